@@ -3,6 +3,7 @@
 mod anneal;
 mod bench;
 mod compare;
+mod completions;
 mod java;
 mod optimize;
 mod select;
@@ -31,6 +32,8 @@ pub enum Command {
     Anneal(anneal::Args),
     /// Test which techniques in a table of results are better than which
     Compare(compare::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
 }
 
 /// How a command ended, which sets the exit status. An error gives status 2.
@@ -51,6 +54,7 @@ impl Command {
             Self::Select(args) => args.run(output),
             Self::Tune(command) => command.run(output),
             Self::Compare(command) => command.run(output),
+            Self::Completions(args) => args.run(output),
         }
     }
 }
