@@ -19,7 +19,7 @@ fn main() -> anyhow::Result<()> {
     for version in ["1.0", "2.0"] {
         let harness = Harness::Template(vec!["insert".into(), "search".into()]);
         let suite = Suite::new(harness, [&program, "{benchmark}", version]);
-        let runner = Runner::new(&suite, &store).record_as(version).budget(Duration::from_secs(30));
+        let runner = Runner::new(&suite, &store).record_as(version).time(Duration::from_secs(30));
         runner.run(|outcome| {
             for change in &outcome.changes {
                 println!("{version} {}: {} ({})", change.benchmark, change.verdict, change.reason);

@@ -15,13 +15,13 @@ pub enum Error {
     Write(#[from] sbst_io::WriteError),
     /// A score could not be computed.
     #[error(transparent)]
-    Metric(#[from] core_metrics::Error),
+    Metrics(#[from] core_metrics::Error),
     /// A search could not be set up.
     #[error(transparent)]
     Search(#[from] moea_engine::Error),
-    /// A setting is out of its range.
-    #[error("{0}")]
-    Setting(String),
+    /// A setting or an argument has a value that cannot work.
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
     /// A strategy or a setting lacks the input that it works on.
     #[error("{user} needs {what}")]
     Missing {

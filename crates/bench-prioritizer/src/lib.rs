@@ -16,4 +16,5 @@ pub use order::{
     Settings, Signals, Strategy, WalkForward, WalkScores, order,
 };
 pub use sbst_io::Coverage;
+pub use sbst_traits::{CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 pub use unit::Unit;

@@ -1,6 +1,8 @@
 //! Reference directions: evenly spread points on the unit simplex.
 
-use crate::error::{Error, require};
+use sbst_traits::require_within;
+
+use crate::error::Error;
 
 const MOST_DIRECTIONS: usize = 1_000_000;
 pub(crate) const MOST_OBJECTIVES: usize = 100;
@@ -13,8 +15,8 @@ pub(crate) const MOST_OBJECTIVES: usize = 100;
 /// # Ok::<(), moea_engine::Error>(())
 /// ```
 pub fn das_dennis(objectives: usize, divisions: usize) -> Result<Vec<Vec<f64>>, Error> {
-    require("objectives", objectives, 1..=MOST_OBJECTIVES)?;
-    require("divisions", divisions, 1..=most_divisions(objectives, MOST_DIRECTIONS))?;
+    require_within("objectives", objectives, 1..=MOST_OBJECTIVES)?;
+    require_within("divisions", divisions, 1..=most_divisions(objectives, MOST_DIRECTIONS))?;
     Ok(lattice(objectives, divisions))
 }
 

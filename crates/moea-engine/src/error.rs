@@ -1,20 +1,13 @@
-use std::fmt::Display;
-use std::ops::RangeInclusive;
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a search could not be set up, continued or stored.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A setting is outside its range.
-    #[error("{name} is {value}, but must be {expected}")]
-    Setting {
-        /// The setting.
-        name: String,
-        /// Its value.
-        value: String,
-        /// What is allowed.
-        expected: String,
-    },
+    /// A setting or an argument has a value that cannot work.
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
     /// A warm-start solution does not belong to the encoding.
     #[error("warm-start solution {index} does not fit the encoding: {reason}")]
     WarmStart {
@@ -73,28 +66,4 @@ pub enum Error {
     #[cfg(feature = "files")]
     #[error(transparent)]
     Write(#[from] sbst_io::WriteError),
-}
-
-impl Error {
-    /// The error for a setting outside its range, also for use in your own
-    /// [`Encoding::validate`](crate::Encoding::validate).
-    pub fn setting(name: impl Display, value: impl Display, expected: impl Display) -> Self {
-        Self::Setting {
-            name: name.to_string(),
-            value: value.to_string(),
-            expected: expected.to_string(),
-        }
-    }
-}
-
-/// Refuses a setting outside `range`, NaN included.
-pub(crate) fn require<T: PartialOrd + Display>(
-    name: &str,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<(), Error> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::setting(name, value, format_args!("from {} to {}", range.start(), range.end())))
 }

@@ -19,12 +19,12 @@ pub use algorithm::{
 };
 pub use directions::das_dennis;
 pub use encoding::{Binary, Categorical, Encoding, Integer, Mixed, Permutation, Real};
-pub use error::Error;
+pub use error::{Error, Result};
 /// The version of `rand` that [`SearchRng`] belongs to.
 pub use rand;
 pub use sbst_traits::{
     Budget, CancelToken, Evaluation, Observer, Optimizer, Problem, Progress, Scored, Seed,
-    StopReason,
+    SettingError, StopReason,
 };
 pub use search::{Outcome, Runner, Search, SearchBuilder, minimize};
 

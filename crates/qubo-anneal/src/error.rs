@@ -1,6 +1,9 @@
-use std::fmt::Display;
+use sbst_traits::require;
 
 use crate::{Format, MAX_VARIABLES};
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a model, a setting or a file was refused.
 #[derive(Debug, thiserror::Error)]
@@ -28,16 +31,9 @@ pub enum Error {
     /// The model has more than [`MAX_VARIABLES`].
     #[error("a model of {0} variables is over the limit of {MAX_VARIABLES}")]
     TooLarge(usize),
-    /// A setting or argument has a value that cannot work.
-    #[error("{name} is {value}, but must be {expected}")]
-    Invalid {
-        /// What was set.
-        name: String,
-        /// The value that was refused.
-        value: String,
-        /// What would do.
-        expected: String,
-    },
+    /// A setting or an argument has a value that cannot work.
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
     /// A constraint cannot be met or encoded.
     #[error("constraint `{name}` {problem}")]
     Constraint {
@@ -84,23 +80,6 @@ pub enum Error {
     Write(#[from] sbst_io::WriteError),
 }
 
-/// Passes if `holds`, and otherwise names the value and what it must be.
-pub(crate) fn require(
-    holds: bool,
-    name: impl Display,
-    value: impl Display,
-    expected: impl Display,
-) -> Result<(), Error> {
-    if holds {
-        return Ok(());
-    }
-    Err(Error::Invalid {
-        name: name.to_string(),
-        value: value.to_string(),
-        expected: expected.to_string(),
-    })
-}
-
 pub(crate) fn require_positive(name: &str, value: f64) -> Result<(), Error> {
-    require(value > 0.0 && value.is_finite(), name, value, "finite and above 0")
+    Ok(require(value > 0.0 && value.is_finite(), name, value, "finite and above 0")?)
 }

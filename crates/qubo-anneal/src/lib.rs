@@ -9,7 +9,7 @@ mod sampler;
 mod samples;
 mod settings;
 
-pub use error::Error;
+pub use error::{Error, Result};
 pub use formats::Format;
 pub use model::{Coupler, Label, MAX_VARIABLES, Model, ModelBuilder, Vartype};
 #[cfg(feature = "external")]
@@ -19,5 +19,5 @@ pub use sampler::{
     SimulatedQuantumAnnealing, Tabu, solve,
 };
 pub use samples::{Improvement, Sample, SampleSet};
-pub use sbst_traits::{Budget, Seed, StopReason};
+pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 pub use settings::Settings;

@@ -1,9 +1,8 @@
 //! What a sampler returns.
 
-use sbst_traits::StopReason;
+use sbst_traits::{SettingError, StopReason, require};
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
 use crate::model::Labels;
 use crate::{Error, Label, Model, Vartype};
 
@@ -102,11 +101,9 @@ impl SampleSet {
     /// Use it on samples from elsewhere, whose order and energies may not be this model's.
     pub fn rescored(&self, model: &Model) -> Result<Self, Error> {
         let place = |label: Label| {
-            self.labels.index_of(&label).ok_or_else(|| Error::Invalid {
-                name: format!("variable {label}"),
-                value: "missing from the samples".into(),
-                expected: "in each of them".into(),
-            })
+            let name = format_args!("variable {label}");
+            let missing = || SettingError::new(name, "missing from the samples", "in each of them");
+            self.labels.index_of(&label).ok_or_else(missing)
         };
         let places = model.labels().map(place).collect::<Result<Vec<_>, _>>()?;
         let mut set = Self::empty(model.vartype(), model.label_set().clone());

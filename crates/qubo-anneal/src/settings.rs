@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use sbst_traits::{Budget, Observer, Seed};
+use sbst_traits::{Budget, Observer, Seed, require};
 
 use crate::Error;
-use crate::error::require;
 
 /// How long to sample, and from where. What is not set is the sampler's to choose.
 ///
@@ -111,7 +110,7 @@ impl<'a> Settings<'a> {
         }
         let target = self.target.unwrap_or_default();
         require(target.is_finite(), "the target", target, "a finite number")?;
-        require(self.threads <= 1024, "the number of threads", self.threads, "at most 1024")
+        Ok(require(self.threads <= 1024, "the number of threads", self.threads, "at most 1024")?)
     }
 
     pub(crate) fn is_unlimited(&self) -> bool {

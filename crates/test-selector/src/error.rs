@@ -59,16 +59,9 @@ pub enum Error {
         /// The limit.
         limit: f64,
     },
-    /// A setting is out of range, or does not go with another.
-    #[error("{name} is {value}, but must be {expected}")]
-    Setting {
-        /// The setting.
-        name: &'static str,
-        /// What it was set to.
-        value: String,
-        /// What it may be.
-        expected: &'static str,
-    },
+    /// A setting or an argument has a value that cannot work.
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
     /// The genetic algorithm refused its settings.
     #[error(transparent)]
     Search(#[from] moea_engine::Error),
@@ -78,13 +71,4 @@ pub enum Error {
     /// The last check found a fault in this crate, and held the result back.
     #[error("the selection would lose `{0}`; this is a bug in test-selector")]
     Lost(String),
-}
-
-pub(crate) fn require(
-    holds: bool,
-    name: &'static str,
-    value: impl ToString,
-    expected: &'static str,
-) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Setting { name, value: value.to_string(), expected }) }
 }

@@ -21,7 +21,7 @@ pub use files::{Files, Input, Mismatches, Runner};
 pub use method::Method;
 pub use reason::Reason;
 pub use sbst_io::{Changed, Coverage, Granularity, Side};
-pub use sbst_traits::Budget;
+pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 pub use selection::{Decision, Front, Selection, Share, TradeOff};
 pub use selector::{Selector, select};
 pub use suite::{Required, Suite, Test};

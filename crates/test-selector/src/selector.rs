@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use qubo_anneal::{Auto, Sampler};
 use sbst_io::Changed;
-use sbst_traits::{Budget, Observer, Seed};
+use sbst_traits::{Budget, Observer, Seed, require};
 
-use crate::error::require;
 use crate::job::Job;
 use crate::tradeoff::front::FEWEST_POINTS;
 use crate::{Error, Front, Method, Result, Selection, Suite};

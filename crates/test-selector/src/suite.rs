@@ -3,9 +3,9 @@
 use std::fmt;
 
 use sbst_io::{Coverage, Names};
+use sbst_traits::require;
 use serde::{Deserialize, Serialize};
 
-use crate::error::require;
 use crate::search::Sets;
 use crate::{Error, Result};
 

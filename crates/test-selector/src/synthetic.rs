@@ -2,9 +2,8 @@
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, require};
 
-use crate::error::require;
 use crate::search::fast_rng;
 use crate::{Result, Suite, Test};
 

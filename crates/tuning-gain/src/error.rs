@@ -9,9 +9,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the fields")]
 pub enum Error {
-    /// A setting is outside its range.
-    #[error("{what} is {value}, but must be {expected}")]
-    Setting { what: &'static str, value: String, expected: String },
+    /// A setting or an argument has a value that cannot work.
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
     /// A parameter is defined wrongly, or was given a value that it does not have.
     #[error("parameter `{name}`: {problem}")]
     Parameter { name: String, problem: String },
@@ -58,18 +58,6 @@ impl Error {
     pub(crate) fn file(path: &std::path::Path, problem: impl Display) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
     }
-}
-
-pub(crate) fn require(
-    holds: bool,
-    what: &'static str,
-    value: impl Display,
-    expected: impl Display,
-) -> Result<()> {
-    if holds {
-        return Ok(());
-    }
-    Err(Error::Setting { what, value: value.to_string(), expected: expected.to_string() })
 }
 
 /// Names the file in an error of the system or of a format.

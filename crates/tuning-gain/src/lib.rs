@@ -23,7 +23,10 @@ pub use landscape::Landscape;
 pub use policy::{Method, Strategy, Subset};
 pub use replay::{Replay, ReplayScore};
 pub use runs::{Runs, tuning_gain};
-pub use sbst_traits::{Budget, CancelToken, Observer, Optimizer, Seed, StopReason};
+pub use sbst_traits::{
+    Budget, CancelToken, Evaluation, Observer, Optimizer, Progress, Scored, Seed, SettingError,
+    StopReason,
+};
 pub use space::{Configuration, Parameter, Space, Value, Values};
 pub use subjects::Subjects;
 pub use trial::{Outcome, Trial};

@@ -2,10 +2,9 @@
 
 use core_metrics::stats::{mean, median, variance};
 use rand::seq::SliceRandom;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, require};
 use serde::Serialize;
 
-use crate::error::require;
 use crate::policy::{Funds, Policy, Setup};
 use crate::ranking::{GainModel, Ranker, Splits, sizes};
 use crate::tuner::{DEFAULT_CUTOFF, check_cutoff};

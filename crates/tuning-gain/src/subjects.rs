@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
-use crate::error::require;
+use sbst_traits::require;
+
 use crate::{Error, IndexMap, Result};
 
 /// The features that say how many branches a subject has, best first.

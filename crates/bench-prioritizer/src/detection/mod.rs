@@ -19,7 +19,7 @@ mod past;
 pub mod simulation;
 
 use rayon::prelude::*;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, SettingError};
 use serde::{Deserialize, Serialize};
 
 pub use self::change::{Change, Diff, Verdict};
@@ -150,9 +150,8 @@ impl Detector {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let refuse = |name, value: f64, allowed| {
-            Err(Error::Setting(format!("{name} must be {allowed}, not {value}")))
-        };
+        let refuse =
+            |name, value: f64, allowed| Err(SettingError::new(name, value, allowed).into());
         if !(0.5..1.0).contains(&self.confidence) {
             return refuse("the confidence", self.confidence, "at least 0.5 and below 1");
         }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use sbst_io::Coverage;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, require};
 use serde::{Deserialize, Serialize};
 
 use super::{Signals, Strategy};
@@ -90,12 +90,9 @@ impl Settings {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        check_weights("the weights of C, CO and CH", &self.weights)?;
-        check_weights("the weights of the signals", &self.signal_weights.to_array())?;
-        if self.evaluations == Some(0) {
-            return Err(Error::Setting("a search needs at least 1 evaluation, not 0".into()));
-        }
-        Ok(())
+        check_weights("the weighting of C, CO and CH", &self.weights)?;
+        check_weights("the weighting of the signals", &self.signal_weights.to_array())?;
+        Ok(require(self.evaluations != Some(0), "the number of evaluations", 0, "at least 1")?)
     }
 
     pub(super) fn change_kind(&self, history: &History) -> Result<ChangeKind> {
@@ -132,8 +129,6 @@ impl Settings {
 
 fn check_weights(name: &str, weights: &[f64]) -> Result<()> {
     let total: f64 = weights.iter().sum();
-    if total.is_normal() && weights.iter().all(|&weight| weight >= 0.0) {
-        return Ok(());
-    }
-    Err(Error::Setting(format!("{name} must be finite, not negative and not all 0: {weights:?}")))
+    let holds = total.is_normal() && weights.iter().all(|&weight| weight >= 0.0);
+    Ok(require(holds, name, format_args!("{weights:?}"), "finite, not negative and not all 0")?)
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use sbst_traits::SettingError;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -129,7 +130,8 @@ impl FromStr for Strategy {
         Self::all().find(|strategy| strategy.to_string().eq_ignore_ascii_case(name)).ok_or_else(
             || {
                 let known = Self::all().map(String::from).collect::<Vec<_>>().join(", ");
-                Error::Setting(format!("no strategy is called `{name}`; choose one of {known}"))
+                let expected = format_args!("one of {known}");
+                SettingError::new("the strategy", format_args!("`{name}`"), expected).into()
             },
         )
     }

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use sbst_traits::{Observer, Progress, StopReason};
+use sbst_traits::{Observer, Progress, StopReason, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::past::Past;
@@ -106,10 +106,11 @@ impl<'a> WalkForward<'a> {
         mut describe: impl FnMut(&str) -> Result<N>,
     ) -> Result<WalkScores> {
         self.settings.validate()?;
-        if let Some(count) = self.repetitions.filter(|n| !(1..=MAX_REPETITIONS).contains(n)) {
-            let problem = format!("repetitions must be 1 to {MAX_REPETITIONS}, not {count}");
-            return Err(Error::Setting(problem));
-        }
+        require_within(
+            "the number of repetitions",
+            self.repetitions.unwrap_or(1),
+            1..=MAX_REPETITIONS,
+        )?;
         let changes = self.settings.change_kind(self.history)?;
         let stopper = Stopper { walk: self, start: Instant::now() };
         let mut past = Past::new(self.history, changes);

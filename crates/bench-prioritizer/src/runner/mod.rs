@@ -8,7 +8,7 @@
 //! let store = Store::new("benchmarks.csv");
 //! let run = Runner::new(&suite, &store)
 //!     .record_as("1.4.0")
-//!     .budget(Duration::from_secs(600))
+//!     .time(Duration::from_secs(600))
 //!     .run(|outcome| println!("{}: {:?}", outcome.target, outcome.changes))?;
 //! assert!(run.passed());
 //! # Ok::<(), bench_prioritizer::Error>(())
@@ -23,7 +23,7 @@ mod suite;
 
 use std::time::{Duration, Instant};
 
-use sbst_traits::{Observer, Progress, StopReason};
+use sbst_traits::{Observer, Progress, SettingError, StopReason, require};
 
 use self::execute::{Attempt, Obstacle};
 use self::ledger::Ledger;
@@ -32,7 +32,7 @@ use self::schedule::{Job, Owners, Policy};
 pub use self::suite::{Harness, Suite};
 use crate::detection::{Change, Detector, Drift, Pasts};
 use crate::harness::{Results, Sample};
-use crate::{Error, History, Measurement, Result, Store};
+use crate::{History, Measurement, Result, Store};
 
 /// Runs a [`Suite`] one benchmark at a time, by expected change per second.
 #[must_use]
@@ -82,8 +82,8 @@ impl<'a> Runner<'a> {
     }
 
     /// Ends the run after this long, counting the build that listing the suite may start.
-    pub fn budget(self, budget: Duration) -> Self {
-        Self { policy: Policy { budget: Some(budget), ..self.policy }, ..self }
+    pub fn time(self, limit: Duration) -> Self {
+        Self { policy: Policy { budget: Some(limit), ..self.policy }, ..self }
     }
 
     /// A target that has not run for this many versions goes first: 5.
@@ -158,18 +158,18 @@ impl<'a> Runner<'a> {
         ledger.store().and(finished)?;
 
         let is_cut = outcomes.iter().any(|o| matches!(o.status, Status::Skipped | Status::TooLong));
-        let stopped = match self.observer.cancelled() {
+        let stop = match self.observer.cancelled() {
             true => Some(StopReason::Cancelled),
             false => is_cut.then_some(StopReason::Time),
         };
         let ratios = outcomes.iter().flat_map(|o| &o.changes).filter_map(|change| change.ratio);
-        Ok(Run { drift: Drift::of(ratios.map(f64::ln).collect()), outcomes, stopped, results })
+        Ok(Run { drift: Drift::of(ratios.map(f64::ln).collect()), outcomes, stop, results })
     }
 
     fn check(&self) -> Result<()> {
-        if self.forks == 0 || self.policy.patience == 0 || self.timeout.is_zero() {
-            return Err(Error::Setting("the forks, patience and timeout must be above 0".into()));
-        }
+        require(self.forks > 0, "the number of forks", 0, "at least 1")?;
+        require(self.policy.patience > 0, "the patience", 0, "at least 1")?;
+        require(!self.timeout.is_zero(), "the timeout", 0, "above 0")?;
         if let Some(version) = self.version {
             History::default().record(version, &[Measurement::new("any benchmark", 1.0, "")])?;
         }
@@ -182,10 +182,12 @@ impl<'a> Runner<'a> {
         let left_out: Vec<_> =
             jobs.extract_if(.., |job| !self.filter.is_empty() && !matches(job)).collect();
         match left_out.first().filter(|_| jobs.is_empty()) {
-            Some(job) => Err(Error::Setting(format!(
-                "the filter matches no benchmark; they have names like `{}`",
-                job.target.name
-            ))),
+            Some(job) => {
+                let expected =
+                    format_args!("part of a benchmark's name, such as `{}`", job.target.name);
+                Err(SettingError::new("the filter", format_args!("{:?}", self.filter), expected)
+                    .into())
+            }
             None => Ok(left_out),
         }
     }

@@ -13,7 +13,7 @@ pub struct Run {
     /// Every target of the suite, in the order of the run.
     pub outcomes: Vec<Outcome>,
     /// Why some did not run; `None` if all did.
-    pub stopped: Option<StopReason>,
+    pub stop: Option<StopReason>,
     /// Whether the benchmarks that ran moved together.
     pub drift: Option<Drift>,
     /// All that was measured.

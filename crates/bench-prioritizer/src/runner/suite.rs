@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use sbst_io::{read_list, write_atomically};
+use sbst_traits::require;
 use serde::{Deserialize, Serialize};
 
 use super::jmh;
-use crate::{Error, Result};
+use crate::Result;
 
 const PLUGIN: &str = "sbst_select_benchmark";
 
@@ -74,13 +75,10 @@ impl Suite {
 
     pub(super) fn check(&self) -> Result<()> {
         let is_template = matches!(self.harness, Harness::Template(_));
-        if self.command.is_empty() {
-            Err(Error::Setting("the suite's command is empty".into()))
-        } else if is_template && !self.command.iter().any(|word| word.contains("{benchmark}")) {
-            Err(Error::Setting("the command has no `{benchmark}` for the name to go into".into()))
-        } else {
-            Ok(())
-        }
+        require(!self.command.is_empty(), "the suite's command", "empty", "a program")?;
+        let has_place = self.command.iter().any(|word| word.contains("{benchmark}"));
+        let (shown, expected) = (self.command.join(" "), "one with `{benchmark}` for the name");
+        Ok(require(!is_template || has_place, "the command", format_args!("`{shown}`"), expected)?)
     }
 
     /// The command that lists the benchmarks, if one is needed.

@@ -59,13 +59,13 @@ fn what_never_fits_gets_its_turn() {
     let (_folder, store) = history(&[("long", 0.1, 1e6), ("short", 5.0, 0.1)]);
     let suite = suite(&["long", "short"], "echo 100 ns");
     let run = |version| {
-        let runner = Runner::new(&suite, &store).budget(Duration::from_secs(600)).patience(2);
+        let runner = Runner::new(&suite, &store).time(Duration::from_secs(600)).patience(2);
         runner.record_as(version).run(|_| {}).unwrap()
     };
     for version in ["6", "7"] {
         let run = run(version);
         assert_eq!(statuses(&run), [("short", Status::Ran), ("long", Status::Skipped)]);
-        assert_eq!(run.stopped, Some(StopReason::Time));
+        assert_eq!(run.stop, Some(StopReason::Time));
     }
     assert_eq!(statuses(&run("8")), [("long", Status::Ran), ("short", Status::Ran)]);
 }
@@ -75,9 +75,9 @@ fn a_benchmark_longer_than_the_budget_does_not_starve_the_rest() {
     let (_folder, store) = history(&[("endless", 5.0, 0.001), ("next", 0.1, 0.01)]);
     let suite = suite(&["endless", "next"], r#"[ "$1" = next ] || sleep 60; echo 100 ns"#);
     let runner = |version| Runner::new(&suite, &store).record_as(version).patience(1);
-    let first = runner("6").budget(Duration::from_secs(1)).run(|_| {}).unwrap();
+    let first = runner("6").time(Duration::from_secs(1)).run(|_| {}).unwrap();
     assert_eq!(statuses(&first), [("endless", Status::TooLong), ("next", Status::Skipped)]);
-    let second = runner("7").budget(Duration::from_secs(1)).run(|_| {}).unwrap();
+    let second = runner("7").time(Duration::from_secs(1)).run(|_| {}).unwrap();
     assert_eq!(second.outcomes[0].target, "next");
 }
 
@@ -108,7 +108,7 @@ fn cancelling_keeps_what_was_measured_in_this_and_an_earlier_run() {
     let runner = Runner::new(&suite, &store).record_as("1").affected(&affected).observer(&stop);
     let run = runner.run(|_| stop.cancel()).unwrap();
     assert_eq!(statuses(&run), [("b", Status::Ran), ("a", Status::Skipped)]);
-    assert_eq!(run.stopped, Some(StopReason::Cancelled));
+    assert_eq!(run.stop, Some(StopReason::Cancelled));
     let values: Vec<_> = store.load().unwrap().measurements("1").map(|row| row.value).collect();
     assert_eq!(values, [Some(7.0), Some(1.0)]);
 }

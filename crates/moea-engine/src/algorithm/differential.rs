@@ -1,8 +1,8 @@
 use rand::RngExt;
+use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
 use super::{Recipe, State, Strategy, require_population};
-use crate::error::require;
 use crate::member::Member;
 use crate::{Error, SearchRng};
 
@@ -38,8 +38,8 @@ impl DifferentialEvolution {
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
         require_population(self.population, 4)?;
-        require("the differential weight", self.weight, 0.0..=2.0)?;
-        require("crossover_rate_per_gene", self.crossover_rate_per_gene, 0.0..=1.0)?;
+        require_within("the differential weight", self.weight, 0.0..=2.0)?;
+        require_within("crossover_rate_per_gene", self.crossover_rate_per_gene, 0.0..=1.0)?;
         Ok(State::Trials(Trials { settings: self.clone(), population: Vec::new() }))
     }
 }

@@ -1,11 +1,11 @@
 use core_metrics::pareto::{self, Dominance};
 use rand::RngExt;
+use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{MOST_MEMBERS, Recipe, State, Strategy, Truncation, require_population};
 use crate::archive::Archive;
-use crate::error::require;
 use crate::math::{min, vectorized};
 use crate::member::{Member, points_of};
 use crate::operators::distinct_pair;
@@ -52,8 +52,8 @@ impl MoCell {
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
         require_population(self.population, 1)?;
-        require("the archive", self.archive, 1..=MOST_MEMBERS)?;
-        require("the batch", self.batch, 1..=self.population)?;
+        require_within("the archive", self.archive, 1..=MOST_MEMBERS)?;
+        require_within("the batch", self.batch, 1..=self.population)?;
         let divides = |rows: &usize| self.population.is_multiple_of(*rows);
         let rows = (1..=self.population.isqrt()).rev().find(divides).unwrap_or(1);
         Ok(State::Grid(Grid {

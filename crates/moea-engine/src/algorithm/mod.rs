@@ -21,6 +21,7 @@ mod paes;
 mod settings;
 mod strategy;
 
+use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
 pub use differential::DifferentialEvolution;
@@ -33,7 +34,6 @@ pub use settings::{
 pub(crate) use strategy::{Recipe, State, Strategy};
 
 use crate::Error;
-use crate::error::require;
 
 const DEFAULT_POPULATION: usize = 100;
 const MOST_MEMBERS: usize = 1_000_000;
@@ -100,5 +100,5 @@ impl Algorithm {
 }
 
 fn require_population(population: usize, least: usize) -> Result<(), Error> {
-    require("the population", population, least..=MOST_MEMBERS)
+    Ok(require_within("the population", population, least..=MOST_MEMBERS)?)
 }

@@ -1,9 +1,9 @@
 use core_metrics::pareto::Dominance;
+use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_MEMBERS, Recipe, State, Strategy};
 use crate::archive::Archive;
-use crate::error::require;
 use crate::math::{max, min, vectorized};
 use crate::member::Member;
 use crate::{Error, SearchRng};
@@ -32,8 +32,8 @@ impl Paes {
     }
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
-        require("the archive", self.archive, 1..=MOST_MEMBERS)?;
-        require("bisections", self.bisections, 1..=20)?;
+        require_within("the archive", self.archive, 1..=MOST_MEMBERS)?;
+        require_within("bisections", self.bisections, 1..=20)?;
         Ok(State::Walk(Walk { settings: self.clone(), current: None, archive: Archive::default() }))
     }
 }

@@ -1,11 +1,11 @@
 //! The settings of the algorithms that differ only in how a generation is selected from.
 
+use sbst_traits::{SettingError, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::generational::Generations;
 use super::{DEFAULT_POPULATION, MOST_MEMBERS, State};
 use crate::Error;
-use crate::error::require;
 use crate::survival::{Niching, Survival};
 
 pub(super) fn undecided() -> State {
@@ -53,7 +53,7 @@ impl Nsga2 {
             Generations::new(self.population, Survival::Crowding(self.truncation));
         generations.offspring = self.offspring;
         let state = generations.start()?;
-        require("offspring", self.offspring, 1..=MOST_MEMBERS)?;
+        require_within("offspring", self.offspring, 1..=MOST_MEMBERS)?;
         Ok(state)
     }
 }
@@ -91,7 +91,11 @@ impl Nsga3 {
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
         if let Some(directions) = &self.directions {
-            require("the number of reference directions", directions.len(), 1..=MOST_MEMBERS)?;
+            require_within(
+                "the number of reference directions",
+                directions.len(),
+                1..=MOST_MEMBERS,
+            )?;
             let usable = |direction: &&Vec<f64>| {
                 direction.len() == directions[0].len()
                     && direction.iter().all(|&weight| weight >= 0.0)
@@ -99,11 +103,12 @@ impl Nsga3 {
             };
             if let Some(direction) = directions.iter().find(|direction| !usable(direction)) {
                 let expected = "as long as the first, finite, not negative and not all zero";
-                return Err(Error::setting(
+                return Err(SettingError::new(
                     "a reference direction",
                     format_args!("{direction:?}"),
                     expected,
-                ));
+                )
+                .into());
             }
         }
         let niching = Niching::new(self.directions.clone(), self.classic);
@@ -187,9 +192,9 @@ impl Ibea {
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
         // Below this, e^(1 / kappa) overflows.
-        require("kappa", self.kappa, 0.002..=1000.0)?;
+        require_within("kappa", self.kappa, 0.002..=1000.0)?;
         if let Indicator::Hypervolume { reference } = self.indicator {
-            require("the hypervolume's reference", reference, 1.001..=1000.0)?;
+            require_within("the hypervolume's reference", reference, 1.001..=1000.0)?;
         }
         Generations::new(self.population, Survival::Indicator(self.clone())).start()
     }
@@ -222,8 +227,8 @@ impl GeneticAlgorithm {
     }
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
-        require("elites", self.elites, 0..=self.population)?;
-        require("the tournament", self.tournament, 1..=self.population.max(2))?;
+        require_within("elites", self.elites, 0..=self.population)?;
+        require_within("the tournament", self.tournament, 1..=self.population.max(2))?;
         let mut generations = Generations::new(self.population, Survival::Lowest);
         (generations.elites, generations.tournament) = (self.elites, self.tournament);
         generations.start()

@@ -1,12 +1,12 @@
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
+use sbst_traits::{SettingError, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Bit, Choices, Differential, Domain, Encoding, IntegerRange, MOST_GENES, RealRange, check_length,
 };
-use crate::error::require;
 use crate::{Error, SearchRng, operators};
 
 const DEFAULT_ETA: f64 = 20.0;
@@ -159,15 +159,16 @@ impl<D: Domain> Encoding for Genes<D> {
 
     fn validate(&self) -> Result<(), Error> {
         let variables = self.too_many.unwrap_or(self.domains.len());
-        require("the number of variables", variables, 1..=MOST_GENES)?;
-        require("mutation_rate_per_gene", self.mutation_rate_per_gene, 0.0..=1.0)?;
-        require("mutation_eta", self.mutation_eta, ETA_RANGE)?;
+        require_within("the number of variables", variables, 1..=MOST_GENES)?;
+        require_within("mutation_rate_per_gene", self.mutation_rate_per_gene, 0.0..=1.0)?;
+        require_within("mutation_eta", self.mutation_eta, ETA_RANGE)?;
         if let Crossover::Sbx { eta } = self.crossover {
-            require("SBX's eta", eta, ETA_RANGE)?;
+            require_within("SBX's eta", eta, ETA_RANGE)?;
         }
         self.domains.iter().enumerate().try_for_each(|(gene, domain)| {
-            let refuse =
-                |expected| Error::setting(format_args!("variable {gene}"), domain, expected);
+            let refuse = |expected| {
+                SettingError::new(format_args!("variable {gene}"), domain, expected).into()
+            };
             domain.validate().map_err(refuse)
         })
     }

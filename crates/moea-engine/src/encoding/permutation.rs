@@ -1,10 +1,10 @@
 use std::marker::PhantomData;
 
 use rand::seq::SliceRandom;
+use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
 use super::{Encoding, MOST_GENES, check_length};
-use crate::error::require;
 use crate::{Error, SearchRng, operators};
 
 /// An order of the items `0..n`.
@@ -144,7 +144,11 @@ impl<I: Item> Encoding for Permutation<I> {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        require("the number of items", self.items, 1..=MOST_GENES.min(I::MOST.saturating_add(1)))
+        Ok(require_within(
+            "the number of items",
+            self.items,
+            1..=MOST_GENES.min(I::MOST.saturating_add(1)),
+        )?)
     }
 
     fn check(&self, order: &Vec<I>) -> Result<(), String> {

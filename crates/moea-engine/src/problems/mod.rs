@@ -19,11 +19,10 @@ mod zdt;
 use std::fmt;
 
 use core_metrics::Points;
-use sbst_traits::{Evaluation, Problem};
+use sbst_traits::{Evaluation, Problem, SettingError, require_within};
 use serde::Serialize;
 
 use crate::directions::{MOST_OBJECTIVES, spread};
-use crate::error::require;
 use crate::{Error, Real};
 
 const MOST_VARIABLES: usize = 1_000_000;
@@ -56,7 +55,7 @@ impl TestProblem {
         let distance = match number {
             1..=3 => 29,
             4 | 6 => 9,
-            _ => return Err(Error::setting("the ZDT problem", number, "1, 2, 3, 4 or 6")),
+            _ => return Err(SettingError::new("the ZDT problem", number, "1, 2, 3, 4 or 6").into()),
         };
         Ok(Self { family: Family::Zdt, number, objectives: 2, position: 1, distance })
     }
@@ -66,8 +65,8 @@ impl TestProblem {
     /// Deb, Thiele, Laumanns and Zitzler, "Scalable Test Problems for Evolutionary Multiobjective
     /// Optimization".
     pub fn dtlz(number: u8, objectives: usize) -> Result<Self, Error> {
-        require("the DTLZ problem", number, 1..=7)?;
-        require("objectives", objectives, 2..=MOST_OBJECTIVES)?;
+        require_within("the DTLZ problem", number, 1..=7)?;
+        require_within("objectives", objectives, 2..=MOST_OBJECTIVES)?;
         let distance = match number {
             1 => 5,
             7 => 20,
@@ -81,8 +80,8 @@ impl TestProblem {
     /// Huband, Hingston, Barone and While, "A Review of Multiobjective Test Problems and a Scalable
     /// Test Problem Toolkit".
     pub fn wfg(number: u8, objectives: usize) -> Result<Self, Error> {
-        require("the WFG problem", number, 1..=9)?;
-        require("objectives", objectives, 2..=MOST_OBJECTIVES)?;
+        require_within("the WFG problem", number, 1..=9)?;
+        require_within("objectives", objectives, 2..=MOST_OBJECTIVES)?;
         let position = (2 * (objectives - 1)).max(4);
         Ok(Self { family: Family::Wfg, number, objectives, position, distance: 20 })
     }
@@ -95,24 +94,26 @@ impl TestProblem {
             lower.split_at(lower.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
         match (family, number.parse(), objectives) {
             ("zdt", Ok(number), None | Some(2)) => Self::zdt(number),
-            ("zdt", Ok(_), Some(other)) => Err(Error::setting("objectives", other, "2 for ZDT")),
+            ("zdt", Ok(_), Some(other)) => {
+                Err(SettingError::new("objectives", other, "2 for ZDT").into())
+            }
             ("dtlz", Ok(number), _) => Self::dtlz(number, objectives.unwrap_or(3)),
             ("wfg", Ok(number), _) => Self::wfg(number, objectives.unwrap_or(3)),
             _ => {
                 let known = "zdt1 to zdt4, zdt6, dtlz1 to dtlz7, or wfg1 to wfg9";
-                Err(Error::setting("the problem", format_args!("{name:?}"), known))
+                Err(SettingError::new("the problem", format_args!("{name:?}"), known).into())
             }
         }
     }
 
     /// Sets the number of variables in all, by changing the number of distance variables.
     pub fn with_variables(self, variables: usize) -> Result<Self, Error> {
-        require("variables", variables, self.position + 1..=MOST_VARIABLES)?;
+        require_within("variables", variables, self.position + 1..=MOST_VARIABLES)?;
         let distance = variables - self.position;
         if self.family == Family::Wfg && matches!(self.number, 2 | 3) && distance % 2 == 1 {
             let expected =
                 format_args!("even after the {} position variables of {self}", self.position);
-            return Err(Error::setting("variables", variables, expected));
+            return Err(SettingError::new("variables", variables, expected).into());
         }
         Ok(Self { distance, ..self })
     }
@@ -121,13 +122,14 @@ impl TestProblem {
     pub fn with_position_variables(self, position: usize) -> Result<Self, Error> {
         let groups = self.objectives - 1;
         let most = if self.family == Family::Wfg { MOST_VARIABLES } else { groups };
-        require("position variables", position, groups..=most)?;
+        require_within("position variables", position, groups..=most)?;
         if !position.is_multiple_of(groups) {
-            return Err(Error::setting(
+            return Err(SettingError::new(
                 "position variables",
                 position,
                 format_args!("a multiple of {groups}"),
-            ));
+            )
+            .into());
         }
         Ok(Self { position, ..self })
     }

@@ -1,9 +1,8 @@
 use rand::SeedableRng;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, SettingError, require_within};
 
 use super::Search;
 use super::nursery::{Nursery, Rates};
-use crate::error::require;
 use crate::{Algorithm, Encoding, Error, SearchRng};
 
 /// The settings that every algorithm shares. Made by [`Search::builder`].
@@ -61,18 +60,19 @@ impl<E: Encoding> SearchBuilder<E> {
     pub fn build(self) -> Result<Search<E>, Error> {
         let Self { encoding, algorithm, seed, rates, warm_start } = self;
         encoding.validate()?;
-        require("crossover_rate", rates.crossover, 0.0..=1.0)?;
-        require("mutation_rate_per_individual", rates.mutation_per_individual, 0.0..=1.0)?;
+        require_within("crossover_rate", rates.crossover, 0.0..=1.0)?;
+        require_within("mutation_rate_per_individual", rates.mutation_per_individual, 0.0..=1.0)?;
         if matches!(algorithm, Algorithm::DifferentialEvolution(_))
             && encoding.differential().is_none()
         {
             let expected =
                 "one that needs no differences between solutions, such as the genetic algorithm";
-            return Err(Error::setting(
+            return Err(SettingError::new(
                 "the algorithm for this encoding",
                 algorithm.name(),
                 expected,
-            ));
+            )
+            .into());
         }
         let mut search = Search {
             state: algorithm.start(encoding.moves())?,

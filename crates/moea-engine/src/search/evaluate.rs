@@ -1,10 +1,9 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use sbst_traits::Evaluation;
+use sbst_traits::{Evaluation, require_within};
 
 use crate::Error;
-use crate::error::require;
 
 /// Below this much work in a batch, waking the threads costs more than they save.
 const WORTH_SHARING: Duration = Duration::from_micros(200);
@@ -22,7 +21,7 @@ pub(super) struct Evaluator {
 impl Evaluator {
     /// 0 threads means those of the current pool.
     pub fn new(threads: usize) -> Result<Self, Error> {
-        require("threads", threads, 0..=MOST_THREADS)?;
+        require_within("threads", threads, 0..=MOST_THREADS)?;
         let pool =
             (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         let pool = pool

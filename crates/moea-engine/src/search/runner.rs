@@ -2,7 +2,7 @@ use std::borrow::Borrow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use sbst_traits::{Budget, Observer, Optimizer, Problem, Progress, StopReason};
+use sbst_traits::{Budget, Observer, Optimizer, Problem, Progress, SettingError, StopReason};
 
 use super::evaluate::Evaluator;
 use super::stagnation::Stagnation;
@@ -114,7 +114,9 @@ impl<'a, E: Encoding> Runner<'a, E> {
         if let Some(target) =
             budget.target.as_ref().filter(|target| target.iter().any(|x| x.is_nan()))
         {
-            return Err(Error::setting("the target", format_args!("{target:?}"), "free of NaN"));
+            return Err(
+                SettingError::new("the target", format_args!("{target:?}"), "free of NaN").into()
+            );
         }
         let converges = search.algorithm == crate::HillClimbing::classic().into();
         if *budget == Budget::unlimited() && self.observer.is_none() && !converges {
@@ -133,7 +135,9 @@ impl<'a, E: Encoding> Runner<'a, E> {
         if let (Some(target), Some(objectives)) = (&budget.target, search.objectives) {
             if target.len() != objectives {
                 let expected = format_args!("one value for each of the {objectives} objectives");
-                return Err(Error::setting("the target", format_args!("{target:?}"), expected));
+                return Err(
+                    SettingError::new("the target", format_args!("{target:?}"), expected).into()
+                );
             }
             let reaches = |member: &Member| {
                 member.evaluation.is_feasible()

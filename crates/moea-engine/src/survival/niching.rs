@@ -3,12 +3,12 @@
 use core_metrics::{Points, pareto};
 use rand::Rng;
 use rand::seq::SliceRandom;
+use sbst_traits::{SettingError, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::Survivor;
 use super::normalization::Normalization;
 use crate::directions::{self, MOST_OBJECTIVES};
-use crate::error::require;
 use crate::math::{max, vectorized};
 use crate::{Error, SearchRng};
 
@@ -44,16 +44,17 @@ impl Niching {
     pub fn prepare(&mut self, objectives: usize, population: usize) -> Result<(), Error> {
         match self.directions.first().map(Vec::len) {
             None => {
-                require("NSGA-III's number of objectives", objectives, 1..=MOST_OBJECTIVES)?;
+                require_within("NSGA-III's number of objectives", objectives, 1..=MOST_OBJECTIVES)?;
                 self.directions = unit_vectors(directions::spread(objectives, population));
                 Ok(())
             }
             Some(length) if length == objectives => Ok(()),
-            Some(length) => Err(Error::setting(
+            Some(length) => Err(SettingError::new(
                 "the length of a reference direction",
                 length,
                 format_args!("the number of objectives, {objectives}"),
-            )),
+            )
+            .into()),
         }
     }
 

@@ -1,9 +1,9 @@
 //! A model as dimod's `BinaryQuadraticModel.to_serializable` writes it, in schema 3.0.0.
 
+use sbst_traits::require;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
-use crate::error::require;
 use crate::model::Labels;
 use crate::{Error, Label, Model, Vartype};
 

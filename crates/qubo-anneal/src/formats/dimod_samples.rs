@@ -1,9 +1,8 @@
 //! Samples as dimod's `SampleSet.to_serializable` writes them, in schema 3.2.0.
 
-use sbst_traits::StopReason;
+use sbst_traits::{StopReason, require};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::error::require;
 use crate::model::Labels;
 use crate::{Error, Improvement, Label, Sample, SampleSet, Vartype};
 

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use sbst_traits::require;
+
 use super::{Coupler, Label, Labels, Model, Vartype, precise_sum};
 use crate::Error;
-use crate::error::require;
 
 impl Model {
     /// The model with the same energies over the other pair of values, where `s = 2x - 1`.

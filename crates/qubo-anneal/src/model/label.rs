@@ -2,10 +2,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use sbst_traits::require;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::error::require;
 
 /// The name of a variable. Integers, strings and tuples of them convert into one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ mod sum;
 use std::borrow::Borrow;
 use std::fmt;
 
+use sbst_traits::require;
 use serde::{Deserialize, Serialize};
 
 pub use self::builder::ModelBuilder;
@@ -17,7 +18,6 @@ pub(crate) use self::label::Labels;
 pub(crate) use self::reduction::Reduction;
 pub(crate) use self::sum::precise_sum;
 use crate::Error;
-use crate::error::require;
 
 /// The most variables that a model may have: ten million.
 pub const MAX_VARIABLES: usize = 10_000_000;
@@ -49,7 +49,7 @@ impl Vartype {
         let low = self.value(false);
         let wrong = values.iter().find(|&&value| (value != 1) & (value != low));
         let expected = format_args!("{low} or 1");
-        require(wrong.is_none(), "a value in a sample", wrong.unwrap_or(&0), expected)
+        Ok(require(wrong.is_none(), "a value in a sample", wrong.unwrap_or(&0), expected)?)
     }
 }
 

@@ -1,7 +1,9 @@
+use sbst_traits::require;
+
 use super::Sampler;
 use super::driver::{Driver, Plan};
 use super::job::Job;
-use crate::error::{require, require_positive};
+use crate::error::require_positive;
 use crate::kernel::{Bits, Graph, LANES, Landscape, Pack, Schedule, Walker, Weight, with_graph};
 use crate::{Error, Model, SampleSet, Settings};
 

@@ -4,11 +4,11 @@ use std::collections::BinaryHeap;
 use indexmap::IndexMap;
 use rand::Rng;
 use rand::seq::SliceRandom;
+use sbst_traits::require;
 
 use super::Sampler;
 use super::driver::{Driver, Plan};
 use super::job::Job;
-use crate::error::require;
 use crate::kernel::{AnyGraph, Bits, Graph, Link, Walker, Weight, with_graph};
 use crate::{Error, Model, SampleSet, Settings, Vartype};
 

@@ -1,12 +1,11 @@
 use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch};
-use sbst_traits::StopReason;
+use sbst_traits::{StopReason, require};
 
 use super::Sampler;
 use super::driver::Driver;
 use super::job::Watch;
-use crate::error::require;
 use crate::kernel::{Bits, LANES};
 use crate::samples::reaches;
 use crate::{Error, Model, Sample, SampleSet, Settings};

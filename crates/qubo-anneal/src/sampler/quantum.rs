@@ -1,9 +1,11 @@
 use std::array::from_fn;
 
+use sbst_traits::require;
+
 use super::Sampler;
 use super::annealing::sweep_cost;
 use super::driver::{Driver, Plan};
-use crate::error::{require, require_positive};
+use crate::error::require_positive;
 use crate::kernel::{LANES, Landscape, Pack, with_graph};
 use crate::{Error, Model, SampleSet, Settings};
 

@@ -1,11 +1,11 @@
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
+use sbst_traits::require;
 
 use super::Sampler;
 use super::driver::{Driver, Plan};
 use super::job::Job;
-use crate::error::require;
 use crate::kernel::{AnyGraph, Bits, Graph, Noise, TabuSearch, Weight, with_graph};
 use crate::{Error, Model, SampleSet, Settings};
 

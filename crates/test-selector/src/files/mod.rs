@@ -12,6 +12,7 @@ use foldhash::HashSet;
 use glob::Pattern;
 use itertools::Itertools;
 use sbst_io::{Changed, Coverage, Granularity, Names, Side, read_list};
+use sbst_traits::SettingError;
 use serde::{Deserialize, Serialize};
 
 pub use self::filter::Runner;
@@ -134,10 +135,9 @@ impl Files {
         let Some(path) = &self.changed else { return Ok(None) };
         let mut changed = coverage.ok_or(Error::NothingToKeep)?.read_changed(path, self.side)?;
         for text in &self.ignore {
-            let pattern = Pattern::new(text).map_err(|_| Error::Setting {
-                name: "a pattern to ignore",
-                value: format!("`{text}`"),
-                expected: "a glob such as `docs/*` or `*.md`",
+            let pattern = Pattern::new(text).map_err(|_| {
+                let expected = "a glob such as `docs/*` or `*.md`";
+                SettingError::new("a pattern to ignore", format_args!("`{text}`"), expected)
             })?;
             changed.unknown.retain(|file| !pattern.matches(file));
         }

@@ -3,12 +3,11 @@
 use itertools::Itertools;
 use qubo_anneal::{Model as Qubo, Vartype};
 use rand::seq::IndexedRandom;
-use sbst_traits::StopReason;
+use sbst_traits::{StopReason, require};
 use serde::{Deserialize, Serialize};
 
 use super::annealer::{Annealer, Terms};
 use crate::Result;
-use crate::error::require;
 use crate::search::{fast_rng, pick};
 use crate::tradeoff::Field;
 
@@ -34,7 +33,12 @@ impl Default for BootQa {
 
 impl BootQa {
     pub(crate) fn validate(self) -> Result<()> {
-        require((1..=5_000).contains(&self.size), "the subset size", self.size, "from 1 to 5000")
+        Ok(require(
+            (1..=5_000).contains(&self.size),
+            "the subset size",
+            self.size,
+            "from 1 to 5000",
+        )?)
     }
 
     pub(crate) fn select(

@@ -3,12 +3,11 @@
 use itertools::Itertools;
 use moea_engine::{Binary, Evaluation, Nsga2, Optimizer, Search};
 use rayon::prelude::*;
-use sbst_traits::{Seed, StopReason};
+use sbst_traits::{Seed, StopReason, require};
 use serde::{Deserialize, Serialize};
 
 use super::diversity::{self, Drift};
 use crate::Result;
-use crate::error::require;
 use crate::model::Gain;
 use crate::search::{Clock, PARALLEL_EFFORT, fast_rng, pick};
 use crate::tradeoff::{Field, Found, Walk};
@@ -41,7 +40,7 @@ pub(crate) enum Diversity {
 impl Genetic {
     pub(crate) fn validate(self) -> Result<()> {
         let is_valid = (4..=2_000).contains(&self.population);
-        require(is_valid, "the population", self.population, "from 4 to 2000")
+        Ok(require(is_valid, "the population", self.population, "from 4 to 2000")?)
     }
 
     pub(crate) fn search(

@@ -2,13 +2,12 @@
 
 use qubo_anneal::constraints::Constraints;
 use qubo_anneal::{Model as Qubo, Vartype};
-use sbst_traits::{Budget, StopReason};
+use sbst_traits::{Budget, StopReason, require};
 use serde::{Deserialize, Serialize};
 
 use super::annealer::{Annealer, Terms, linear_model};
 use crate::cover::greedy;
 use crate::cover::reduce::{Subsets, reduce};
-use crate::error::require;
 use crate::model::Model;
 use crate::search::{Clock, Empty, Matrix, Node, Verdict, pick};
 use crate::tradeoff::Field;
@@ -79,7 +78,7 @@ impl SelectQa {
     }
 
     pub(crate) fn validate(self) -> Result<()> {
-        require((0.0..=1.0).contains(&self.alpha), "alpha", self.alpha, "from 0 to 1")
+        Ok(require((0.0..=1.0).contains(&self.alpha), "alpha", self.alpha, "from 0 to 1")?)
     }
 
     pub(crate) fn select(

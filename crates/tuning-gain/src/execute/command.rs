@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sbst_io::process::{self, Ending};
-use sbst_traits::Observer;
+use sbst_traits::{Observer, require};
 use serde::{Deserialize, Serialize};
 
 use super::template::fill;
 use super::{Generator, Preset};
-use crate::error::{InFile, require};
+use crate::error::InFile;
 use crate::{Error, Outcome, Result, Space, Trial};
 
 /// The start of the name of each trial's folder.

@@ -1,7 +1,8 @@
 //! Spending a budget on longer runs, whose gain is taken to grow with the logarithm of their length.
 
+use sbst_traits::require;
+
 use super::{Choice, Funds, Policy, Request, SLACK};
-use crate::error::require;
 use crate::{Configuration, Result, Runs, Space};
 
 /// The longer runs that a budget buys.

@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use sbst_traits::{Optimizer, Seed};
+use sbst_traits::{Optimizer, Seed, SettingError};
 
 use super::adaptive::Adaptive;
 use super::grid::Grid;
@@ -163,7 +163,7 @@ impl FromStr for Strategy {
         Self::all().into_iter().find(|strategy| strategy.to_string() == name).ok_or_else(|| {
             let names: Vec<_> = Self::all().iter().map(Self::to_string).collect();
             let expected = format!("one of {}", names.join(", "));
-            Error::Setting { what: "the strategy", value: format!("`{name}`"), expected }
+            SettingError::new("the strategy", format_args!("`{name}`"), expected).into()
         })
     }
 }

@@ -3,12 +3,11 @@ use std::fmt;
 use core_metrics::forest::{Forest, ForestSettings};
 use core_metrics::stats::median;
 use ndarray::Array2;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, require};
 use serde::{Deserialize, Serialize};
 
 use super::Splits;
 use super::linear::Linear;
-use crate::error::require;
 use crate::policy::descending;
 use crate::{Error, IndexMap, Result, Subjects};
 

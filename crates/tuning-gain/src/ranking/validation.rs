@@ -2,11 +2,10 @@ use core_metrics::ranking::{auc_ratio, detection_curve, normalized_cumulative_ga
 use core_metrics::stats::median;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use sbst_traits::{Observer, Seed};
+use sbst_traits::{Observer, Seed, require};
 use serde::Serialize;
 
 use super::{GainModel, Ranker, eliminate_features};
-use crate::error::require;
 use crate::policy::descending;
 use crate::{Error, Result, Subjects};
 

@@ -3,13 +3,13 @@ mod value;
 
 use std::sync::Arc;
 
+use sbst_traits::require;
 use serde::Serialize;
 
 #[cfg(feature = "files")]
 pub(crate) use self::parameter::Domain;
 pub use self::parameter::Parameter;
 pub use self::value::{Value, Values};
-use crate::error::require;
 use crate::{Error, Result};
 
 const MOST_PARAMETERS: usize = 64;

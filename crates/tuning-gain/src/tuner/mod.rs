@@ -4,13 +4,12 @@ mod ledger;
 mod result;
 mod session;
 
-use sbst_traits::{Budget, Observer, Seed};
-
 #[cfg(feature = "files")]
 pub(crate) use self::ledger::Ledger;
+use sbst_traits::{Budget, Observer, Seed, require};
+
 pub use self::result::{HeldOut, SubjectResult, Tuned};
 use self::session::Session;
-use crate::error::require;
 use crate::execute::{Executor, Threads};
 use crate::policy::Setup;
 use crate::ranking::{GainModel, sizes};
@@ -170,5 +169,5 @@ impl<'a> Tuner<'a> {
 }
 
 pub(crate) fn check_cutoff(cutoff: f64) -> Result<()> {
-    require(cutoff > 0.0 && cutoff <= 1.0, "the cut-off", cutoff, "above 0 and at most 1")
+    Ok(require(cutoff > 0.0 && cutoff <= 1.0, "the cut-off", cutoff, "above 0 and at most 1")?)
 }

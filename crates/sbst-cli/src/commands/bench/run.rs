@@ -99,7 +99,7 @@ impl Args {
             .observer(&watcher);
         runner = self.version.as_deref().into_iter().fold(runner, Runner::record_as);
         runner = baseline.iter().fold(runner, Runner::baseline);
-        runner = self.time.time.into_iter().fold(runner, Runner::budget);
+        runner = self.time.time.into_iter().fold(runner, Runner::time);
         runner = self.forks.into_iter().fold(runner, Runner::forks);
         runner = self.patience.into_iter().fold(runner, Runner::patience);
         let run = runner.run(|outcome| news(outcome).for_each(|line| watcher.note(line)))?;
@@ -135,7 +135,7 @@ impl Args {
 
     fn summary(&self, run: &Run) -> String {
         let ran = run.outcomes.iter().filter(|outcome| outcome.status == Status::Ran).count();
-        let stop = run.stopped.map(|stop| format!("; {stop}")).unwrap_or_default();
+        let stop = run.stop.map(|stop| format!("; {stop}")).unwrap_or_default();
         let mut lines = vec![format!("Ran {ran} of {}{stop}.", run.outcomes.len())];
         lines.extend(run.outcomes.iter().filter_map(problem).map(|line| printable(&line)));
         lines.extend(run.drift.map(|drift| drift.to_string()));

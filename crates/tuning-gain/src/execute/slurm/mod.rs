@@ -7,13 +7,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sbst_traits::Observer;
+use sbst_traits::{Observer, require};
 use serde::Deserialize;
 
 use self::queue::Queue;
 use self::tasks::Tasks;
 use super::{Command, Executor, Finished};
-use crate::error::require;
 use crate::{Error, Outcome, Result, Trial};
 
 /// After this many arrays in a row that give no result, something is wrong with the jobs themselves.
