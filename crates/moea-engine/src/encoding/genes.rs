@@ -181,6 +181,12 @@ impl<D: Domain> Encoding for Genes<D> {
         })
     }
 
+    fn fingerprint(&self, values: &Self::Solution) -> u64 {
+        // Adding zero makes -0.0 the 0.0 that it equals.
+        let bits = |(domain, &value): (&D, _)| (domain.number(value) + 0.0).to_bits();
+        super::hash(self.domains.iter().zip(values).map(bits))
+    }
+
     fn moves(&self) -> usize {
         let widest = self.domains.iter().map(Domain::moves).max().unwrap_or(0);
         self.domains.len().saturating_mul(widest)

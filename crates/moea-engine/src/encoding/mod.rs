@@ -16,6 +16,8 @@ mod genes;
 mod mixed;
 mod permutation;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 pub use domain::{Bit, Choices, Domain, IntegerRange, RealRange};
 pub use genes::{Binary, Categorical, Crossover, Genes, Integer, Real};
 pub use mixed::{Mixed, Value, Variable};
@@ -80,6 +82,12 @@ pub trait Encoding {
         Ok(())
     }
 
+    /// A hash that equal solutions share. Without one, finding the repeats in a result compares
+    /// each pair of solutions that have the same objective values.
+    fn fingerprint(&self, _solution: &Self::Solution) -> u64 {
+        0
+    }
+
     /// The number of moves that hill climbing tries from each solution. By default 32.
     fn moves(&self) -> usize {
         32
@@ -110,6 +118,12 @@ pub trait Differential<S> {
         crossover_rate: f64,
         rng: &mut SearchRng,
     );
+}
+
+fn hash(genes: impl Iterator<Item = impl Hash>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    genes.for_each(|gene| gene.hash(&mut hasher));
+    hasher.finish()
 }
 
 fn check_length(found: usize, expected: usize) -> Result<(), String> {

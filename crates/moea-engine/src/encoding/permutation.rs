@@ -163,6 +163,10 @@ impl<I: Item> Encoding for Permutation<I> {
         })
     }
 
+    fn fingerprint(&self, order: &Vec<I>) -> u64 {
+        super::hash(order.iter().map(|item| item.index()))
+    }
+
     fn moves(&self) -> usize {
         let others = self.items.saturating_sub(1);
         match self.neighbourhood {

@@ -6,6 +6,7 @@ use std::{path::Path, time::Duration};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Search;
@@ -48,7 +49,7 @@ impl<E: Encoding<Solution: Serialize> + Serialize> Search<E> {
     }
 }
 
-impl<E: Encoding<Solution: DeserializeOwned> + DeserializeOwned> Search<E> {
+impl<E: Encoding<Solution: DeserializeOwned> + DeserializeOwned + Serialize> Search<E> {
     /// The search that [`to_checkpoint`](Self::to_checkpoint) stored.
     pub fn from_checkpoint(json: &str) -> Result<Self, Error> {
         Self::parse(json).map_err(|reason| refusal("checkpoint", reason))
@@ -75,9 +76,34 @@ impl<E: Encoding<Solution: DeserializeOwned> + DeserializeOwned> Search<E> {
         } else if envelope.crc32 != crc32fast::hash(envelope.search.get().as_bytes()) {
             Err("damaged or edited since it was written; use an untouched copy".to_owned())
         } else {
-            serde_json::from_str(envelope.search.get())
+            Self::decode(envelope.search.get())
                 .map_err(|error| format!("written for another encoding ({error})"))
         }
+    }
+
+    fn decode(json: &str) -> serde_json::Result<Self> {
+        #[derive(Deserialize)]
+        struct Stored {
+            encoding: Value,
+        }
+        let (search, stored): (Self, Stored) =
+            (serde_json::from_str(json)?, serde_json::from_str(json)?);
+        if has_become_real(&stored.encoding, &serde_json::to_value(&search.encoding)?) {
+            return Err(serde::de::Error::custom("it has integers, not real numbers"));
+        }
+        Ok(search)
+    }
+}
+
+/// Whether an integer was read as a float, which serde allows.
+fn has_become_real(stored: &Value, read: &Value) -> bool {
+    match stored {
+        Value::Number(number) => !number.is_f64() && read.is_f64(),
+        Value::Array(items) => (0..items.len()).any(|at| has_become_real(&items[at], &read[at])),
+        Value::Object(fields) => {
+            fields.iter().any(|(key, field)| has_become_real(field, &read[key]))
+        }
+        _ => false,
     }
 }
 

@@ -9,6 +9,7 @@ mod runner;
 mod stagnation;
 
 use std::borrow::Borrow;
+use std::collections::HashMap;
 
 use core_metrics::pareto;
 use sbst_traits::{Budget, Evaluation, Optimizer, Problem, Scored};
@@ -267,12 +268,18 @@ impl<E: Encoding> Optimizer for Search<E> {
             a.objectives().partial_cmp(b.objectives()).unwrap_or(std::cmp::Ordering::Equal)
         });
 
-        let mut best: Vec<Scored<E::Solution>> = Vec::with_capacity(front.len());
+        let mut best = Vec::with_capacity(front.len());
         for tie in front.chunk_by(|a, b| a.objectives() == b.objectives()) {
-            let start = best.len();
+            if let [only] = tie {
+                best.push(self.scored(only));
+                continue;
+            }
+            let mut seen = HashMap::<u64, Vec<_>>::new();
             for member in tie {
                 let solution = self.nursery.solution(member.slot);
-                if !best[start..].iter().any(|earlier| earlier.solution == *solution) {
+                let alike = seen.entry(self.encoding.fingerprint(solution)).or_default();
+                if !alike.contains(&solution) {
+                    alike.push(solution);
                     best.push(self.scored(member));
                 }
             }

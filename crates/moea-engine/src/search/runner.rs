@@ -10,6 +10,9 @@ use super::{Outcome, Search};
 use crate::member::Member;
 use crate::{Encoding, Error};
 
+/// Without a budget, a climb gives up after this many failures and nothing to start from.
+const MOST_FAILED_STARTS: u64 = 10_000;
+
 type Save<'a, E> = Box<dyn FnMut(&Search<E>) -> Result<(), Error> + 'a>;
 
 /// One run of a search, with threads, an observer or checkpoints. Made by [`Search::runner`].
@@ -118,8 +121,7 @@ impl<'a, E: Encoding> Runner<'a, E> {
                 SettingError::new("the target", format_args!("{target:?}"), "free of NaN").into()
             );
         }
-        let converges = search.algorithm == crate::HillClimbing::classic().into();
-        if *budget == Budget::unlimited() && self.observer.is_none() && !converges {
+        if *budget == Budget::unlimited() && self.observer.is_none() && !converges(search) {
             return Err(Error::Endless);
         }
         if budget.stagnation.is_some() && search.stagnation.is_none() {
@@ -149,7 +151,11 @@ impl<'a, E: Encoding> Runner<'a, E> {
         }
         let stalled =
             search.stagnation.as_ref().map_or(0, Stagnation::evaluations_without_progress);
-        Ok(if budget.stagnation.is_some_and(|limit| stalled >= limit.max(1)) {
+        let cannot_start = search.objectives.is_none()
+            && search.failures >= MOST_FAILED_STARTS
+            && *budget == Budget::unlimited()
+            && converges(search);
+        Ok(if cannot_start || budget.stagnation.is_some_and(|limit| stalled >= limit.max(1)) {
             Some(StopReason::Stagnation)
         } else if search.ask().is_empty() {
             Some(StopReason::Converged)
@@ -167,6 +173,10 @@ impl<'a, E: Encoding> Runner<'a, E> {
         save(self.search)?;
         Ok(after(Some(*interval)))
     }
+}
+
+fn converges(search: &Search<impl Encoding>) -> bool {
+    search.algorithm == crate::HillClimbing::classic().into()
 }
 
 fn after(wait: Option<Duration>) -> Option<Instant> {

@@ -137,3 +137,11 @@ fn an_observer_sees_each_generation() {
     assert_eq!(done, [10, 20, 25]);
     assert_eq!(outcome.solutions[0].objectives(), &best[2..]);
 }
+
+#[test]
+fn a_climb_without_a_budget_ends_if_every_evaluation_fails() {
+    let mut search = Search::new(Binary::new(4), HillClimbing::classic()).unwrap();
+    let outcome = search.run(&|_: &[bool]| f64::NAN, Budget::unlimited()).unwrap();
+    assert_eq!((outcome.stop, outcome.failures), (StopReason::Stagnation, 10_000));
+    assert!(outcome.solutions.is_empty());
+}

@@ -64,6 +64,10 @@ fn a_bad_checkpoint_is_refused_with_its_cause() {
             .to_string()
             .contains("another encoding")
     );
+    let whole = Search::new(Integer::uniform(3, 0..=9), Nsga2::new(4)).unwrap();
+    let whole = whole.to_checkpoint().unwrap();
+    assert!(refusal(&whole).contains("it has integers"));
+    assert!(Search::<Integer>::from_checkpoint(&whole).is_ok());
 }
 
 #[cfg(feature = "files")]

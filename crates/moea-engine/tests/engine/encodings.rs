@@ -212,3 +212,15 @@ fn a_space_of_one_solution_ends_like_any_other() {
         assert_eq!((outcome.evaluations, outcome.solutions.len()), (150, 1));
     }
 }
+
+#[test]
+fn a_result_has_each_tied_solution_once() {
+    let mut search = Search::new(Real::uniform(1, -1.0..=1.0), Nsga2::new(200)).unwrap();
+    search.inject([0.0, -0.0, 0.5, 0.5].map(|x| vec![x])).unwrap();
+    let flat = |x: &[f64]| [0.0, 0.5].contains(&x[0]).then_some([1.0, 1.0]);
+    assert_eq!(search.run(&flat, Budget::evaluations(204)).unwrap().solutions.len(), 2);
+
+    let mut search = Search::new(Permutation::new(3), Nsga2::new(200)).unwrap();
+    let outcome = search.run(&|_: &[usize]| [1.0, 1.0], Budget::evaluations(200)).unwrap();
+    assert_eq!(outcome.solutions.len(), 6);
+}

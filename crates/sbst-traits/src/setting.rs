@@ -1,0 +1,46 @@
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+/// A setting or an argument with a value that cannot work. Each crate's `Error::Setting` holds one.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{name} is {value}, but must be {expected}")]
+pub struct SettingError {
+    /// What was set.
+    pub name: String,
+    /// The value that was refused.
+    pub value: String,
+    /// What would do.
+    pub expected: String,
+}
+
+impl SettingError {
+    /// The error that says "`name` is `value`, but must be `expected`".
+    pub fn new(name: impl Display, value: impl Display, expected: impl Display) -> Self {
+        Self { name: name.to_string(), value: value.to_string(), expected: expected.to_string() }
+    }
+}
+
+/// Passes if `holds`, and otherwise names the value and what it must be.
+pub fn require(
+    holds: bool,
+    name: impl Display,
+    value: impl Display,
+    expected: impl Display,
+) -> Result<(), SettingError> {
+    if holds { Ok(()) } else { Err(SettingError::new(name, value, expected)) }
+}
+
+/// Refuses a value outside `range`, NaN included.
+///
+/// ```
+/// let refusal = sbst_traits::require_within("the rate", f64::NAN, 0.0..=1.0).unwrap_err();
+/// assert_eq!(refusal.to_string(), "the rate is NaN, but must be from 0 to 1");
+/// ```
+pub fn require_within<T: PartialOrd + Display>(
+    name: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), SettingError> {
+    let expected = format_args!("from {} to {}", range.start(), range.end());
+    require(range.contains(&value), name, &value, expected)
+}
