@@ -88,8 +88,11 @@ fn algorithm(strategy: Strategy, population: usize, is_paper: bool) -> Algorithm
         Strategy::Genetic(_) if is_paper => GeneticAlgorithm::new(population).into(),
         // With every child mutated, two elites lose good orders faster than they are found.
         Strategy::Genetic(_) => GeneticAlgorithm::new(population).elites(population / 2).into(),
+        Strategy::Ibea if is_paper => Ibea::classic(population).into(),
         Strategy::Ibea => Ibea::new(population).into(),
+        Strategy::MoCell if is_paper => MoCell::classic(population).into(),
         Strategy::MoCell => MoCell::new(population).into(),
+        Strategy::Nsga3 if is_paper => Nsga3::classic(population).into(),
         Strategy::Nsga3 => Nsga3::new(population).into(),
         Strategy::Paes => Paes::new(population).into(),
         Strategy::Spea2 if is_paper => Spea2::classic(population).into(),
