@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use sbst_traits::{Seed, require};
 use serde::Serialize;
 
-use crate::policy::{Funds, Policy, Setup};
+use crate::policy::{Experience, Funds, Policy, Setup};
 use crate::ranking::{GainModel, Ranker, Splits, sizes};
 use crate::tuner::{DEFAULT_CUTOFF, check_cutoff};
 use crate::{Configuration, Error, Result, Runs, Strategy};
@@ -143,6 +143,7 @@ impl<'a> Replay<'a> {
         };
         let (mut papers, ours) =
             (None, if self.warm_start { learn(Ranker::default())? } else { None });
+        let experience = self.warm_start.then(|| Experience::new(known)).transpose()?;
         let mut results = Vec::new();
         for strategy in strategies {
             let model = match strategy {
@@ -155,7 +156,7 @@ impl<'a> Replay<'a> {
             let setup = Setup {
                 space: known.space(),
                 sizes: sizes(table.runs.subjects(), model)?,
-                experience: self.warm_start.then_some((known, sizes(known.subjects(), None)?)),
+                experience: experience.as_ref(),
                 cutoff: self.cutoff,
                 seed: table.seed,
             };

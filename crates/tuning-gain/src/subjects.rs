@@ -4,8 +4,8 @@ use sbst_traits::require;
 
 use crate::{Error, IndexMap, Result};
 
-/// The features that say how many branches a subject has, best first.
-const SIZES: [&str; 3] = ["branches", "branch_goals", "wmc"];
+/// What the number of a subject's branches may be called, in any case.
+pub(crate) const BRANCHES: [&str; 3] = ["branches", "branch_goals", "total_branches"];
 
 /// The classes or modules to generate tests for, with any numeric features of them.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,9 +70,10 @@ impl Subjects {
         self.features.iter().map(|(name, values)| (name.as_str(), &values[..]))
     }
 
-    /// The name of the feature that counts branches: `branches`, or else `branch_goals` or `wmc`.
+    /// The name of the feature that counts branches: `branches`, `branch_goals` or
+    /// `total_branches`, or else `wmc`, which comes close.
     pub fn size_feature(&self) -> Option<&'static str> {
-        SIZES.into_iter().find(|name| self.values(name).is_some())
+        BRANCHES.into_iter().chain(["wmc"]).find(|name| self.values(name).is_some())
     }
 
     /// The same subjects with only these features.

@@ -10,20 +10,20 @@ use crate::{Result, Trial};
 #[derive(Debug, Clone)]
 pub struct Threads<G> {
     generator: G,
-    workers: usize,
+    threads: usize,
 }
 
 impl<G: Generator> Threads<G> {
-    /// Runs `workers` trials at a time, or one for each core if that is 0.
-    pub fn new(generator: G, workers: usize) -> Self {
+    /// Runs `threads` trials at a time, or one for each core if that is 0.
+    pub fn new(generator: G, threads: usize) -> Self {
         Self {
             generator,
-            workers: if workers == 0 { rayon::current_num_threads() } else { workers },
+            threads: if threads == 0 { rayon::current_num_threads() } else { threads },
         }
     }
 }
 
-/// Also stops the other workers when one has an error.
+/// Also stops the other threads when one has an error.
 struct Halt<'a> {
     observer: &'a dyn Observer,
     has_error: AtomicBool,
@@ -57,7 +57,7 @@ impl<G: Generator> Executor for Threads<G> {
         let work = || work().inspect_err(|_| halt.has_error.store(true, Relaxed));
         std::thread::scope(|scope| {
             let others: Vec<_> =
-                (1..self.workers.min(trials.len())).map(|_| scope.spawn(work)).collect();
+                (1..self.threads.min(trials.len())).map(|_| scope.spawn(work)).collect();
             let joined = |worker: std::thread::ScopedJoinHandle<'_, _>| {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };

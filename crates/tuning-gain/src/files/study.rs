@@ -115,9 +115,9 @@ impl Study<'_> {
         Ok(Self { tuner, command, slurm: file.slurm, folder: folder.as_ref().to_owned() })
     }
 
-    /// Runs or resumes it on this machine, `workers` trials at a time; 0 is one for each core.
-    pub fn run(self, budget: Budget, workers: usize) -> Result<Tuned> {
-        self.tuner.run_on(&mut Threads::new(self.command, workers), budget)
+    /// Runs or resumes it on this machine, `threads` trials at a time; 0 is one for each core.
+    pub fn run(self, budget: Budget, threads: usize) -> Result<Tuned> {
+        self.tuner.run_on(&mut Threads::new(self.command, threads), budget)
     }
 
     /// Runs or resumes it as job arrays. For `worker`, see [`Slurm::new`].

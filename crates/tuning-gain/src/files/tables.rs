@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use sbst_io::{Column, Csv, Names, ReadError, Row, Table};
 
 use crate::error::InFile;
+use crate::subjects::BRANCHES;
 use crate::tuner::Ledger;
 use crate::{Error, IndexMap, Outcome, Parameter, Result, Runs, Space, Subjects, Value};
 
 /// What the column of subjects may be called. `class` is last, since it may also count a keyword.
 const SUBJECT_COLUMNS: [&str; 4] = ["subject", "target_class", "class_name", "class"];
-const BRANCH_COLUMNS: [&str; 3] = ["branches", "branch_goals", "total_branches"];
 const NO_RUN: &str = "it has no run to use";
 
 fn open(path: &Path) -> Result<(Table, Column)> {
@@ -134,7 +134,7 @@ impl RunsLayout {
     pub fn read(&self, path: impl AsRef<Path>, space: &Space) -> Result<Runs> {
         let (mut table, subject) = open(path.as_ref())?;
         let score = table.require(&self.score)?;
-        let size = BRANCH_COLUMNS.iter().find_map(|name| table.column(name).ok().flatten());
+        let size = BRANCHES.iter().find_map(|name| table.column(name).ok().flatten());
         let mut columns = Vec::new();
         for parameter in space.parameters() {
             columns

@@ -11,6 +11,7 @@ mod strategy;
 
 use sbst_traits::Seed;
 
+pub(crate) use self::adaptive::Experience;
 pub use self::strategy::{Method, Strategy, Subset};
 use crate::{Configuration, Result, Runs, Space};
 
@@ -30,8 +31,7 @@ pub(crate) struct Setup<'a> {
     pub space: &'a Space,
     /// For each subject, a positive number to which its scores are expected to vary in proportion.
     pub sizes: Vec<f64>,
-    /// Runs of other subjects in the same space, and their sizes.
-    pub experience: Option<(&'a Runs, Vec<f64>)>,
+    pub experience: Option<&'a Experience<'a>>,
     /// The share of the subjects that the paper's strategies tune.
     pub cutoff: f64,
     pub seed: Seed,

@@ -1,3 +1,4 @@
+use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -49,7 +50,18 @@ pub struct Method {
 impl Method {
     /// Any ask/tell optimizer. `start` is given the number of parameters and a seed. A solution has
     /// a number from 0 to 1 for each parameter, and is told minus its score.
-    pub fn new<O, E>(
+    pub fn new<O>(
+        name: impl Into<String>,
+        start: impl Fn(usize, Seed) -> O + Send + Sync + 'static,
+    ) -> Self
+    where
+        O: Optimizer<Solution = Vec<f64>> + 'static,
+    {
+        Self::try_new(name, move |parameters, seed| Ok::<_, Infallible>(start(parameters, seed)))
+    }
+
+    /// Like [`Method::new`], for an optimizer that may refuse to start.
+    pub fn try_new<O, E>(
         name: impl Into<String>,
         start: impl Fn(usize, Seed) -> Result<O, E> + Send + Sync + 'static,
     ) -> Self
@@ -76,14 +88,14 @@ mod paper {
     impl Method {
         /// Random search.
         pub fn random_search() -> Self {
-            Self::new("rs", |parameters, seed| {
+            Self::try_new("rs", |parameters, seed| {
                 Search::builder(cube(parameters), RandomSearch::new(1)).seed(seed).build()
             })
         }
 
         /// The paper's Meta-GA: a population of 6, crossover rate 0.5 and mutation rate 0.1.
         pub fn meta_ga() -> Self {
-            Self::new("ga", |parameters, seed| {
+            Self::try_new("ga", |parameters, seed| {
                 let genes = cube(parameters).with_crossover(Crossover::Uniform);
                 let genes = genes.mutation_rate_per_gene(0.1).mutation_eta(0.0);
                 let algorithm = GeneticAlgorithm::new(POPULATION).elites(1);
@@ -93,7 +105,7 @@ mod paper {
 
         /// The paper's differential evolution: a population of 6, CR 0.8 and F 0.9.
         pub fn differential_evolution() -> Self {
-            Self::new("de", |parameters, seed| {
+            Self::try_new("de", |parameters, seed| {
                 let algorithm =
                     DifferentialEvolution::new(POPULATION).weight(0.9).crossover_rate_per_gene(0.8);
                 Search::builder(cube(parameters), algorithm).seed(seed).build()

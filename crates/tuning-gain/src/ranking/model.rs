@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Splits;
 use super::linear::Linear;
 use crate::policy::descending;
+use crate::subjects::BRANCHES;
 use crate::{Error, IndexMap, Result, Subjects};
 
 /// The forest's leaves are large and its say is halved, since one class's gain is mostly luck.
@@ -121,10 +122,8 @@ impl GainModel {
     /// The baseline, which needs no runs: it predicts the branch count.
     pub fn by_size(subjects: &Subjects) -> Result<Self> {
         let missing = || {
-            Error::Data(
-                "ranking without a model needs a feature `branches`, `branch_goals` or `wmc`"
-                    .into(),
-            )
+            let names = BRANCHES.join("`, `");
+            Error::Data(format!("ranking without a model needs a feature `{names}` or `wmc`"))
         };
         let size = subjects.size_feature().ok_or_else(missing)?;
         Ok(Self { features: medians(subjects, [size])?, fitted: Fitted::Branches })

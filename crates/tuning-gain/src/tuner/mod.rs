@@ -11,6 +11,7 @@ use sbst_traits::{Budget, Observer, Seed, require};
 pub use self::result::{HeldOut, SubjectResult, Tuned};
 use self::session::Session;
 use crate::execute::{Executor, Threads};
+use crate::policy::Experience;
 use crate::policy::Setup;
 use crate::ranking::{GainModel, sizes};
 use crate::{Outcome, Result, Runs, Space, Strategy, Subjects, Trial};
@@ -30,7 +31,7 @@ pub struct Tuner<'a> {
     model: Option<GainModel>,
     experience: Option<Runs>,
     seed: Seed,
-    workers: usize,
+    threads: usize,
     observer: &'a dyn Observer,
     /// With what is run there.
     #[cfg(feature = "files")]
@@ -49,7 +50,7 @@ impl<'a> Tuner<'a> {
             model: None,
             experience: None,
             seed: Seed::default(),
-            workers: 1,
+            threads: 1,
             observer: &(),
             #[cfg(feature = "files")]
             folder: None,
@@ -89,8 +90,8 @@ impl<'a> Tuner<'a> {
 
     /// Sets how many trials [`run`](Self::run) makes at a time; 0 is one for each core. The default
     /// is 1, since generators that are stopped by the clock get in each other's way.
-    pub fn workers(self, workers: usize) -> Self {
-        Self { workers, ..self }
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Reports each trial, and stops when the observer cancels.
@@ -120,7 +121,7 @@ impl<'a> Tuner<'a> {
         generator: impl Fn(&Trial) -> R + Sync,
         budget: Budget,
     ) -> Result<Tuned> {
-        self.run_on(&mut Threads::new(generator, self.workers), budget)
+        self.run_on(&mut Threads::new(generator, self.threads), budget)
     }
 
     /// As [`run`](Self::run), with the trials run by `executor`.
@@ -152,14 +153,11 @@ impl<'a> Tuner<'a> {
             "at least 0 and below 1",
         )?;
 
-        let experience = self
-            .experience
-            .as_ref()
-            .map(|runs| sizes(runs.subjects(), None).map(|sizes| (runs, sizes)));
+        let experience = self.experience.as_ref().map(Experience::new).transpose()?;
         let setup = Setup {
             space: &self.space,
             sizes: sizes(&self.subjects, self.model.as_ref())?,
-            experience: experience.transpose()?,
+            experience: experience.as_ref(),
             cutoff: self.cutoff,
             seed: self.seed,
         };

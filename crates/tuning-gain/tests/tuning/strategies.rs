@@ -13,7 +13,7 @@ fn with_lengths(space: &Space) -> Space {
 }
 
 #[test]
-fn every_strategy_keeps_its_budget_and_ignores_the_number_of_workers() {
+fn every_strategy_keeps_its_budget_and_ignores_the_number_of_threads() {
     let space = with_lengths(&Space::paper());
     let landscape = Landscape::new(&space, 15, Seed::new(3)).unwrap();
     assert_eq!(Strategy::of_paper().len(), 8);
@@ -34,7 +34,7 @@ fn every_strategy_keeps_its_budget_and_ignores_the_number_of_workers() {
             "{strategy}"
         );
         assert_eq!(
-            tuner.workers(3).run(generator, Budget::evaluations(83)).unwrap(),
+            tuner.threads(3).run(generator, Budget::evaluations(83)).unwrap(),
             alone,
             "{strategy}"
         );
@@ -83,8 +83,7 @@ impl Optimizer for Corner {
 
 #[test]
 fn a_users_own_optimizer_plugs_in() {
-    let corner =
-        Method::new("corner", |parameters, _| Ok::<_, String>(Corner(vec![vec![1.0; parameters]])));
+    let corner = Method::new("corner", |parameters, _| Corner(vec![vec![1.0; parameters]]));
     let tuner = Tuner::new(populations(), subjects(3))
         .strategy(Strategy::PerSubject(Subset::Random, corner));
     let tuned = tuner.cutoff(1.0).run(noise, Budget::evaluations(20)).unwrap();

@@ -10,6 +10,8 @@ mod pool;
 mod race;
 mod stakes;
 
+use std::cell::OnceCell;
+
 use sbst_traits::Seed;
 
 use self::basis::Basis;
@@ -20,6 +22,7 @@ use self::pool::{Pool, Posterior};
 use self::stakes::{Stakes, lengthenings};
 use super::longer::{Purchase, longest_run};
 use super::{Choice, Funds, Policy, Request, SLACK, Setup, figure};
+use crate::ranking::sizes;
 use crate::runs::Cells;
 use crate::{Result, Runs};
 
@@ -35,6 +38,20 @@ const LEAST_CHANCE_TO_MATTER: f64 = 0.3;
 /// Longer runs that gain fewer spreads than this are not worth their time.
 const LEAST_LENGTH_GAIN: f64 = 0.2;
 const SHARED_DRAWS: u32 = 32;
+
+/// Runs of other subjects in the same space. They are fitted once, however many policies start
+/// from them.
+pub(crate) struct Experience<'a> {
+    runs: &'a Runs,
+    sizes: Vec<f64>,
+    lesson: OnceCell<(Pool, Stakes)>,
+}
+
+impl<'a> Experience<'a> {
+    pub fn new(runs: &'a Runs) -> Result<Self> {
+        Ok(Self { runs, sizes: sizes(runs.subjects(), None)?, lesson: OnceCell::new() })
+    }
+}
 
 pub(super) struct Adaptive {
     basis: Basis,
@@ -66,9 +83,12 @@ impl Adaptive {
     pub fn new(setup: &Setup<'_>) -> Self {
         let basis = Basis::new(setup.space);
         let mut prior = (Pool::new(basis.dimensions), Stakes::new());
-        if let Some((runs, sizes)) = &setup.experience {
-            let state = State::fit(&basis, &prior, runs, sizes);
-            prior = (state.pool.remembered(), state.stakes.remembered());
+        if let Some(Experience { runs, sizes, lesson }) = setup.experience {
+            let learn = || {
+                let state = State::fit(&basis, &prior, runs, sizes);
+                (state.pool.remembered(), state.stakes.remembered())
+            };
+            prior = lesson.get_or_init(learn).clone();
         }
         Self { basis, sizes: setup.sizes.clone(), prior, seed: setup.seed }
     }
