@@ -128,7 +128,7 @@ fn print<const N: usize>(
         let result = comparison::compare(&observations, &settings)?;
         let cells = result.pairs_table();
         println!("\nBy {}: {}\n", names[figure], result.method());
-        println!("{}", Table::new(cells.header, cells.rows).to_markdown());
+        println!("{}", Table::from(cells).to_markdown());
     }
     Ok(())
 }

@@ -21,6 +21,13 @@ pub struct Table {
     rows: Vec<Vec<String>>,
 }
 
+/// A table of a comparison, without its caption.
+impl From<core_metrics::comparison::Cells> for Table {
+    fn from(cells: core_metrics::comparison::Cells) -> Self {
+        Self::new(cells.header, cells.rows)
+    }
+}
+
 impl Table {
     /// Rows that are shorter than the longest are filled with empty cells.
     pub fn new(

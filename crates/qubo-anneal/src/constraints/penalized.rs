@@ -37,6 +37,11 @@ pub struct Violation {
 }
 
 impl Solution {
+    /// For each variable, whether it is 1.
+    pub fn bits(&self) -> Vec<bool> {
+        self.values.iter().map(|&value| value == 1).collect()
+    }
+
     /// Whether every constraint holds.
     pub fn is_feasible(&self) -> bool {
         self.violations.is_empty()
