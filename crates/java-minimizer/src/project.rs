@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use java_model::Jdk;
+use java_model::{Jdk, expand_classpath};
 
 use crate::{Error, layout};
 
@@ -48,20 +47,9 @@ impl Project {
         Self { folder, sources, resources, classpath: Vec::new(), encoding, jdk: Jdk::find() }
     }
 
-    /// Adds a class path as `java` takes it: entries between `:` (on Windows `;`), where
-    /// `folder/*` stands for all jars in a folder.
+    /// Adds a class path as `java` takes it, such as `lib/*`: see [`expand_classpath`].
     pub fn with_classpath(mut self, classpath: &str) -> Self {
-        for entry in env::split_paths(classpath).filter(|entry| entry != Path::new("")) {
-            if !entry.ends_with("*") {
-                self.classpath.push(entry);
-                continue;
-            }
-            let files = fs::read_dir(entry.with_file_name(".")).into_iter().flatten().flatten();
-            let mut jars: Vec<_> = files.map(|file| file.path()).collect();
-            jars.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")));
-            jars.sort();
-            self.classpath.extend(jars);
-        }
+        self.classpath.extend(expand_classpath("", classpath));
         self
     }
 }

@@ -11,7 +11,7 @@ pub mod syntax;
 
 pub use diagnostic::Diagnostic;
 pub use error::Error;
-pub use library::Jdk;
+pub use library::{Jdk, expand_classpath};
 pub use model::{Model, Sources};
 pub use resolve::{Call, Dispatch, Instance, NameKind, Origin, Target, Trace, Use};
 pub use semantics::{

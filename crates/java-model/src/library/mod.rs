@@ -1,6 +1,7 @@
 //! Compiled classes: the JDK, jars and class folders. A class is read when it is first needed.
 
 mod classfile;
+mod classpath;
 mod jar;
 mod jdk;
 mod signature;
@@ -9,6 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use classfile::ClassFile;
+pub use classpath::expand_classpath;
 use jar::Jar;
 pub use jdk::Jdk;
 pub(crate) use signature::{SignatureReader, type_param_names};

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use java_metrics::{Diagnostic, Extractor, Group, Metrics, Row, Sources};
-use java_minimizer::Project;
 use sbst_report::{Report, Table};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -60,11 +59,10 @@ impl Args {
             ensure!(!is_source, "--out {} names a Java file; give a .csv file", out.display());
         }
         self.threads.apply()?;
-        let project = self.libraries.add_to(Project::new(self.roots))?;
         let sources = Sources {
-            roots: project.sources,
-            classpath: project.classpath,
-            jdk: project.jdk,
+            roots: self.roots,
+            classpath: self.libraries.classpath(),
+            jdk: self.libraries.jdk()?,
             encoding: self.encoding,
             ..Sources::default()
         };

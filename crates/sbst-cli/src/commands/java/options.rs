@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use java_minimizer::{Jdk, Project, Run};
+use java_minimizer::{Project, Run};
+use java_model::{Jdk, expand_classpath};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Project")]
@@ -35,7 +36,7 @@ impl ProjectOptions {
         project.folder = self.project.unwrap_or(project.folder);
         project.resources.splice(0..0, self.resources);
         project.encoding = self.encoding.or(project.encoding);
-        self.libraries.add_to(project)
+        Ok(Project { classpath: self.libraries.classpath(), jdk: self.libraries.jdk()?, ..project })
     }
 }
 
@@ -50,9 +51,12 @@ pub struct LibraryOptions {
 }
 
 impl LibraryOptions {
-    pub fn add_to(self, mut project: Project) -> Result<Project> {
-        project.jdk = self.jdk.map(Jdk::at).transpose()?.or(project.jdk);
-        Ok(self.classpath.iter().fold(project, |project, it| project.with_classpath(it)))
+    pub fn classpath(&self) -> Vec<PathBuf> {
+        self.classpath.iter().flat_map(|it| expand_classpath("", it)).collect()
+    }
+
+    pub fn jdk(&self) -> Result<Option<Jdk>> {
+        Ok(self.jdk.as_ref().map(Jdk::at).transpose()?.or_else(Jdk::find))
     }
 }
 
