@@ -62,6 +62,45 @@ pub enum Error {
     #[cfg(feature = "verify")]
     #[error(transparent)]
     Process(#[from] sbst_io::process::ProcessError),
+    /// The jar that runs a test is missing.
+    #[error(
+        "{0} is not on the class path; the build is not run, so give the jars that the test needs"
+    )]
+    NoRunner(&'static str),
+    /// `git` has failed.
+    #[error("`git {command}` failed: {problem}")]
+    Git {
+        /// Its subcommand.
+        command: String,
+        /// What it said.
+        problem: String,
+    },
+    /// A revision cannot be used.
+    #[error("the revision `{name}` {problem}")]
+    Revision {
+        /// The revision as given.
+        name: String,
+        /// What is wrong with it, and the remedy.
+        problem: String,
+    },
+    /// A path that must be a revision's own leads out of the repository.
+    #[error("{} must be relative to the top of the repository, and stay within it", .0.display())]
+    OutsideTree(PathBuf),
+    /// What an earlier run has stored cannot be read.
+    #[error("cannot resume from {}: {problem}; delete it, or ask for a restart", path.display())]
+    State {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A list of snapshots cannot be read.
+    #[cfg(feature = "history")]
+    #[error(transparent)]
+    List(#[from] sbst_io::ReadError),
+    /// The work was stopped before it had any result.
+    #[error("stopped before there was an outcome")]
+    Stopped,
 }
 
 /// For `map_err`.

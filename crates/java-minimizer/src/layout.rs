@@ -15,7 +15,8 @@ use crate::{Error, IndexSet};
 
 /// What builds write, and folders of files that only look like sources.
 const SKIPPED: [&str; 6] = ["target", "build", "out", "bin", "node_modules", "resources"];
-const BUILD_FILES: [&str; 4] = ["pom.xml", "build.xml", "build.gradle", "build.gradle.kts"];
+pub(crate) const BUILD_FILES: [&str; 4] =
+    ["pom.xml", "build.xml", "build.gradle", "build.gradle.kts"];
 /// What tools keep for themselves in a project. Other hidden files may be a test's data.
 const OF_TOOLS: [&str; 9] = [
     ".git",
@@ -109,7 +110,7 @@ fn in_pom(folder: &Path, matches: fn(Node) -> bool) -> Vec<String> {
     texts.filter(|text| !text.contains('$')).map(String::from).collect()
 }
 
-fn modules(sources: &[PathBuf]) -> IndexSet<&Path> {
+pub(crate) fn modules(sources: &[PathBuf]) -> IndexSet<&Path> {
     sources.iter().filter_map(|root| module_of(root)).collect()
 }
 

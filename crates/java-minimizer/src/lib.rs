@@ -5,6 +5,8 @@
 mod coverage;
 mod entry;
 mod error;
+#[cfg(feature = "history")]
+mod history;
 mod layout;
 mod minimized;
 mod minimizer;
@@ -19,6 +21,11 @@ mod verify;
 
 pub use coverage::{Accuracy, Covered};
 pub use error::Error;
+#[cfg(feature = "history")]
+pub use history::{
+    Batch, Bisection, Change, Commit, Conclusion, Probe, ProbeObserver, Repaired, Repository,
+    Search, Setup, Snapshot,
+};
 pub use java_model::{Diagnostic, Jdk};
 pub use minimized::{Counts, Decision, Minimized, Summary};
 pub use minimizer::{Minimizer, Mode, Request};

@@ -31,20 +31,20 @@ impl Project {
         let first = sources.first().filter(|root| root.is_absolute());
         let mut above = first.into_iter().flat_map(|root| root.ancestors());
         let top = above.find(|folder| sources.iter().all(|root| root.starts_with(folder)));
-        Self::within(top.unwrap_or(Path::new(".")).into(), sources)
+        Self::within(top.unwrap_or(Path::new(".")).into(), sources, Jdk::find())
     }
 
     /// The project in a folder, with the roots and the encoding of its Maven, Gradle or Ant
     /// layout. The build is not run, so the class path stays empty.
     pub fn discover(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        Ok(Self::within(folder.into(), layout::source_roots(folder)?))
+        Ok(Self::within(folder.into(), layout::source_roots(folder)?, Jdk::find()))
     }
 
-    fn within(folder: PathBuf, sources: Vec<PathBuf>) -> Self {
+    pub(crate) fn within(folder: PathBuf, sources: Vec<PathBuf>, jdk: Option<Jdk>) -> Self {
         let (resources, encoding) =
             (layout::resource_roots(&sources), layout::encoding(&folder, &sources));
-        Self { folder, sources, resources, classpath: Vec::new(), encoding, jdk: Jdk::find() }
+        Self { folder, sources, resources, classpath: Vec::new(), encoding, jdk }
     }
 
     /// Adds a class path as `java` takes it, such as `lib/*`: see [`expand_classpath`].

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{Command, Finding};
+use crate::commands::{Command, Finding, error_status};
 use crate::output::Output;
 
 /// Search-based software testing
@@ -26,10 +26,15 @@ fn main() -> ExitCode {
     match Cli::try_parse().map(|cli| cli.command.run(cli.output)) {
         Ok(Ok(Finding::Done)) => ExitCode::SUCCESS,
         Ok(Ok(Finding::Negative)) => ExitCode::from(1),
+        Ok(Ok(Finding::Untestable)) => ExitCode::from(125),
         Ok(Err(error)) => {
             output::note(format_args!("error: {error:#}"));
-            ExitCode::from(2)
+            ExitCode::from(error_status())
         }
-        Err(usage) => usage.exit(),
+        Err(usage) if usage.use_stderr() => {
+            _ = usage.print();
+            ExitCode::from(error_status())
+        }
+        Err(help) => help.exit(),
     }
 }

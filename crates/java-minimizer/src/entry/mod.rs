@@ -177,7 +177,7 @@ pub(crate) fn is_hook(model: &Model, member: MemberId) -> bool {
 }
 
 /// Goes by names, so that it also works without JUnit on the class path.
-fn framework(model: &Model, class: ClassId, method: MemberId) -> Option<Framework> {
+pub(crate) fn framework(model: &Model, class: ClassId, method: MemberId) -> Option<Framework> {
     let (member, syntax) = (model.member(method), model.member_syntax(method)?);
     if member.kind != MemberKind::Method {
         return None;

@@ -7,12 +7,14 @@ mod inherited;
 mod keywords;
 mod vanished;
 
+use std::fmt;
 use std::path::PathBuf;
 
 pub(crate) use casts::{Cast, needed_cast};
 pub(crate) use cuts::Cut;
 pub(crate) use damage::{Damage, Flaw, Lessons, annotations, is_in_delegation};
 pub(crate) use inherited::{clashes, missing_methods, renamed_methods};
+use java_model::SourceFile;
 pub(crate) use keywords::{renamed, renamed_path, reserved_names};
 use serde::{Deserialize, Serialize};
 pub(crate) use vanished::is_jdk_name;
@@ -20,7 +22,7 @@ pub(crate) use vanished::is_jdk_name;
 /// What a name gets at its end when it has to change.
 pub(crate) const SUFFIX: &str = "_";
 
-/// The paper's causes of a broken build, but for its fourth, the build tools, which are not run.
+/// The paper's four causes of a broken build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
@@ -30,6 +32,20 @@ pub enum Cause {
     Library,
     /// A file is not UTF-8.
     Encoding,
+    /// The build asks for a tool or a language level that the JDK does not work with. No build is
+    /// ever run, so only a batch reports this.
+    Tools,
+}
+
+impl Cause {
+    /// All four, in the paper's order.
+    pub const ALL: [Self; 4] = [Self::Language, Self::Library, Self::Encoding, Self::Tools];
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// A change other than the deletion of what is not needed.
@@ -43,4 +59,15 @@ pub struct Repair {
     pub cause: Cause,
     /// What was done.
     pub change: String,
+}
+
+impl Repair {
+    /// What decoding has done to a file, if anything.
+    pub(crate) fn of_encoding(file: &SourceFile) -> Option<Self> {
+        let change = match file.recoded_from? {
+            "UTF-8" => "dropped the byte order mark".into(),
+            encoding => format!("converted from {encoding} to UTF-8"),
+        };
+        Some(Self { path: file.path.clone(), line: 1, cause: Cause::Encoding, change })
+    }
 }

@@ -10,7 +10,7 @@ struct Edit {
 
 /// An edit inside a span that is replaced has no effect.
 #[derive(Default)]
-pub(super) struct Edits(Vec<Edit>);
+pub(crate) struct Edits(Vec<Edit>);
 
 /// Leads from offsets in an edited text back to the original.
 #[derive(Debug, Clone, Default)]

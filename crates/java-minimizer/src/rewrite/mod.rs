@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use foldhash::{HashMap, HashSet};
 use java_model::{Decl, FileId, MemberId, Model, SourceFile, Use};
 
-use self::edits::{Edits, Origins};
+pub(crate) use self::edits::Edits;
+use self::edits::Origins;
 use crate::reach::Reach;
 use crate::repair::{self, Cause, Damage, Repair};
 
@@ -137,14 +138,7 @@ impl Tree {
 
 impl Rewriter<'_> {
     fn rewrite(mut self) -> (String, Origins) {
-        if let Some(encoding) = self.file.recoded_from {
-            let change = if encoding == "UTF-8" {
-                "dropped the byte order mark".into()
-            } else {
-                format!("converted from {encoding} to UTF-8")
-            };
-            self.note(0, Cause::Encoding, change);
-        }
+        self.tree.repairs.extend(Repair::of_encoding(self.file));
         if !self.sweep.reach.unreadable.contains(&self.id) {
             let classes = self.model.classes_in(self.id).iter();
             for &class in

@@ -6,35 +6,60 @@ use std::{fs, io};
 use java_model::Listing;
 
 use super::Workspace;
+use super::toolchain::digest;
 use crate::entry::Entry;
 use crate::error::at;
-use crate::{Error, layout};
+use crate::{Error, Minimized, layout, resources};
 
 const MAX_FILES: usize = 100_000;
 const MAX_BYTES: u64 = 1 << 30;
 
+/// The module of a test, as it is in the input.
+pub(super) struct Module {
+    folder: PathBuf,
+    listing: Listing,
+}
+
 impl Workspace<'_, '_> {
-    /// Copies the module of a test anew, so that no run sees what an earlier one left.
-    pub fn fresh_home(&self, entry: &Entry) -> Result<PathBuf, Error> {
+    pub fn module(&self, entry: &Entry) -> Result<Module, Error> {
         let (model, project) = (&self.minimizer.model, &self.minimizer.project);
         let file = model.class(entry.class).source.map(|(file, _)| &model.file(file).path);
         let holds_test = |root: &&PathBuf| file.is_some_and(|file| file.starts_with(root));
         let module = project.sources.iter().find(holds_test).and_then(|it| layout::module_of(it));
         let original = Path::new(".").join(module.unwrap_or(&project.folder));
 
-        let Listing { files, folders } =
-            Listing::new(&original, layout::is_of_a_tool, &mut Vec::new())?;
-        let sizes = files.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
-        if files.len() > MAX_FILES || sizes.sum::<u64>() > MAX_BYTES {
+        let listing = Listing::new(&original, layout::is_of_a_tool, &mut Vec::new())?;
+        let sizes = listing.files.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
+        if listing.files.len() > MAX_FILES || sizes.sum::<u64>() > MAX_BYTES {
             return Err(Error::LargeModule(original));
         }
-        let name = original.canonicalize().map_err(at(&original))?;
+        Ok(Module { folder: original, listing })
+    }
+
+    /// The digest of what a test may read in its module. Sources count only if a string in the
+    /// code ends like the name of one, or of their root.
+    pub fn readable(&self, module: &Module, minimized: &Minimized<'_>) -> Result<u64, Error> {
+        let reads_sources = minimized.files().iter().any(|file| file.text.contains("java\""));
+        let roots = &self.minimizer.project.sources;
+        let is_source =
+            |file: &Path| resources::is_java(file) && roots.iter().any(|it| file.starts_with(it));
+        let mut files = module.listing.files.iter().filter(|it| reads_sources || !is_source(it));
+        files.try_fold(digest(&module.listing.folders), |all, file| {
+            let mode = format!("{:?}", file.metadata().map_err(at(file))?.permissions());
+            Ok(digest((all, file, mode, fs::read(file).map_err(at(file))?)))
+        })
+    }
+
+    /// Copies a module anew, so that no run sees what an earlier one left.
+    pub fn fresh_home(&self, module: &Module) -> Result<PathBuf, Error> {
+        let Module { folder: original, listing: Listing { files, folders } } = module;
+        let name = original.canonicalize().map_err(at(original))?;
         let home = self.fresh("home")?.join(name.file_name().unwrap_or_default());
-        let moved = |path: &Path| home.join(path.strip_prefix(&original).unwrap_or(path));
-        for folder in &folders {
+        let moved = |path: &Path| home.join(path.strip_prefix(original).unwrap_or(path));
+        for folder in folders {
             fs::create_dir_all(moved(folder)).map_err(at(folder))?;
         }
-        for file in &files {
+        for file in files {
             copy(file, &moved(file)).map_err(at(file))?;
         }
         Ok(home)

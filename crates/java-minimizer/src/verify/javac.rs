@@ -1,32 +1,22 @@
 //! Running `javac`, and reading its errors.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
+
+use java_model::Model;
 
 use super::Workspace;
+use super::resident::Verdict;
+use super::toolchain::{digest, stamps};
 use crate::entry::{Entry, Framework};
 use crate::output::put;
 use crate::rewrite::{STUB_PATH, STUB_SOURCE};
 use crate::{Error, Minimized};
 
-const TIMEOUT: Duration = Duration::from_secs(600);
-const OPTIONS: [&str; 12] = [
-    // A short run is quickest without the optimizing compiler.
-    "-J-XX:TieredStopAtLevel=1",
-    "-J-XX:+UseSerialGC",
-    "-J-Xss64m",
-    "-J-Duser.language=en",
-    "-encoding",
-    "UTF-8",
-    "-g",
-    "-nowarn",
-    "-proc:none",
-    "-implicit:none",
-    "-Xmaxerrs",
-    "10000",
-];
+const OPTIONS: &str = "-encoding UTF-8 -g -nowarn -proc:none -implicit:none -Xmaxerrs 10000";
+/// The folder of an attempt's files, within the one that `javac` runs in.
+const SOURCES: &str = "sources";
 
 /// One error of `javac`.
 pub(super) struct Rejection {
@@ -60,14 +50,15 @@ fn runner(framework: Framework) -> (&'static str, &'static str) {
     }
 }
 
-/// A class that the runner of a framework needs, and the jar that has it.
-pub(super) fn requirement(framework: Framework) -> (&'static str, &'static str) {
-    match framework {
+/// The jar that the runner of a test needs, if it is not there.
+pub(crate) fn missing_runner(model: &Model, entry: &Entry) -> Option<&'static str> {
+    let (class, jar) = match entry.framework {
         Framework::Main => ("java.lang.Object", "the JDK"),
         Framework::Junit3 => ("junit.framework.TestCase", "JUnit 3 or 4"),
         Framework::Junit4 => ("org.junit.runner.JUnitCore", "JUnit 4"),
         Framework::Junit5 => ("org.junit.platform.launcher.Launcher", "junit-platform-launcher"),
-    }
+    };
+    model.find_class(class).is_none().then_some(jar)
 }
 
 impl Workspace<'_, '_> {
@@ -77,9 +68,8 @@ impl Workspace<'_, '_> {
         minimized: &Minimized<'_>,
         entries: &[Entry],
     ) -> Result<Vec<Rejection>, Error> {
-        let (sources, classes) = (self.fresh("sources")?, self.fresh("classes")?);
-        let is_there =
-            |it: &&Entry| self.minimizer.model.find_class(requirement(it.framework).0).is_some();
+        let classes = self.fresh("classes")?;
+        let is_there = |it: &&Entry| missing_runner(&self.minimizer.model, it).is_none();
         let mut support: BTreeSet<_> =
             entries.iter().filter(is_there).map(|it| runner(it.framework)).collect();
         support.extend([
@@ -88,38 +78,39 @@ impl Workspace<'_, '_> {
             ("sbst/Runner.java", include_str!("java/Runner.java")),
         ]);
         let own = minimized.files().iter().filter(|it| it.source.is_some());
-        let files = own
+        let files: Vec<_> = own
             .map(|it| (&*it.path, &*it.text))
-            .chain(support.into_iter().map(|it| (Path::new(it.0), it.1)));
-        let mut list = String::new();
-        for (path, text) in files {
-            put(&sources.join(path), text.as_bytes())?;
-            list += &format!(
-                "\"{}\"\n",
-                path.display().to_string().replace('\\', "\\\\").replace('"', "\\\"")
-            );
-        }
-        put(&self.path("files"), list.as_bytes())?;
+            .chain(support.into_iter().map(|it| (Path::new(it.0), it.1)))
+            .collect();
+        self.built.set(digest((&files, stamps(&self.minimizer.project.classpath))));
 
-        let mut javac = Command::new(self.jdk.tool("javac"));
-        javac
-            .current_dir(&sources)
-            .args(OPTIONS)
-            .arg("-d")
-            .arg(classes)
-            .arg("-cp")
-            .arg(self.classpath()?);
-        let finished = self.execute(javac.arg("@../files"), TIMEOUT)?;
-        if finished.succeeded() {
-            return self.copy_resources().map(|()| Vec::new());
-        }
-        let mut errors = parse(&finished.stderr, minimized);
+        let prepare = || self.write_sources(&files);
+        let verdict = self.toolchain.compile(self.built.get(), &classes, prepare, self.observer)?;
+        let (mut errors, problem) = match verdict {
+            Verdict::Accepted => return self.copy_resources().map(|()| Vec::new()),
+            Verdict::Rejected(messages) => {
+                let first = messages.lines().next().unwrap_or_default();
+                (parse(&messages, minimized), format!("it says {first}"))
+            }
+            Verdict::Aborted(problem) => (Vec::new(), problem),
+        };
         if errors.is_empty() {
-            let message =
-                format!("javac failed, as {}: {}", finished.ending, finished.last_words());
-            errors.push(Rejection { place: None, message });
+            errors.push(Rejection { place: None, message: format!("javac failed, as {problem}") });
         }
         Ok(errors)
+    }
+
+    /// Gives the arguments that compile them.
+    fn write_sources(&self, files: &[(&Path, &str)]) -> Result<Vec<OsString>, Error> {
+        let (sources, mut list) = (self.fresh(SOURCES)?, String::new());
+        for (path, text) in files {
+            put(&sources.join(path), text.as_bytes())?;
+            let path = path.display().to_string().replace('\\', "\\\\").replace('"', "\\\"");
+            list += &format!("\"{SOURCES}/{path}\"\n");
+        }
+        put(&self.path("files"), list.as_bytes())?;
+        let options = OPTIONS.split(' ').chain(["-d", "classes", "@files", "-cp"]);
+        Ok(options.map(OsString::from).chain([self.classpath()?]).collect())
     }
 }
 
@@ -134,7 +125,8 @@ fn parse(output: &str, minimized: &Minimized<'_>) -> Vec<Rejection> {
         let symbol = lines.get(caret + 1).and_then(|line| line.trim().strip_prefix("symbol:"));
         let message =
             symbol.map_or(message.to_owned(), |symbol| format!("{message}: {}", symbol.trim()));
-        let position = minimized.files().iter().position(|file| file.path == Path::new(path));
+        let path = Path::new(path).strip_prefix(SOURCES).ok();
+        let position = minimized.files().iter().position(|file| Some(&*file.path) == path);
         let place = position.map(|position| {
             let file = &minimized.files()[position];
             (position, file.origins.original(offset(&file.text, number, lines[caret].len() - 1)))

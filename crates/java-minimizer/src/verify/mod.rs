@@ -5,6 +5,8 @@ mod home;
 mod javac;
 mod outcome;
 mod remedies;
+mod resident;
+mod toolchain;
 mod trial;
 mod workspace;
 
@@ -15,8 +17,11 @@ use java_model::{Decl, MemberId};
 use sbst_traits::{Observer, Progress};
 
 pub use self::outcome::{Outcome, TestResult};
+pub(crate) use self::toolchain::Toolchain;
 use self::trial::Trial;
 use self::workspace::Workspace;
+#[cfg(feature = "history")]
+pub(crate) use self::{javac::missing_runner, toolchain::stamps, trial::GIT_LOCATIONS};
 use crate::entry::Entry;
 use crate::minimizer::Plan;
 use crate::reach::Fact;
@@ -79,7 +84,8 @@ impl Minimizer {
         request: &Request,
         observer: &dyn Observer,
     ) -> Result<Verified<'_>, Error> {
-        Session::new(self, self.plan(request)?, observer)?.compile()
+        let (plan, toolchain) = (self.plan(request)?, Toolchain::new(self.model.jdk())?);
+        Session::new(self, plan, &toolchain, observer).compile()
     }
 
     /// Like [`Minimizer::compile`], and then runs each test in a JVM of its own.
@@ -95,7 +101,17 @@ impl Minimizer {
         if request.tests.is_empty() {
             return Err(Error::NoTests);
         }
-        let mut session = Session::new(self, self.plan(request)?, observer)?;
+        self.verify_with(self.plan(request)?, run, &Toolchain::new(self.model.jdk())?, observer)
+    }
+
+    pub(crate) fn verify_with(
+        &self,
+        plan: Plan,
+        run: &Run,
+        toolchain: &Toolchain,
+        observer: &dyn Observer,
+    ) -> Result<Verified<'_>, Error> {
+        let mut session = Session::new(self, plan, toolchain, observer);
         let mut verified = session.settle(run)?;
         while let Some(wider) = session.doubt(&verified) {
             let first_plan = session.plan.clone();
@@ -135,15 +151,11 @@ impl<'m, 'o> Session<'m, 'o> {
     fn new(
         minimizer: &'m Minimizer,
         plan: Plan,
+        toolchain: &'o Toolchain,
         observer: &'o dyn Observer,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            minimizer,
-            plan,
-            workspace: Workspace::new(minimizer, observer)?,
-            attempts: 0,
-            is_short: false,
-        })
+    ) -> Self {
+        let workspace = Workspace::new(minimizer, toolchain, observer);
+        Self { minimizer, plan, workspace, attempts: 0, is_short: false }
     }
 
     fn compile(&mut self) -> Result<Verified<'m>, Error> {

@@ -23,6 +23,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// `pass`, `fail` or `undecided`.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail { .. } => "fail",
+            Self::Undecided { .. } => "undecided",
+        }
+    }
+
     /// Whether both pass, or both fail with one class of exception.
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {

@@ -1,12 +1,14 @@
 //! One run of one test, and what it shows.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use java_model::{ClassId, MemberId, Model, tokens};
 use sbst_io::process::{Ending, Finished};
 
-use super::javac::requirement;
+use super::javac::missing_runner;
+use super::toolchain::digest;
 use super::{Outcome, Run, Workspace};
 use crate::entry::{Entry, Framework};
 use crate::output::put;
@@ -16,6 +18,9 @@ use crate::{Error, IndexSet, Minimized};
 
 /// The modules that a test on JDK 8 was most likely to reflect into.
 const OPENED: [&str; 5] = ["java.base", "java.desktop", "java.logging", "java.sql", "java.xml"];
+/// What leads `git` to a repository other than that of its folder. A hook or an alias inherits them.
+pub(crate) const GIT_LOCATIONS: [&str; 5] =
+    ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 const STUB_STATUS: i32 = 125;
 const CLOSED_MODULE: [&str; 2] =
     ["java.lang.reflect.InaccessibleObjectException", "java.lang.IllegalAccessError"];
@@ -25,6 +30,7 @@ const ABSENT_CLASS: [&str; 3] = [
     "java.lang.TypeNotPresentException",
 ];
 
+#[derive(Clone)]
 pub(super) struct Trial {
     /// The lines that the runner has logged, each a kind and a text.
     log: Vec<(String, String)>,
@@ -37,24 +43,49 @@ pub(super) struct Trial {
 impl Workspace<'_, '_> {
     /// A test that fails gets a second run on a JVM set up like JDK 8, which counts if it differs.
     pub fn run(&self, minimized: &Minimized<'_>, entry: &Entry, run: &Run) -> Result<Trial, Error> {
-        let (class, jar) = requirement(entry.framework);
-        if self.minimizer.model.find_class(class).is_none() {
+        if let Some(jar) = missing_runner(&self.minimizer.model, entry) {
             let trouble = Some(undecided(format!("{jar} is not on the class path")));
             return Ok(Trial { log: Vec::new(), trouble, options: Vec::new() });
         }
-        let plain = self.run_once(entry, run, Vec::new())?;
+        let plain = self.recall_or_run(minimized, entry, run, Vec::new())?;
+        let seen = (entry.name.clone(), plain.outcome(minimized));
         if self.jdk.version() == 8
             || plain.texts("failed").next().is_none()
             || plain.texts("stub").next().is_some()
+            || self.confirmed.borrow().contains(&seen)
         {
             return Ok(plain);
         }
-        let legacy = self.run_once(entry, run, self.legacy_options())?;
-        Ok(if plain.outcome(minimized).agrees_with(&legacy.outcome(minimized)) {
-            plain
-        } else {
-            legacy
-        })
+        let legacy = self.recall_or_run(minimized, entry, run, self.legacy_options())?;
+        if !seen.1.agrees_with(&legacy.outcome(minimized)) {
+            return Ok(legacy);
+        }
+        self.confirmed.borrow_mut().push(seen);
+        Ok(plain)
+    }
+
+    /// The same test on the same classes and files is not run twice.
+    fn recall_or_run(
+        &self,
+        minimized: &Minimized<'_>,
+        entry: &Entry,
+        run: &Run,
+        options: Vec<String>,
+    ) -> Result<Trial, Error> {
+        if let Some(workdir) = &run.workdir {
+            return self.run_once(entry, run, options, workdir);
+        }
+        let module = self.module(entry)?;
+        let files = self.readable(&module, minimized)?;
+        let inputs = digest((self.built.get(), files, &entry.name, &options, &run.java_options));
+        if let Some(trial) = self.toolchain.trials.borrow().get(&inputs) {
+            return Ok(trial.clone());
+        }
+        let trial = self.run_once(entry, run, options, &self.fresh_home(&module)?)?;
+        if trial.trouble.is_none() {
+            self.toolchain.trials.borrow_mut().insert(inputs, trial.clone());
+        }
+        Ok(trial)
     }
 
     fn legacy_options(&self) -> Vec<String> {
@@ -69,12 +100,18 @@ impl Workspace<'_, '_> {
         others.into_iter().flatten().map(String::from).chain(opens).collect()
     }
 
-    fn run_once(&self, entry: &Entry, run: &Run, options: Vec<String>) -> Result<Trial, Error> {
+    fn run_once(
+        &self,
+        entry: &Entry,
+        run: &Run,
+        options: Vec<String>,
+        home: &Path,
+    ) -> Result<Trial, Error> {
         let (model, log) = (&self.minimizer.model, self.path("log"));
         put(&log, b"")?;
         let mut java = Command::new(self.jdk.tool("java"));
-        java.current_dir(run.workdir.clone().map_or_else(|| self.fresh_home(entry), Ok)?)
-            .args(["-XX:+UseSerialGC", "-Djava.system.class.loader=sbst.Loader"]);
+        GIT_LOCATIONS.iter().for_each(|name| _ = java.env_remove(name));
+        java.current_dir(home).args(["-XX:+UseSerialGC", "-Djava.system.class.loader=sbst.Loader"]);
         // Unlike a property, a variable also reaches the JVMs that a test starts.
         java.env("SBST_STUB_LOG", &log).args(&options).args(&run.java_options);
         java.arg("-cp")

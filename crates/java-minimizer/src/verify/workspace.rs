@@ -1,5 +1,6 @@
-//! A scratch folder in which attempts are compiled and run.
+//! Where the attempts on one snapshot are compiled and run.
 
+use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::path::{self, PathBuf};
 use std::process::Command;
@@ -8,8 +9,9 @@ use std::{env, fs, io};
 use java_model::Jdk;
 use sbst_io::process::{self, Finished};
 use sbst_traits::Observer;
-use tempfile::TempDir;
 
+use super::toolchain::digest;
+use super::{Outcome, Toolchain};
 use crate::error::at;
 use crate::output::put;
 use crate::repair::renamed_path;
@@ -17,20 +19,27 @@ use crate::{Error, Minimizer, resources};
 
 pub(super) struct Workspace<'m, 'o> {
     pub minimizer: &'m Minimizer,
-    pub jdk: &'m Jdk,
+    pub jdk: &'o Jdk,
     pub observer: &'o dyn Observer,
-    folder: TempDir,
+    pub toolchain: &'o Toolchain,
+    /// The digest of the class path of the last attempt: its sources, jars and resources.
+    pub built: Cell<u64>,
+    /// The tests and their failures that a JVM set up like JDK 8 has not changed.
+    pub confirmed: RefCell<Vec<(String, Outcome)>>,
 }
 
 impl<'m, 'o> Workspace<'m, 'o> {
-    pub fn new(minimizer: &'m Minimizer, observer: &'o dyn Observer) -> Result<Self, Error> {
-        let jdk = minimizer.model.jdk().ok_or(Error::NoJdk)?;
-        let folder = tempfile::tempdir().map_err(at(&env::temp_dir()))?;
-        Ok(Self { minimizer, jdk, observer, folder })
+    pub fn new(
+        minimizer: &'m Minimizer,
+        toolchain: &'o Toolchain,
+        observer: &'o dyn Observer,
+    ) -> Self {
+        let (built, confirmed) = Default::default();
+        Self { minimizer, jdk: &toolchain.jdk, observer, toolchain, built, confirmed }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.toolchain.folder().join(name)
     }
 
     /// Makes a folder anew, and empty.
@@ -46,7 +55,9 @@ impl<'m, 'o> Workspace<'m, 'o> {
     /// Tests get copies, because they may write beside their resources.
     pub fn copy_resources(&self) -> Result<(), Error> {
         for (path, files) in &self.minimizer.resources {
-            put(&self.path("classes").join(renamed_path(path)), &resources::content(files)?)?;
+            let content = resources::content(files)?;
+            put(&self.path("classes").join(renamed_path(path)), &content)?;
+            self.built.update(|built| digest((built, path, &content)));
         }
         Ok(())
     }
@@ -56,7 +67,7 @@ impl<'m, 'o> Workspace<'m, 'o> {
             self.minimizer.project.classpath.iter().map(|it| path::absolute(it).map_err(at(it)));
         let entries: Vec<_> =
             [Ok(self.path("classes"))].into_iter().chain(entries).collect::<Result<_, _>>()?;
-        env::join_paths(entries).map_err(io::Error::other).map_err(at(self.folder.path()))
+        env::join_paths(entries).map_err(io::Error::other).map_err(at(self.toolchain.folder()))
     }
 
     pub fn execute(

@@ -3,5 +3,6 @@
 mod cases;
 mod corpus;
 mod fixture;
+mod history;
 mod inputs;
 mod verify;

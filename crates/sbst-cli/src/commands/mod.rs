@@ -11,6 +11,7 @@ mod tune;
 
 use anyhow::Result;
 
+pub use self::java::error_status;
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
@@ -42,6 +43,8 @@ pub enum Finding {
     Done,
     /// Status 1: a slowdown, a failed test.
     Negative,
+    /// Status 125, which `git bisect run` takes as "skip".
+    Untestable,
 }
 
 impl Command {

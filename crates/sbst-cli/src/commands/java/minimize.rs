@@ -27,6 +27,7 @@ enum ModeName {
 
 #[derive(clap::Args)]
 #[command(after_help = "With --verify, the exit status is 1 unless all tests pass.")]
+#[command(mut_arg("timeout", |timeout| timeout.visible_alias("time")))]
 pub struct Args {
     /// Tests or main methods, as pkg.Class::method, or pkg.Class for all of a class
     #[arg(long, value_name = "NAME", num_args = 1..)]

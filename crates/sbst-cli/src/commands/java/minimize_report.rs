@@ -6,11 +6,11 @@ use java_minimizer::{Accuracy, Outcome, Step, Summary, TestResult};
 use sbst_report::{Report, Table};
 use serde::Serialize;
 
+use super::repairs::{REPAIR_HEADER, add_repairs, repair_row};
 use crate::output::table;
 
 /// How many repairs and diagnostics the text lists.
 const SHOWN: usize = 15;
-const REPAIR_HEADER: [&str; 3] = ["place", "cause", "repair"];
 const CHAIN_HEADER: [&str; 3] = ["declaration", "need", "because"];
 
 #[derive(Serialize)]
@@ -40,7 +40,10 @@ impl Document {
         let (repairs, diagnostics) = (&self.summary.repairs, &self.summary.diagnostics);
         let mut lines = vec![self.size()];
         if !repairs.is_empty() {
-            lines.extend([String::new(), table(REPAIR_HEADER, self.repair_rows().take(SHOWN))]);
+            lines.extend([
+                String::new(),
+                table(REPAIR_HEADER, repairs.iter().map(repair_row).take(SHOWN)),
+            ]);
             lines.extend(more(repairs.len()));
         }
         lines.extend(diagnostics.iter().take(SHOWN).map(|it| format!("warning: {it}")));
@@ -59,9 +62,7 @@ impl Document {
         for line in [self.size()].into_iter().chain(self.verdicts()) {
             report.text(line);
         }
-        if !self.summary.repairs.is_empty() {
-            report.heading("Repairs").table(Table::new(REPAIR_HEADER, self.repair_rows()));
-        }
+        add_repairs(&mut report, "Repairs".into(), &self.summary.repairs);
         for why in &self.why {
             report.heading(why.title()).table(Table::new(CHAIN_HEADER, why.rows()));
         }
@@ -88,17 +89,6 @@ impl Document {
             );
         }
         text
-    }
-
-    fn repair_rows(&self) -> impl Iterator<Item = [String; 3]> {
-        self.summary.repairs.iter().map(|repair| {
-            let place = format!(
-                "{}:{}",
-                repair.path.file_name().unwrap_or_default().display(),
-                repair.line
-            );
-            [place, format!("{:?}", repair.cause).to_lowercase(), repair.change.clone()]
-        })
     }
 
     fn verdicts(&self) -> impl Iterator<Item = String> {

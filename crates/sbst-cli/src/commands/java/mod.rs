@@ -1,12 +1,18 @@
 //! `sbst java`.
 
+mod batch;
+mod bisect;
+mod bisect_step;
+mod history;
 mod metrics;
 mod minimize;
 mod minimize_report;
 mod options;
+mod repairs;
 
 use anyhow::Result;
 
+pub use self::bisect_step::error_status;
 use super::Finding;
 use crate::output::Output;
 
@@ -16,6 +22,13 @@ pub enum Command {
     Metrics(metrics::Args),
     /// Make an old snapshot compile on this JDK by keeping only what a test needs
     Minimize(minimize::Args),
+    /// Find the commit where a test began to fail or to pass, repairing each revision
+    Bisect(bisect::Args),
+    /// Repair and test one revision, with the exit status that `git bisect run` expects
+    #[command(name = bisect_step::NAME)]
+    BisectStep(bisect_step::Args),
+    /// Repair and test a list of snapshots, and sort their errors by cause
+    Batch(batch::Args),
 }
 
 impl Command {
@@ -23,6 +36,9 @@ impl Command {
         match self {
             Self::Metrics(args) => args.run(output),
             Self::Minimize(args) => args.run(output),
+            Self::Bisect(args) => args.run(output),
+            Self::BisectStep(args) => args.run(output),
+            Self::Batch(args) => args.run(output),
         }
     }
 }

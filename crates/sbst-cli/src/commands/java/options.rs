@@ -64,7 +64,7 @@ impl LibraryOptions {
 #[command(next_help_heading = "Running tests")]
 pub struct RunOptions {
     /// How long one test may take
-    #[arg(long, visible_alias = "time", value_name = "DURATION", default_value = "60s", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = humantime::parse_duration)]
     timeout: Duration,
     /// An argument for java, such as -ea; repeat it for more
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]

@@ -1,0 +1,41 @@
+//! The table that lists the snapshots of a batch.
+
+use std::path::Path;
+
+use java_model::expand_classpath;
+use sbst_io::Table;
+
+use super::Snapshot;
+use crate::Error;
+
+impl Snapshot {
+    /// Reads a table with the column `test`, with `folder`, `revision` or both, and optionally with
+    /// `name`, `test_from` and `classpath`. Paths are relative to the table's own folder.
+    pub fn read_list(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
+        let base =
+            path.as_ref().parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let (mut table, [test]) = Table::open(&path, ["test"])?;
+        let (name, folder) = (table.column("name")?, table.column("folder")?);
+        let (test_from, classpath) = (table.column("test_from")?, table.column("classpath")?);
+        let revision = match folder {
+            Some(_) => table.column("revision")?,
+            None => Some(table.require("revision")?),
+        };
+        let mut snapshots = Vec::new();
+        while let Some(row) = table.next_row()? {
+            let [name, folder, revision, test_from, classpath] =
+                [name, folder, revision, test_from, classpath]
+                    .map(|column| column.map(|it| row.get(it)).filter(|cell| !cell.is_empty()));
+            let missing = || row.error(test, "the test has neither a folder nor a revision");
+            snapshots.push(Self {
+                name: name.unwrap_or(revision.or(folder).ok_or_else(missing)?).into(),
+                folder: folder.map_or(base.into(), |folder| base.join(folder)),
+                revision: revision.map(String::from),
+                test: row.text(test)?.into(),
+                test_from: test_from.map(String::from),
+                classpath: expand_classpath(base, classpath.unwrap_or_default()),
+            });
+        }
+        Ok(snapshots)
+    }
+}

@@ -1,0 +1,130 @@
+//! Narrowing a range of commits down to the one where an outcome changes.
+//!
+//! `git rev-list --bisect-all` is the half of `git bisect` that chooses a commit. The other half
+//! keeps its marks in refs, where the user's own bisection has them, so ours stay in memory.
+
+use foldhash::HashMap;
+
+use super::Repository;
+use crate::{Error, Outcome};
+
+/// Which commits count as lying between two others.
+#[derive(Clone, Copy, PartialEq)]
+enum Walk {
+    /// All that the new end has and the old one has not.
+    All,
+    FirstParent,
+    /// Only the descendants of the latest old commit.
+    Descendants,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Old,
+    New,
+}
+
+/// Gives the outcome at a commit, and is told how many may still be the one.
+pub(super) type Oracle<'a> = &'a mut dyn FnMut(&str, usize) -> Result<Outcome, Error>;
+
+pub(super) struct Narrowing<'a> {
+    repository: &'a Repository,
+    oracle: Oracle<'a>,
+    /// The outcomes at the old end and at the new one. One is a pass, and one a failure.
+    ends: [Outcome; 2],
+    known: HashMap<String, Outcome>,
+    /// Whether a failure of another kind counts. At first it is skipped, as it may be another bug.
+    is_lenient: bool,
+    /// The commits that may be the first to have changed, the newest first.
+    pub candidates: Vec<String>,
+}
+
+impl<'a> Narrowing<'a> {
+    pub fn new(repository: &'a Repository, ends: [Outcome; 2], oracle: Oracle<'a>) -> Self {
+        let (known, candidates) = Default::default();
+        Self { repository, oracle, ends, known, is_lenient: false, candidates }
+    }
+
+    /// `old` is an ancestor of `new`.
+    pub fn run(&mut self, old: &str, new: &str, first_parent: bool) -> Result<(), Error> {
+        self.halve(old, new, if first_parent { Walk::FirstParent } else { Walk::All })?;
+        let [only] = &self.candidates[..] else { return Ok(()) };
+        // Bisection takes it that all ancestors of an old commit are old. A branch that left
+        // before `old` may break that, and then its first commit would get the blame.
+        let parents = self.repository.commit(only)?.parents;
+        let mut is_doubtful = parents.is_empty();
+        for parent in parents.iter().take(if first_parent { 1 } else { usize::MAX }) {
+            is_doubtful |= self.ask(parent)? == Some(Side::New);
+        }
+        if is_doubtful { self.halve(old, new, Walk::Descendants) } else { Ok(()) }
+    }
+
+    fn halve(&mut self, old: &str, new: &str, walk: Walk) -> Result<(), Error> {
+        let (mut olds, mut new) = (vec![old.to_owned()], new.to_owned());
+        let limit = match walk {
+            Walk::All => None,
+            Walk::FirstParent => Some("--first-parent"),
+            Walk::Descendants => Some("--ancestry-path"),
+        };
+        loop {
+            let list = |order| {
+                let options: Vec<_> = limit.into_iter().chain([order]).collect();
+                self.repository.range(&options, &new, &olds)
+            };
+            let middle = list("--bisect-all")?.into_iter().next().filter(|it| *it != new);
+            self.candidates = list("--topo-order")?;
+            let (next, side) = loop {
+                let Some(next) = self.choose(middle.as_ref()) else { return Ok(()) };
+                if let Some(side) = self.ask(&next)? {
+                    break (next, side);
+                }
+            };
+            match side {
+                Side::New => new = next,
+                Side::Old if walk == Walk::Descendants => olds = vec![next],
+                Side::Old => olds.push(next),
+            }
+        }
+    }
+
+    /// Git's choice, unless that is skipped. Broken commits come in stretches, so the edges of the
+    /// skipped ones are looked for first, and then the widest gap among them is halved.
+    fn choose(&mut self, middle: Option<&String>) -> Option<String> {
+        let is_skipped = |id: &String| self.known.get(id).is_some_and(|it| self.side(it).is_none());
+        if !is_skipped(middle?) {
+            return middle.cloned();
+        }
+        let gaps: Vec<_> = self.candidates.get(1..)?.split(is_skipped).collect();
+        let widest = |gaps: &[&[String]]| {
+            let gap = gaps.iter().max_by_key(|gap| gap.len())?;
+            gap.get(gap.len() / 2).cloned()
+        };
+        if let Some(next) = widest(&[gaps.first()?, gaps.last()?]) {
+            return Some(next);
+        }
+        let is_other_failure =
+            |id: &String| is_skipped(id) && matches!(self.known[id], Outcome::Fail { .. });
+        if self.candidates.iter().any(is_other_failure) {
+            self.is_lenient = true;
+            return self.choose(middle);
+        }
+        widest(&gaps)
+    }
+
+    fn ask(&mut self, id: &str) -> Result<Option<Side>, Error> {
+        let outcome = (self.oracle)(id, self.candidates.len())?;
+        let side = self.side(&outcome);
+        self.known.insert(id.into(), outcome);
+        Ok(side)
+    }
+
+    fn side(&self, outcome: &Outcome) -> Option<Side> {
+        let fails = |it: &Outcome| matches!(it, Outcome::Fail { .. });
+        let is_like =
+            |end| outcome.agrees_with(end) || (self.is_lenient && fails(outcome) && fails(end));
+        self.ends.iter().zip([Side::Old, Side::New]).find(|it| is_like(it.0)).map(|it| it.1)
+    }
+}
+
+#[cfg(test)]
+mod tests;

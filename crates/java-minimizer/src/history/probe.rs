@@ -1,0 +1,246 @@
+//! One test at one revision.
+
+use std::fs;
+use std::path::{self, MAIN_SEPARATOR, Path, PathBuf};
+use std::time::Instant;
+
+use sbst_traits::{CancelToken, Observer};
+use serde::{Deserialize, Serialize};
+
+use super::carry::Carried;
+use super::{Commit, Repository, Setup};
+use crate::error::at;
+use crate::output::put;
+use crate::verify::Toolchain;
+use crate::{Error, Minimized, Minimizer, Outcome, Repair, Request};
+
+/// With less room than this in the scratch folder, a failure may be the disk's.
+const SPARE_BYTES: usize = 1 << 20;
+
+/// How a test ended at one revision or snapshot.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    /// The commit, unless the snapshot is a plain folder or does not exist.
+    pub commit: Option<Commit>,
+    /// How it ended.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// What had to be repaired in the code that it needs. Paths are relative to the top.
+    pub repairs: Vec<Repair>,
+    /// The wall-clock time that it took.
+    pub seconds: f64,
+}
+
+impl Probe {
+    /// The id of its commit, or nothing.
+    pub fn id(&self) -> &str {
+        self.commit.as_ref().map_or("", |commit| &commit.id)
+    }
+}
+
+/// An observer that is also told of each outcome. `()` is the one that does nothing.
+pub trait ProbeObserver: Observer {
+    /// Called after each revision or snapshot, also for one that an earlier run has stored.
+    fn probed(&self, _probe: &Probe, _was_stored: bool) {}
+
+    /// Called once if the state cannot be stored. The work goes on.
+    fn cannot_store(&self, _problem: &str) {}
+}
+
+impl ProbeObserver for () {}
+
+impl ProbeObserver for CancelToken {}
+
+impl Repository {
+    /// Runs a test at one revision, which is a single step of a bisection. The test is that of
+    /// `test_from`, or else the revision's own.
+    pub fn probe(
+        &self,
+        revision: &str,
+        test: &str,
+        test_from: Option<&str>,
+        setup: &Setup,
+        observer: &dyn Observer,
+    ) -> Result<Probe, Error> {
+        let (commit, prober) = (self.commit(revision)?, Prober::new(setup, observer)?);
+        let from = test_from.map(|from| self.commit(from)).transpose()?;
+        let test = prober.take(setup, self, test, from.as_ref())?;
+        prober.at_commit(setup, self, commit, &test, &mut |_| Ok(()))
+    }
+}
+
+/// A test's name, and the commit that it is carried from, if any.
+pub(super) struct Test(String, Option<(String, Carried)>);
+
+/// What is to be done with the last attempt, while it exists.
+pub(super) type Inspect<'a> = &'a mut dyn FnMut(&Minimized<'_>) -> Result<(), Error>;
+
+/// Runs tests in a scratch work tree.
+pub(super) struct Prober<'a> {
+    toolchain: Toolchain,
+    pub tree: PathBuf,
+    limit: Limit<'a>,
+}
+
+/// Passes on no progress, as that would be counted in attempts.
+struct Limit<'a>(&'a dyn Observer, Option<Instant>);
+
+impl Observer for Limit<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled() || self.1.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+impl<'a> Prober<'a> {
+    pub fn new(setup: &Setup, observer: &'a dyn Observer) -> Result<Self, Error> {
+        setup.check()?;
+        let toolchain = Toolchain::new(setup.jdk.as_ref())?;
+        let tree = toolchain.folder().join("tree");
+        let tree = fs::create_dir(&tree).and_then(|()| path::absolute(&tree)).map_err(at(&tree))?;
+        let deadline = setup.time.and_then(|time| Instant::now().checked_add(time));
+        Ok(Self { toolchain, tree, limit: Limit(observer, deadline) })
+    }
+
+    pub fn take(
+        &self,
+        setup: &Setup,
+        repository: &Repository,
+        test: &str,
+        from: Option<&Commit>,
+    ) -> Result<Test, Error> {
+        let Some(Commit { id, .. }) = from else { return Ok(Test(test.into(), None)) };
+        repository.check_out(id, &self.tree, &self.limit)?;
+        let carried = load(setup, &self.tree).and_then(|minimizer| {
+            Carried::new(&minimizer, test, &self.tree, repository.folders(id)?)
+        });
+        let carried = carried.map_err(|error| match is_of_snapshot(&error) {
+            true => {
+                let problem = format!("does not have the test: {}", relative(&error, &self.tree));
+                Error::Revision { name: id.clone(), problem }
+            }
+            false => error,
+        })?;
+        Ok(Test(test.into(), Some((id.clone(), carried))))
+    }
+
+    pub fn at_commit(
+        &self,
+        setup: &Setup,
+        repository: &Repository,
+        commit: Commit,
+        test: &Test,
+        inspect: Inspect<'_>,
+    ) -> Result<Probe, Error> {
+        let tree = &self.tree;
+        let probe = self.measure(tree, || {
+            repository.check_out(&commit.id, tree, &self.limit)?;
+            let Some((from, carried)) = &test.1 else {
+                return self.run(setup, &load(setup, tree)?, &test.0, inspect);
+            };
+            // Roots are found first, because those of the tests may come to lie within them.
+            let mut roots = setup.source_roots(tree)?;
+            if !carried.folders.is_empty() {
+                repository.replace(&carried.folders, from, tree, &self.limit)?;
+            }
+            roots.retain(|root| !carried.folders.iter().any(|it| root.starts_with(tree.join(it))));
+            let project = setup.project(tree, [carried.roots.clone(), roots].concat());
+            let minimizer = Minimizer::with_overlay(project, carried.texts.clone())?;
+            let (mut recodings, mut impostor) = (carried.recodings.clone(), None);
+            let (outcome, repairs) = self.run(setup, &minimizer, &test.0, &mut |minimized| {
+                let kept = || minimized.files().iter().filter_map(|file| file.source);
+                recodings.retain(|it| kept().any(|id| minimizer.model.file(id).path == it.path));
+                impostor = carried.impostor(minimized).map(String::from);
+                inspect(minimized)
+            })?;
+            let outcome = impostor.map_or(outcome, |class| Outcome::Undecided {
+                cause: format!("it has no {class}, for which the class path stands in"),
+            });
+            Ok((outcome, [repairs, recodings].concat()))
+        })?;
+        Ok(Probe { commit: Some(commit), ..probe })
+    }
+
+    pub fn in_folder(
+        &self,
+        setup: &Setup,
+        top: &Path,
+        test: &str,
+        inspect: Inspect<'_>,
+    ) -> Result<Probe, Error> {
+        self.measure(top, || self.run(setup, &load(setup, top)?, test, inspect))
+    }
+
+    fn run(
+        &self,
+        setup: &Setup,
+        minimizer: &Minimizer,
+        test: &str,
+        inspect: Inspect<'_>,
+    ) -> Result<(Outcome, Vec<Repair>), Error> {
+        let plan = minimizer.plan(&Request::new([test]))?;
+        let verified = minimizer.verify_with(plan, &setup.run, &self.toolchain, &self.limit)?;
+        self.go_on()?;
+        let outcome = verified.outcome();
+        if outcome != Outcome::Pass {
+            let spare = self.toolchain.folder().join("spare");
+            put(&spare, &vec![1; SPARE_BYTES])?;
+            fs::remove_file(&spare).map_err(at(&spare))?;
+        }
+        inspect(&verified.minimized)?;
+        Ok((outcome, verified.minimized.tree.repairs))
+    }
+
+    fn measure(
+        &self,
+        top: &Path,
+        work: impl FnOnce() -> Result<(Outcome, Vec<Repair>), Error>,
+    ) -> Result<Probe, Error> {
+        self.go_on()?;
+        let start = Instant::now();
+        let (outcome, repairs) = match work() {
+            Ok((Outcome::Undecided { cause }, repairs)) => {
+                (Outcome::Undecided { cause: relative(&cause, top) }, repairs)
+            }
+            Err(error) if is_of_snapshot(&error) => {
+                (Outcome::Undecided { cause: relative(&error, top) }, Vec::new())
+            }
+            result => result?,
+        };
+        let repairs = from_top(repairs, top);
+        Ok(Probe { commit: None, outcome, repairs, seconds: start.elapsed().as_secs_f64() })
+    }
+
+    fn go_on(&self) -> Result<(), Error> {
+        if self.limit.cancelled() { Err(Error::Stopped) } else { Ok(()) }
+    }
+}
+
+fn load(setup: &Setup, top: &Path) -> Result<Minimizer, Error> {
+    Minimizer::new(setup.project(top, setup.source_roots(top)?))
+}
+
+/// Whether another snapshot may well be free of this error.
+fn is_of_snapshot(error: &Error) -> bool {
+    matches!(
+        error,
+        Error::Model(_) | Error::NoSources(_) | Error::Unknown { .. } | Error::NotATest { .. }
+    )
+}
+
+/// A message without the path of the scratch tree, which is gone by the time it is read.
+fn relative(message: &dyn ToString, top: &Path) -> String {
+    let top = format!("{}{MAIN_SEPARATOR}", top.display());
+    message.to_string().replace(&format!("{top};"), "its top;").replace(&top, "")
+}
+
+/// Sorted, and each once.
+pub(super) fn from_top(mut repairs: Vec<Repair>, top: &Path) -> Vec<Repair> {
+    for repair in &mut repairs {
+        // JSON has no place for a name that is not UTF-8.
+        let path = repair.path.strip_prefix(top).unwrap_or(&repair.path).to_string_lossy();
+        repair.path = PathBuf::from(&*path);
+    }
+    repairs.sort();
+    repairs.dedup();
+    repairs
+}

@@ -1,0 +1,124 @@
+//! The results of unfinished work. The file is replaced in one step after each, and removed at the
+//! end, so that no later run relies on an old outcome.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{ProbeObserver, Setup};
+use crate::Error;
+use crate::error::at;
+
+const FORMAT: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Content<T> {
+    format: u64,
+    /// What was asked for.
+    job: Value,
+    done: Vec<T>,
+}
+
+pub(super) struct State<T> {
+    path: Option<PathBuf>,
+    content: Content<T>,
+    has_warned: bool,
+}
+
+impl<T: Serialize + DeserializeOwned> State<T> {
+    pub fn open(kind: &str, request: Value, setup: &Setup) -> Result<Self, Error> {
+        let job = json!({ "request": request, "setup": setup.identity() });
+        let name = format!("{kind}-{:08x}.json", crc32fast::hash(job.to_string().as_bytes()));
+        let path = setup.state.as_ref().map(|folder| folder.join(name));
+        let stored = path.as_deref().filter(|_| !setup.restart).map(read).transpose()?.flatten();
+        let content = stored.filter(|it| it.job == job);
+        let content = content.unwrap_or(Content { format: FORMAT, job, done: Vec::new() });
+        Ok(Self { path, content, has_warned: false })
+    }
+
+    pub fn done(&self) -> &[T] {
+        &self.content.done
+    }
+
+    pub fn add(&mut self, result: T, observer: &dyn ProbeObserver) {
+        self.content.done.push(result);
+        if let Some(Err(problem)) = self.path.as_ref().map(|path| self.write(path))
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            observer.cannot_store(&problem.to_string());
+        }
+    }
+
+    fn write(&self, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder).map_err(at(folder))?;
+        Ok(sbst_io::write_atomically(path, &serde_json::to_vec(&self.content)?)?)
+    }
+
+    pub fn finish(&self) {
+        // It may never have been written, and the result is worth more than this error.
+        _ = self.path.as_ref().map(fs::remove_file);
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<Content<T>>, Error> {
+    let fail = |problem: String| Error::State { path: path.into(), problem };
+    let bytes = match fs::read(path) {
+        Err(it) if matches!(it.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        bytes => bytes.map_err(|cause| fail(cause.to_string()))?,
+    };
+    let damaged = |cause| fail(format!("it is damaged ({cause})"));
+    let content: Value = serde_json::from_slice(&bytes).map_err(damaged)?;
+    if content["format"] != FORMAT {
+        return Err(fail(format!("it has format {}, and we read {FORMAT}", content["format"])));
+    }
+    serde_json::from_value(content).map(Some).map_err(damaged)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cause, Outcome, Probe, Repaired};
+
+    fn sample(name: &str) -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
+    }
+
+    #[test]
+    fn the_first_format_still_opens() {
+        let probes = read::<Probe>(&sample("bisect-1.json")).unwrap().unwrap().done;
+        assert_eq!((&probes[0].outcome, probes[0].id().len()), (&Outcome::Pass, 40));
+        assert!(matches!(&probes[1].outcome, Outcome::Fail { message, .. } if message == "3"));
+        assert!(matches!(&probes[2].outcome, Outcome::Undecided { .. }));
+        assert_eq!(probes[0].repairs[0].cause, Cause::Language);
+        let rows = read::<Repaired>(&sample("batch-1.json")).unwrap().unwrap().done;
+        assert_eq!(Cause::ALL.map(|cause| rows[0].count(cause)), [1, 0, 1, 1]);
+    }
+
+    #[test]
+    fn only_the_same_job_resumes_and_a_foreign_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let setup = Setup { state: Some(folder.path().join("new")), ..Setup::default() };
+        let open = |job: u32, setup: &Setup| State::<u32>::open("test", job.into(), setup);
+        let mut state = open(1, &setup).unwrap();
+        state.add(7, &());
+        assert_eq!(open(1, &setup).unwrap().done(), [7]);
+        assert!(open(2, &setup).unwrap().done().is_empty());
+        let other = Setup { encoding: Some("GBK".into()), ..setup.clone() };
+        assert!(open(1, &other).unwrap().done().is_empty());
+
+        let path = state.path.unwrap();
+        for (content, problem) in [("{\"format\":2}", "format 2"), ("{\"form", "damaged")] {
+            fs::write(&path, content).unwrap();
+            assert!(open(1, &setup).err().unwrap().to_string().contains(problem));
+            assert_eq!(fs::read_to_string(&path).unwrap(), content);
+        }
+        assert!(open(1, &Setup { restart: true, ..setup }).unwrap().done().is_empty());
+    }
+}

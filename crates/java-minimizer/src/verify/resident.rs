@@ -1,0 +1,119 @@
+//! A `javac` that stays running. Most of a short compilation is the JVM's start and warm-up.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use java_model::Jdk;
+use sbst_io::process::ProcessError;
+use sbst_traits::Observer;
+
+use crate::Error;
+use crate::error::at;
+use crate::output::put;
+
+/// The first JDK whose `java` runs a source file, as that of the resident compiler.
+pub(super) const FIRST_JDK: u32 = 11;
+pub(super) const TIMEOUT: Duration = Duration::from_secs(600);
+pub(super) const JVM_OPTIONS: [&str; 4] = [
+    // A short run is quickest without the optimizing compiler.
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-Xss64m",
+    "-Duser.language=en",
+];
+const POLL: Duration = Duration::from_millis(20);
+
+/// How one compilation ended.
+#[derive(Clone)]
+pub(super) enum Verdict {
+    Accepted,
+    /// With the messages.
+    Rejected(String),
+    /// With what went wrong, which says nothing about the sources.
+    Aborted(String),
+}
+
+pub(super) struct Resident {
+    folder: PathBuf,
+    jvm: Child,
+    statuses: Receiver<String>,
+}
+
+impl Resident {
+    /// Relative paths in the arguments will be taken from `folder`.
+    pub fn start(jdk: &Jdk, folder: &Path) -> Result<Self, Error> {
+        put(&folder.join("Compiler.java"), include_bytes!("java/Compiler.java"))?;
+        let (java, trouble) = (jdk.tool("java"), folder.join("trouble"));
+        let mut jvm = Command::new(&java)
+            .current_dir(folder)
+            .args(JVM_OPTIONS)
+            .args(["-cp", ".", "Compiler.java"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(File::create(&trouble).map_err(at(&trouble))?)
+            .spawn()
+            .map_err(|cause| ProcessError { program: java.display().to_string(), cause })?;
+        let ((sender, statuses), output) = (mpsc::channel(), jvm.stdout.take());
+        thread::spawn(move || {
+            // The JVM's own warnings come the same way.
+            let lines = output.into_iter().flat_map(|it| BufReader::new(it).split(b'\n'));
+            for line in lines.map_while(Result::ok) {
+                if let Some(status) = line.strip_prefix(b"javac status ") {
+                    _ = sender.send(String::from_utf8_lossy(status).trim().to_owned());
+                }
+            }
+        });
+        Ok(Self { folder: folder.into(), jvm, statuses })
+    }
+
+    /// After [`Verdict::Aborted`], it is of no more use.
+    pub fn compile(
+        &mut self,
+        arguments: &[OsString],
+        observer: &dyn Observer,
+    ) -> Result<Verdict, Error> {
+        put(&self.folder.join("arguments"), arguments.join(OsStr::new("\0")).as_encoded_bytes())?;
+        // If the JVM is gone, the end of its output shows that.
+        _ = self.jvm.stdin.as_mut().map(|input| input.write_all(b"\n"));
+        let start = Instant::now();
+        let problem = loop {
+            match self.statuses.recv_timeout(POLL).as_deref() {
+                Ok("0") => return Ok(Verdict::Accepted),
+                Ok("1") => return Ok(Verdict::Rejected(self.read("messages"))),
+                // It may crash after errors that are worth learning from.
+                Ok(_) if self.read("messages").contains(": error: ") => {
+                    return Ok(Verdict::Rejected(self.read("messages")));
+                }
+                Ok(status) => break format!("its status is {status}: {}", self.head("messages")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    break format!("its JVM ended: {}", self.head("trouble"));
+                }
+                Err(_) if observer.cancelled() => break "it was cancelled".into(),
+                Err(_) if start.elapsed() > TIMEOUT => break "it timed out".into(),
+                Err(_) => {}
+            }
+        };
+        Ok(Verdict::Aborted(problem))
+    }
+
+    fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.folder.join(name)).unwrap_or_default()).into()
+    }
+
+    fn head(&self, name: &str) -> String {
+        self.read(name).lines().take(4).collect::<Vec<_>>().join(" | ")
+    }
+}
+
+impl Drop for Resident {
+    fn drop(&mut self) {
+        _ = self.jvm.kill();
+        _ = self.jvm.wait();
+    }
+}

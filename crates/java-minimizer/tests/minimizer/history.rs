@@ -1,0 +1,324 @@
+//! Bisections and batches on a generated history, none of which compiles as it is.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Mutex;
+
+use java_minimizer::{
+    Batch, Bisection, Cause, Change, Conclusion, Outcome, Probe, ProbeObserver, Repository, Search,
+    Setup, Snapshot,
+};
+use java_model::Listing;
+use sbst_traits::Observer;
+
+use crate::fixture::{Fixture, jars};
+
+const TEST: &str = "shop.PriceTest::testRounds";
+const RIGHT: &str = "return (cents + 50) / 100;";
+const WRONG: &str = "return cents / 100;";
+const LOST: &str = "return new sun.misc.BASE64Encoder().hashCode();";
+
+struct History(Fixture);
+
+impl History {
+    /// Each commit has its subject as a tag.
+    ///
+    /// ```text
+    /// start a moved b lost1 lost2 lost3 c other still d merge e test fix end
+    ///                                    \ s1 - bug - s2 /
+    /// ```
+    fn new() -> Self {
+        let history = Self(Fixture::new(""));
+        history.git("init --initial-branch=main");
+        history.0.write("build.xml", "<project><javac source=\"1.4\"/></project>");
+        history.0.write("src/test/shop/PriceTest.java", "package shop; class PriceTest { }");
+        history
+            .0
+            .write("src/java/shop/Tax.java", "package shop; class Tax { static void check() { } }");
+        history.code("src/java", "start", RIGHT);
+        history.code("src/java", "a", RIGHT);
+        fs::create_dir(history.0.path("src/main")).unwrap();
+        history.git("mv src/java src/main/java");
+        let code = |name, body| history.code("src/main/java", name, body);
+        let tax = |name, body| {
+            let text = format!("package shop; class Tax {{ static void check() {{ {body} }} }}");
+            history.0.write("src/main/java/shop/Tax.java", text);
+            history.commit(name);
+        };
+        ["moved", "b"].into_iter().for_each(|name| code(name, RIGHT));
+        ["lost1", "lost2", "lost3"].into_iter().for_each(|name| code(name, LOST));
+        code("c", RIGHT);
+        history.git("switch --create side");
+        [("s1", RIGHT), ("bug", WRONG), ("s2", WRONG)].into_iter().for_each(|it| code(it.0, it.1));
+        history.git("switch main");
+        tax("other", "throw new IllegalStateException();");
+        tax("still", "throw new IllegalStateException();");
+        tax("d", "");
+        history.git("merge --no-commit side");
+        history.commit("merge");
+        history.commit("e");
+        history.add_test();
+        code("fix", RIGHT);
+        history.commit("end");
+        history
+    }
+
+    /// It needs a new base class and new data, and its neighbour needs a new class under test.
+    fn add_test(&self) {
+        self.git("rm -r src/test");
+        self.0.write("src/main/java/shop/Coupon.java", "package shop; public class Coupon { }");
+        self.0.write("src/test/resources/cents", "7");
+        self.0.write("test-data/expected", "3");
+        let base = r#"package shop; public abstract class Base extends junit.framework.TestCase {
+            int cents() throws Exception { return getClass().getResourceAsStream("/cents").read() + 200; }
+        }"#;
+        let test = r#"package shop; public class PriceTest extends Base {
+            public void testCoupon() { assertNotNull(new Coupon()); }
+            public void testRounds() throws Exception {
+                int expected = new java.io.FileInputStream("test-data/expected").read() - '0';
+                assertEquals(expected, new Price().remove(cents(), null));
+            }
+        }"#;
+        self.0.write("src/test/java/shop/Base.java", base);
+        self.0.write("src/test/java/shop/PriceTest.java", test);
+        self.commit("test");
+    }
+
+    /// In ISO-8859-1, with a keyword as a name, and with a method that clashes with one of `Map`.
+    fn code(&self, root: &str, name: &str, body: &str) {
+        let text = format!(
+            "package shop; public class Price extends java.util.HashMap {{ // {name}
+                public int remove(Object enum, Object unused) {{
+                    int cents = ((Integer) enum).intValue(); Tax.check();
+                    {body}
+                }}
+            }} // "
+        );
+        self.0.write(format!("{root}/shop/Price.java"), [text.as_bytes(), b"\xa3"].concat());
+        self.commit(name);
+    }
+
+    fn commit(&self, name: &str) {
+        self.git("add --all");
+        self.git(&format!("commit --allow-empty --message {name}"));
+        self.git(&format!("tag {name}"));
+    }
+
+    fn git(&self, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.env_clear().envs(std::env::var_os("PATH").map(|it| ("PATH", it)));
+        git.args(["-c", "user.name=A", "-c", "user.email=a@example.org"]);
+        let output = git.current_dir(&self.0.0).args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    fn bisect(&self, old: &str, new: &str) -> Bisection {
+        self.repository().bisect(&search(old, new), &setup(), &()).unwrap()
+    }
+
+    fn repository(&self) -> Repository {
+        Repository::open(self.0.path("src")).unwrap()
+    }
+
+    /// With those of `.git`.
+    fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let listing = Listing::new(&self.0.path(""), |_| false, &mut Vec::new()).unwrap();
+        listing.files.into_iter().map(|file| (file.clone(), fs::read(file).unwrap())).collect()
+    }
+}
+
+fn search(old: &str, new: &str) -> Search {
+    Search::new(old, new, TEST).test_from("test")
+}
+
+fn setup() -> Setup {
+    Setup { classpath: jars("junit4"), ..Setup::default() }
+}
+
+fn subjects<'a>(result: &'a Bisection, ids: &[String]) -> Vec<&'a str> {
+    ids.iter().map(|id| &*result.probe(id).unwrap().commit.as_ref().unwrap().subject).collect()
+}
+
+/// Notes for each probe whether it was stored, and stops after some.
+struct Counter(Mutex<Vec<bool>>, usize);
+
+impl Observer for Counter {
+    fn cancelled(&self) -> bool {
+        self.0.lock().unwrap().len() >= self.1
+    }
+}
+
+impl ProbeObserver for Counter {
+    fn probed(&self, _: &Probe, was_stored: bool) {
+        self.0.lock().unwrap().push(was_stored);
+    }
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn a_stopped_search_resumes_finds_the_commit_on_its_branch_and_touches_nothing() {
+    let (history, state) = (History::new(), tempfile::tempdir().unwrap());
+    history.git("bisect start end start");
+    history.git("sparse-checkout set src/test");
+    history.git("config core.splitIndex true");
+    history.0.write("src/staged", "mine");
+    history.git("add src/staged");
+    history.0.write("build.xml", "mine too");
+    let before = history.files();
+
+    let setup = Setup { state: Some(state.path().into()), ..setup() };
+    let run = |limit| {
+        let counter = Counter(Mutex::default(), limit);
+        let result = history.repository().bisect(&search("start", "e"), &setup, &counter).unwrap();
+        (result, counter.0.into_inner().unwrap())
+    };
+    let (stopped, _) = run(3);
+    assert_eq!((stopped.conclusion, stopped.tried.len()), (Conclusion::Stopped, 3));
+    assert!(
+        stopped.first_changed.is_none()
+            && stopped.candidates.contains(&history.git("rev-parse bug"))
+    );
+
+    let (result, were_stored) = run(usize::MAX);
+    assert_eq!(were_stored[..4], [true, true, true, false]);
+    assert_eq!(result.first_changed, Some(history.git("rev-parse bug")), "{result:#?}");
+    assert_eq!(result.change, Some(Change::Regression));
+    let repairs = result.tried[0].repairs.iter();
+    assert!(
+        repairs
+            .clone()
+            .all(|it| it.path.starts_with("src/java") || it.path.starts_with("src/test"))
+    );
+    assert!(Cause::ALL[..3].iter().all(|&cause| repairs.clone().any(|it| it.cause == cause)));
+    assert_eq!(fs::read_dir(&state).unwrap().count(), 0);
+    assert!(history.files() == before);
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn fixes_merges_other_failures_and_ends_that_agree() {
+    let history = History::new();
+    let fix = history.bisect("e", "end");
+    assert_eq!((fix.change, subjects(&fix, &fix.candidates)), (Some(Change::Fix), vec!["fix"]));
+
+    let by_merges = Search { first_parent: true, ..search("c", "merge") };
+    let merge = history.repository().bisect(&by_merges, &setup(), &()).unwrap();
+    assert_eq!(subjects(&merge, &merge.candidates), ["merge"]);
+    assert_eq!(subjects(&merge, &merge.other_failures)[0], "still");
+
+    // The ends are on different branches, and it is the old one that has changed.
+    let forked = history.bisect("s2", "d");
+    assert_eq!(
+        (forked.change, subjects(&forked, &forked.candidates)),
+        (Some(Change::Regression), vec!["bug"])
+    );
+
+    let failing = history.bisect("bug", "s2");
+    assert_eq!((failing.conclusion, failing.tried.len()), (Conclusion::BothFail, 2));
+    assert_eq!(history.bisect("lost1", "lost2").conclusion, Conclusion::UndecidedEnd);
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn skips_leave_a_range_also_in_a_bare_partial_clone() {
+    let history = History::new();
+    history.git("switch --create hidden lost3");
+    history.code("src/main/java", "late", WRONG);
+    history.git("config uploadpack.allowFilter true");
+    history.git("clone --bare --no-local --filter=blob:none . partial.git");
+    let partial = Repository::open(history.0.path("partial.git")).unwrap();
+    let result = partial.bisect(&search("start", "late"), &setup(), &()).unwrap();
+    assert_eq!((result.conclusion, &result.first_changed), (Conclusion::Hidden, &None));
+    assert_eq!(subjects(&result, &result.candidates), ["late", "lost3", "lost2", "lost1"]);
+    let skipped = result.probe(&result.candidates[1]).unwrap().outcome.to_string();
+    assert!(skipped.starts_with("undecided") && skipped.contains("BASE64Encoder"), "{skipped}");
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn the_same_code_runs_again_only_when_its_files_differ() {
+    let history = History(Fixture::new(
+        r#"//- a/Check.java
+        public class Check { public static void main(String[] args) throws Exception {
+            new java.io.FileOutputStream(System.getProperty("runs"), true).write('x');
+            if (new java.io.FileInputStream("limit").read() != '1') throw new Error();
+        } }"#,
+    ));
+    history.git("init");
+    for (at, limit) in ["1", "1", "1", "1", "2", "2"].into_iter().enumerate() {
+        history.0.write("limit", limit);
+        history
+            .0
+            .write("src/a/Unused.java", format!("package a; class Unused {{ int n = {at}; }}"));
+        history.commit(&format!("v{at}"));
+    }
+    let (mut setup, runs) = (setup(), history.0.path("runs"));
+    setup.run.java_options.push(format!("-Druns={}", runs.display()));
+    let result =
+        history.repository().bisect(&Search::new("v0", "v5", "a.Check"), &setup, &()).unwrap();
+    assert!(subjects(&result, &result.candidates) == ["v4"] && result.tried.len() >= 4);
+    // One pass, and one failure that is tried again as on JDK 8.
+    assert_eq!(fs::read(runs).unwrap(), b"xxx");
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn what_cannot_be_searched_is_refused_with_its_remedy() {
+    let history = History::new();
+    let refusal = |repository: Repository, search: Search, setup: Setup| {
+        repository.bisect(&search, &setup, &()).unwrap_err().to_string()
+    };
+    let typo = Search { test: "shop.PriceTest::testRound".into(), ..search("a", "e") };
+    let outside = Setup { sources: vec!["../src".into()], ..setup() };
+    for (search, setup, words) in [
+        (search("e", "a"), setup(), "comes after `a`"),
+        (search("e", "e"), setup(), "the same commit"),
+        (search("--all", "e"), setup(), "`--all` is not a commit"),
+        (search("a:src", "e"), setup(), "is not a commit"),
+        (typo, setup(), "did you mean shop.PriceTest::testRounds"),
+        (search("a", "e"), Setup::default(), "JUnit 3 or 4 is not on the class path"),
+        (search("a", "e"), outside, "stay within it"),
+    ] {
+        let message = refusal(history.repository(), search, setup);
+        assert!(message.contains(words), "{message}");
+    }
+    history.git("clone --no-local --depth=2 . shallow");
+    let shallow = Repository::open(history.0.path("shallow")).unwrap();
+    assert!(refusal(shallow, search("HEAD~5", "HEAD"), setup()).contains("--unshallow"));
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn a_batch_goes_on_past_bad_rows_and_sorts_errors_by_cause() {
+    let (history, out) = (History::new(), tempfile::tempdir().unwrap());
+    // A class of the project, as a build of the present revision would leave it.
+    let javac = setup().jdk.unwrap().tool("javac");
+    let mut compile = Command::new(javac);
+    compile.current_dir(&history.0.0).args(["-d", "target", "src/main/java/shop/Coupon.java"]);
+    assert!(compile.status().unwrap().success());
+    let list = format!(
+        "name,folder,revision,test,test_from,classpath
+         =old,,start,{TEST},test,
+         ,,bug,{TEST},test,
+         ,,missing,{TEST},test,
+         ,,start,shop.PriceTest::testCoupon,test,target
+         here,.,,{TEST},,"
+    );
+    history.0.write("list.csv", list);
+    let snapshots = Snapshot::read_list(history.0.path("list.csv")).unwrap();
+    let batch = Batch::run(&snapshots, Some(out.path()), &setup(), &()).unwrap();
+    let outcomes: Vec<_> = batch.snapshots.iter().map(|row| &row.probe.outcome).collect();
+    let words: Vec<_> = outcomes.iter().map(|it| it.word()).collect();
+    assert_eq!(words, ["pass", "fail", "undecided", "undecided", "pass"], "{outcomes:#?}");
+    assert!(
+        matches!(outcomes[3], Outcome::Undecided { cause } if cause.contains("no shop.Coupon"))
+    );
+    let first = format!("'=old,{},{TEST},pass,,,3,1,1,1,1", history.git("rev-parse start"));
+    assert_eq!(batch.to_csv().text().lines().nth(1), Some(&*first), "{:#?}", batch.snapshots[0]);
+    assert_eq!(batch.snapshots[4].errors[0].path, Path::new("build.xml"));
+    let carried = fs::read_to_string(out.path().join("1/shop/PriceTest.java")).unwrap();
+    assert!(carried.contains("remove_(") && !carried.contains("Coupon"));
+}

@@ -1,0 +1,122 @@
+//! What the commands that visit many revisions share.
+
+use std::env;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use java_minimizer::{Commit, Probe, ProbeObserver, Repository, Setup};
+
+use super::options::{LibraryOptions, RunOptions};
+use crate::options::{ThreadsOption, TimeOption};
+use crate::progress::Watcher;
+
+/// How much of a commit's id is shown.
+const ID_LENGTH: usize = 10;
+
+#[derive(clap::Args)]
+pub struct TestOptions {
+    /// The test, as pkg.Class::method, or pkg.Class for all of a class or its main
+    #[arg(long, value_name = "NAME")]
+    pub test: String,
+    /// The git repository [default: that of the current folder]
+    #[arg(long, value_name = "DIR")]
+    repository: Option<PathBuf>,
+}
+
+impl TestOptions {
+    pub fn repository(&self) -> Result<Repository> {
+        Ok(self.repository.as_ref().map_or_else(Repository::current, Repository::open)?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Each revision (its own paths are relative to its top)")]
+pub struct SetupOptions {
+    /// Its folder in which roots are found [default: the top]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Its source roots, main and test, under all names that they have had [default: found anew]
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    source: Vec<PathBuf>,
+    /// Its folders whose files tests find on the class path, besides those of the layout
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    resources: Vec<PathBuf>,
+    /// Its committed jars, such as 'lib/*'
+    #[arg(long, value_name = "CP")]
+    own_classpath: Vec<String>,
+    #[command(flatten)]
+    libraries: LibraryOptions,
+    /// The encoding of the sources [default: the build file's, or else UTF-8 or ISO-8859-1]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    threads: ThreadsOption,
+}
+
+impl SetupOptions {
+    pub fn get(self) -> Result<Setup> {
+        self.threads.apply()?;
+        Ok(Setup {
+            project: self.project.unwrap_or_default(),
+            sources: self.source,
+            resources: self.resources,
+            own_classpath: self.own_classpath,
+            classpath: self.libraries.classpath(),
+            encoding: self.encoding,
+            jdk: self.libraries.jdk()?,
+            run: self.run.get(),
+            ..Setup::default()
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ResumeOptions {
+    #[command(flatten)]
+    time: TimeOption,
+    /// Where unfinished work is kept [default: sbst in XDG_CACHE_HOME, or in ~/.cache]
+    #[arg(long, value_name = "DIR")]
+    state: Option<PathBuf>,
+    /// Start over instead of resuming
+    #[arg(long)]
+    restart: bool,
+}
+
+impl ResumeOptions {
+    pub fn add_to(self, setup: Setup) -> Setup {
+        let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+        let cache = named.or_else(|| Some(env::home_dir()?.join(".cache")));
+        let state = self.state.or(cache.map(|folder| folder.join("sbst")));
+        Setup { time: self.time.time, state, restart: self.restart, ..setup }
+    }
+}
+
+impl ProbeObserver for Watcher {
+    fn probed(&self, probe: &Probe, was_stored: bool) {
+        let remark = if was_stored { " (from the earlier run)" } else { "" };
+        self.note(format!("{}{remark}", line(probe)));
+    }
+
+    fn cannot_store(&self, problem: &str) {
+        self.note(format!("warning: this run cannot be resumed: {problem}; see --state"));
+    }
+}
+
+pub fn short(id: &str) -> &str {
+    id.get(..ID_LENGTH).unwrap_or(id)
+}
+
+/// A probe in one line.
+pub fn line(probe: &Probe) -> String {
+    format!("{} {}", short(probe.id()), clipped(&probe.outcome.to_string(), 160)).trim().into()
+}
+
+pub fn title(Commit { id, date, subject, .. }: &Commit) -> String {
+    format!("{} {date} {}", short(id), clipped(subject, 100))
+}
+
+pub fn clipped(text: &str, length: usize) -> String {
+    text.char_indices().nth(length).map_or(text.into(), |(at, _)| format!("{}…", &text[..at]))
+}
