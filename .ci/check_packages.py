@@ -81,7 +81,7 @@ def run_examples(home: Path, crates: list[Package], sources: dict[str, str], *op
 
 
 def install_and_try(root: Path, *source: str | Path) -> None:
-    run("cargo", "install", "--debug", "--root", root, *source, cwd=root.parent)
+    run("cargo", "install", "--debug", "--locked", "--root", root, *source, cwd=root.parent)
     examples = [block.code for block in blocks(ROOT / "crates/sbst-cli/README.md", "sh")]
     path = f"PATH={root / 'bin'}{os.pathsep}{os.defpath}"
     output("env", path, "bash", "-ec", "".join([*examples, COMPLETE]), cwd=root)
@@ -94,16 +94,18 @@ def check_packages(crates: list[Package], home: Path) -> None:
     patches.write_text("".join(f"patch.crates-io.{name}.{path}\n" for name, path in paths.items()))
     versions = {crate["name"]: f'version = "={crate["version"]}"' for crate in crates}
     run_examples(home / "with-packages", crates, versions, f"--config={patches}")
-    # Its lock file names the libraries as a registry's, which the patches replace.
-    shutil.copy(ROOT / "Cargo.lock", unpacked["sbst-cli"])
-    install_and_try(home / "from-package", f"--config={patches}", "--path", unpacked["sbst-cli"])
+    # Its lock file names the libraries as a registry's. `cargo tree` fits ours to the patches.
+    command = unpacked["sbst-cli"]
+    shutil.copy(ROOT / "Cargo.lock", command)
+    output("cargo", "tree", f"--config={patches}", cwd=command)
+    install_and_try(home / "from-package", f"--config={patches}", "--path", command)
 
 
 def check_git(crates: list[Package], home: Path) -> None:
     commit_working_tree(home / "sbst")
     url = (home / "sbst").as_uri()
     run_examples(home / "with-git", crates, {crate["name"]: f'git = "{url}"' for crate in crates})
-    install_and_try(home / "from-git", "--locked", "--git", url, "sbst-cli")
+    install_and_try(home / "from-git", "--git", url, "sbst-cli")
 
 
 def main() -> None:
