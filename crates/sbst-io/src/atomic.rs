@@ -3,6 +3,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -20,9 +23,19 @@ pub struct WriteError {
 ///
 /// An existing file keeps its permissions, and a read-only one is refused. A symbolic link stays a
 /// link, and its target is replaced. A device or a pipe is written to directly.
+///
+/// Under a name that ends in `.gz`, the content is gzipped. The name of a workbook, such as `.xlsx`,
+/// is refused: no spreadsheet would open the file, and it might replace a real one.
 pub fn write_atomically(path: impl AsRef<Path>, content: &[u8]) -> Result<(), WriteError> {
     let path = path.as_ref();
-    replace(path, content).map_err(|cause| WriteError { path: path.to_owned(), cause })
+    let written = if has_extension(path, &["xlsx", "xlsm", "xls", "ods"]) {
+        Err(io::Error::new(ErrorKind::Unsupported, "workbooks are not written; use a .csv file"))
+    } else if has_extension(path, &["gz"]) {
+        gzip(content).and_then(|packed| replace(path, &packed))
+    } else {
+        replace(path, content)
+    };
+    written.map_err(|cause| WriteError { path: path.to_owned(), cause })
 }
 
 /// Makes the writers of one file take turns. Hold it from reading the file to writing it.
@@ -45,6 +58,16 @@ impl WriteLock {
         file.and_then(|file| file.lock().map(|()| Self { _file: file }))
             .map_err(|cause| WriteError { path, cause })
     }
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+fn gzip(content: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(content)?;
+    encoder.finish()
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {

@@ -38,11 +38,7 @@ impl Csv {
                 self.cell.insert(0, '\'');
             }
             self.text.extend((at > 0).then_some(','));
-            if self.cell.contains([',', ';', '\t', '"', '\n', '\r']) {
-                self.text.extend(["\"", &self.cell.replace('"', "\"\""), "\""]);
-            } else {
-                self.text.push_str(&self.cell);
-            }
+            push_cell(&mut self.text, &self.cell);
         }
         self.text.push('\n');
         self
@@ -64,7 +60,17 @@ impl Csv {
     }
 }
 
+/// Adds a cell, in quotes if it holds any separator.
+pub(crate) fn push_cell(text: &mut String, cell: &str) {
+    if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+        text.extend(["\"", &cell.replace('"', "\"\""), "\""]);
+    } else {
+        text.push_str(cell);
+    }
+}
+
 fn is_formula(cell: &str) -> bool {
-    cell.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
-        && cell.parse::<f64>().is_err()
+    cell.trim_start_matches(|c: char| c == '\'' || c.is_whitespace())
+        .starts_with(['=', '+', '-', '@'])
+        && cell.trim().parse::<f64>().is_err()
 }

@@ -5,6 +5,8 @@ mod atomic;
 mod coverage;
 mod csv;
 #[cfg(feature = "read")]
+mod decode;
+#[cfg(feature = "read")]
 mod error;
 #[cfg(feature = "read")]
 mod junit;
@@ -16,6 +18,9 @@ pub mod process;
 mod table;
 #[cfg(feature = "read")]
 mod text;
+mod unpack;
+#[cfg(feature = "xlsx")]
+mod workbook;
 
 pub use self::csv::Csv;
 pub use atomic::{WriteError, WriteLock, write_atomically};
@@ -31,3 +36,4 @@ pub use names::Names;
 pub use table::{Column, Row, Table};
 #[cfg(feature = "read")]
 pub use text::{MAX_TEXT_BYTES, open_text, read_list, read_text};
+pub use unpack::open_bytes;

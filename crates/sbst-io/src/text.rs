@@ -1,26 +1,22 @@
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
-
-use crate::ReadError;
+use crate::decode::Decoder;
+use crate::unpack::Limited;
+use crate::{ReadError, open_bytes};
 
 /// The most that [`read_text`] takes into memory: 1 GiB.
 pub const MAX_TEXT_BYTES: u64 = 1 << 30;
 
-pub(crate) const NOT_UTF8: &str =
-    "this is not UTF-8 text; save the file as UTF-8, a workbook as CSV";
-
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+pub(crate) const NOT_UTF8: &str = "this is not text, or it mixes encodings; save the file as UTF-8";
 
 pub(crate) type Source = Box<dyn Read + Send>;
 
 /// Opens a text file, gzipped or not, as a stream of UTF-8 without a byte-order mark.
 ///
-/// UTF-16 with a byte-order mark is converted. Invalid UTF-8 comes through as it is.
-/// Reading fails after `limit` bytes, counted unpacked.
+/// UTF-16 with a byte-order mark and encodings such as Windows-1252 are converted. Bytes that are
+/// not text come through as they are. With the feature `xlsx`, a workbook's one sheet comes as
+/// tab-separated text. Reading fails past `limit` bytes, as for [`open_bytes`].
 pub fn open_text(
     path: impl AsRef<Path>,
     limit: u64,
@@ -36,7 +32,7 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String, ReadError> {
 
 pub(crate) fn read_all(source: Source, path: &Path) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
-    Limited { source, limit: MAX_TEXT_BYTES, read: 0 }
+    Limited::new(source, MAX_TEXT_BYTES)
         .read_to_end(&mut bytes)
         .map_err(|cause| ReadError::io(path, cause))?;
     String::from_utf8(bytes).map_err(|error| {
@@ -60,35 +56,38 @@ pub(crate) fn line_breaks(text: &[u8]) -> u64 {
     memchr::memchr2_iter(b'\n', b'\r', text).filter(ends_line).count() as u64
 }
 
-fn open(path: &Path, limit: u64) -> io::Result<impl Read + Send + use<>> {
-    let mut file = BufReader::new(File::open(path)?);
-    if file.get_ref().metadata()?.len() > limit {
-        return Err(too_large(limit));
-    }
-    let source: Source = if file.fill_buf()?.starts_with(&GZIP_MAGIC) {
-        Box::new(MultiGzDecoder::new(file))
-    } else {
-        Box::new(file)
+/// Fails if the file is a workbook or an archive, as its first bytes tell.
+fn decoded(mut source: Source) -> io::Result<Source> {
+    let mut start = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut start)?;
+    let problem = match &start[..] {
+        b"PK\x03\x04" if cfg!(feature = "xlsx") => {
+            "it is a zip archive; unpack it, or save a workbook as CSV or under the name .xlsx"
+        }
+        b"PK\x03\x04" => {
+            "it is a zip archive; unpack it, or for a workbook turn on sbst-io's feature `xlsx`"
+        }
+        b"\xd0\xcf\x11\xe0" => {
+            "it is an old or password-protected workbook; save it as CSV or as a plain .xlsx"
+        }
+        b"\x28\xb5\x2f\xfd" | b"\xfd7zX" | b"7z\xbc\xaf" => {
+            "it is packed with something other than gzip; unpack it"
+        }
+        _ => return Ok(Box::new(Decoder::new(Box::new(Cursor::new(start).chain(source))))),
     };
-    let source = Limited { source, limit, read: 0 };
-    Ok(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source))
+    Err(io::Error::new(ErrorKind::InvalidData, problem))
 }
 
-fn too_large(limit: u64) -> io::Error {
-    io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {limit} bytes"))
-}
-
-/// Fails at the limit, where `Take` would end in silence.
-struct Limited {
-    source: Source,
-    limit: u64,
-    read: u64,
-}
-
-impl Read for Limited {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.source.read(buffer)?;
-        self.read += count as u64;
-        if self.read > self.limit { Err(too_large(self.limit)) } else { Ok(count) }
+fn open(path: &Path, limit: u64) -> io::Result<Source> {
+    #[cfg(feature = "xlsx")]
+    if crate::atomic::has_extension(path, &["xlsx", "xlsm"]) {
+        let mut bytes = Vec::new();
+        open_bytes(path, limit.min(crate::workbook::MAX_BYTES))?.read_to_end(&mut bytes)?;
+        // Some programs export text under that name.
+        if bytes.starts_with(b"PK") {
+            return Ok(Box::new(Cursor::new(crate::workbook::to_text(&bytes, limit)?)));
+        }
+        return decoded(Box::new(Cursor::new(bytes)));
     }
+    decoded(Box::new(open_bytes(path, limit)?))
 }

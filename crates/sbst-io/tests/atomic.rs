@@ -47,3 +47,17 @@ fn a_read_only_file_is_refused() {
     assert!(message.ends_with("kept: it is read-only"), "{message}");
     assert_eq!(fs::read(&path).unwrap(), b"old");
 }
+
+#[test]
+fn the_name_asks_for_gzip_and_a_workbook_is_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let [packed, workbook] = ["a.csv.gz", "a.XLSX"].map(|name| folder.path().join(name));
+    write_atomically(&packed, b"a,b\n").unwrap();
+    let unpacked = flate2::read::GzDecoder::new(fs::File::open(&packed).unwrap());
+    assert_eq!(std::io::read_to_string(unpacked).unwrap(), "a,b\n");
+
+    fs::write(&workbook, b"old").unwrap();
+    let message = write_atomically(&workbook, b"new").unwrap_err().to_string();
+    assert!(message.ends_with("use a .csv file"), "{message}");
+    assert_eq!(fs::read(&workbook).unwrap(), b"old");
+}

@@ -43,6 +43,10 @@ fn every_way_of_saving_reads_the_same() {
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         [gzip(&clean.as_bytes()[..9]), gzip(&clean.as_bytes()[9..])].concat(),
         format!("Costs, by test\n\n# Exported today\n{clean},\n \n").into(),
+        b"test_name;cost\r\ncaf\xe9, cr\xe8me;1\xa0234,5\r\nb;-0,25\r\n".into(),
+        format!("```csv\n{clean}```\n").into(),
+        format!("{clean}Total,1234.25\n,\n").into(),
+        "cost;test_name\n1234,5;café, crème\n-0,25;b\n1.234;Summe:\n".into(),
         "sep=;\nCost ;Test Name;\n1.234,5;café, crème;\n;;\n-0,25;b;\n".into(),
         "test_name\tcost\ncafé, crème\t1\u{a0}234,5\nb\t−0,25\n".into(),
         "cost, test_name, note\n\"1,234.5\", \"café, crème\" , x\n-2.5e-1, b\n".into(),
@@ -58,6 +62,16 @@ fn a_comma_before_three_digits_needs_evidence() {
     assert_eq!(read("test_name;cost\na;1,234\n").unwrap()[0].1, 1.234);
     assert_eq!(read("test_name\tcost\na\t1,234\nb\t0,500\n").unwrap()[0].1, 1.234);
     assert_eq!(read("test_name\tcost\na\t1,234,567\n").unwrap()[0].1, 1_234_567.0);
+    assert_eq!(read("test_name\tcost\na\t1,234.5\nb\t1,300\n").unwrap()[1].1, 1_300.0);
+}
+
+#[test]
+fn between_semicolons_a_point_before_three_digits_needs_evidence() {
+    assert_eq!(read("test_name,cost\na,1.234\nb,7\n").unwrap()[0].1, 1.234);
+    assert_eq!(read("test_name;cost\na;1.234\nb;0.5\n").unwrap()[0].1, 1.234);
+    assert_eq!(read("test_name;cost\na;1.234,5\nb;1.300\n").unwrap()[1].1, 1_300.0);
+    let message = read("test_name;cost\na;1.234\nb;7\n").unwrap_err().to_string();
+    assert!(message.contains("the point in `1.234` could be"), "{message}");
 }
 
 #[test]
@@ -82,22 +96,92 @@ fn errors_name_the_place_and_the_cause() {
 
 #[test]
 fn files_that_are_no_such_table_say_why() {
-    let late = [b"test_name,cost\n", &b"a,1\n".repeat(100_000)[..], b"\xe9,2\n"].concat();
+    let late =
+        ["test_name,cost\né,1\n".as_bytes(), &b"a,1\n".repeat(100_000)[..], b"\xe9,2\n"].concat();
     let packed = gzip(&late[..100_000]);
     let cases: [(&[u8], &str); _] = [
         (b"", "it is empty"),
         (b"Title\ntest_name;price\n", "line 2: no column is named `cost`; the header has `test"),
         (b"test_name,Cost,COST\n", "column 3 (COST): column 2 has the same name"),
-        (b"PK\x03\x04\xff\0", "a workbook as CSV"),
-        (b"test_name,cost\ncaf\xe9,1\n", "line 2: this is not UTF-8"),
+        (b"PK\x03\x04\xff\0", "it is a zip archive"),
+        (b"\xd0\xcf\x11\xe0\xa1", "an old or password-protected workbook"),
+        (b"\x7fELF\0\n\xe9", "line 2: this is not text"),
         (b"t\0e\0s\0t\0", "UTF-16 without a byte-order mark"),
-        (&late, "line 100002: this is not UTF-8"),
-        (&packed[..packed.len() / 2], "cannot read"),
+        (&late, "line 100003: this is not text, or it mixes encodings"),
+        (&packed[..packed.len() / 2], "was it cut short?"),
     ];
     for (content, expected) in cases {
         let message = read(content).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_legacy_encoding_is_read_wherever_it_first_shows() {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+    let western = ["µs", "µs/op", "20 °C", "5 €", "Größe", "año", "naïve", "it’s", "a–b", "Åse"];
+    let others =
+        [("проверка входа", WINDOWS_1251), ("ログインのテスト", SHIFT_JIS), ("用户登录测试", GBK)];
+    for (name, encoding) in western.map(|name| (name, WINDOWS_1252)).into_iter().chain(others) {
+        for rows_above in [0, 70_000] {
+            let text = format!("test_name,cost\n{}{name},2\n", "a,1\n".repeat(rows_above));
+            assert_eq!(read(encoding.encode(&text).0).unwrap()[rows_above], (name.into(), 2.0));
+        }
+    }
+}
+
+#[test]
+fn a_row_named_like_a_total_is_skipped_only_if_it_adds_up() {
+    let names = |rows: &str| {
+        let rows = read(format!("test_name,cost,note\na,1\nb,2\n{rows}"))?;
+        Ok::<_, ReadError>(rows.into_iter().map(|row| row.0).collect::<Vec<_>>().join(" "))
+    };
+    for (rows, expected) in [
+        ("Grand Total,3\n", "a b"),
+        ("sum,3\n", "a b"),
+        ("sum,4\n", "a b sum"),
+        ("mean,1.5\n", "a b mean"),
+        ("Total,4\nc,1\n", "a b Total c"),
+        ("total,5\ntotal,8\n", "a b total total"),
+        ("Total,4,slow\n", "a b Total"),
+    ] {
+        assert_eq!(names(rows).unwrap(), expected);
+    }
+    for (rows, expected) in [
+        ("Total,4\n", "line 4, column 1 (test_name): `Total` looks like a summary"),
+        ("Total,3,seconds\n", "`Total` looks like a summary"),
+        ("Total,,3\n", "the cell is empty; if the row is a summary, delete it"),
+        ("Average,1.5\n", "`Average` looks like a summary"),
+        ("Subtotal,3\nc,1\n", "line 4, column 1 (test_name): `Subtotal` is the sum"),
+        ("Average,1.5\nTotal,4\n", "`Average` looks like a summary"),
+    ] {
+        let message = names(rows).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+/// XlsxWriter made it, with a title, a note, formulas, a total, and sheets that are hidden, empty
+/// or only text.
+#[test]
+#[cfg(feature = "xlsx")]
+fn a_workbook_reads_like_its_table() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/costs.xlsx");
+    let (mut table, [name, cost, day]) = Table::open(path, ["test_name", "cost", "day"]).unwrap();
+    let mut rows = Vec::new();
+    while let Some(row) = table.next_row().unwrap() {
+        let cost = row.number(cost).unwrap();
+        rows.push(format!("{}|{}|{cost}|{}", row.line(), row.get(name), row.get(day)));
+    }
+    assert_eq!(rows, ["4|café, crème|1234.5|2026-03-09", "6|b|-0.25|"]);
+    assert!(table.has_total_row());
+}
+
+#[test]
+fn a_header_may_have_fifty_thousand_columns() {
+    let names: String = (0..50_000).map(|number| format!("feature_{number},")).collect();
+    let text = format!("{names}test_name,cost\n{}a,2\n", ",".repeat(50_000));
+    assert_eq!(read(text).unwrap(), [("a".into(), 2.0)]);
 }
 
 #[test]

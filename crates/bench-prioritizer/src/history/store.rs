@@ -50,9 +50,6 @@ impl Store {
     ///
     /// A plain table becomes a store, unless some of it would be lost.
     pub fn update(&self, change: impl FnOnce(&mut History) -> Result<()>) -> Result<History> {
-        if self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-            return Err(self.would_lose("a stored history is plain text; unpack it first"));
-        }
         let _lock = WriteLock::acquire(&self.path)?;
         let mut history = if self.is_new() { History::default() } else { self.load_all()? };
         change(&mut history)?;
@@ -76,15 +73,14 @@ impl Store {
             format!("its column `{name}`")
         } else if table.title().lines().count() > own_lines {
             "the text above its header".to_owned()
+        } else if table.has_total_row() {
+            "its row of totals".to_owned()
         } else if history.repeated_rows() > 0 {
             "the rows that repeat a benchmark within a version".to_owned()
         } else {
             return Ok(history);
         };
-        Err(self.would_lose(&format!("that would lose {loss}; remove that or use another file")))
-    }
-
-    fn would_lose(&self, reason: &str) -> Error {
-        Error::WouldLose { path: self.path.clone(), reason: reason.to_owned() }
+        let reason = format!("that would lose {loss}; remove that or use another file");
+        Err(Error::WouldLose { path: self.path.clone(), reason })
     }
 }

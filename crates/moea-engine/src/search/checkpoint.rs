@@ -14,6 +14,8 @@ use crate::{Encoding, Error};
 
 const FORMAT: &str = "moea-engine checkpoint";
 const VERSION: u32 = 1;
+#[cfg(feature = "files")]
+const MAX_FILE_BYTES: u64 = 16 << 30;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<'a> {
@@ -58,8 +60,9 @@ impl<E: Encoding<Solution: DeserializeOwned> + DeserializeOwned + Serialize> Sea
     /// The search that [`save`](Self::save) stored.
     #[cfg(feature = "files")]
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let json = std::fs::read_to_string(&path).map_err(|error| error.to_string());
-        json.and_then(|json| Self::parse(&json))
+        let json = sbst_io::open_bytes(&path, MAX_FILE_BYTES).and_then(std::io::read_to_string);
+        json.map_err(|error| error.to_string())
+            .and_then(|json| Self::parse(&json))
             .map_err(|reason| refusal(path.as_ref().display(), reason))
     }
 

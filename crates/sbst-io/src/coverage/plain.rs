@@ -5,10 +5,12 @@ use std::path::Path;
 
 use super::{Coverage, CoverageBuilder};
 use crate::text::{NOT_UTF8, Source, filled_lines};
-use crate::{MAX_TEXT_BYTES, ReadError, Table};
+use crate::{ReadError, Table};
 
 /// Enough to hold any title and header.
 const HEAD_BYTES: usize = 16 << 10;
+/// Ten million units of one test.
+const MAX_LINE_BYTES: u64 = 256 << 20;
 
 /// `start` is the first part of `source`.
 pub(super) fn read(start: &str, source: Source, path: &Path) -> Result<Coverage, ReadError> {
@@ -44,11 +46,11 @@ fn list(source: Source, path: &Path, separator: char) -> Result<Coverage, ReadEr
     let mut builder = CoverageBuilder::default();
     for number in 1.. {
         bytes.clear();
-        let mut line = source.by_ref().take(MAX_TEXT_BYTES);
+        let mut line = source.by_ref().take(MAX_LINE_BYTES);
         match line.read_until(b'\n', &mut bytes).map_err(|cause| ReadError::io(path, cause))? {
             0 => break,
             _ if line.limit() == 0 => {
-                return Err(ReadError::line(path, number, "it is over 1 GiB"));
+                return Err(ReadError::line(path, number, "the line is over the limit of 256 MiB"));
             }
             _ => {}
         }

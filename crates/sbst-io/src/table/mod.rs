@@ -2,6 +2,7 @@ mod header;
 mod number;
 mod record;
 mod row;
+mod total;
 
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -10,16 +11,20 @@ use self::header::Header;
 use self::number::DecimalMark;
 use self::record::{Record, Split};
 pub use self::row::Row;
+use self::total::Totals;
 use crate::error::excerpt;
 use crate::text::{NOT_UTF8, line_breaks};
 use crate::{ReadError, open_text};
 
 const CHUNK_BYTES: usize = 256 << 10;
+/// The header ends within this many bytes.
+const HEAD_BYTES: usize = 1 << 20;
 
 /// A table of text, read one row at a time in constant memory.
 ///
 /// The separator is a comma, a semicolon or a tab. Rows above the header, empty rows and the space
-/// around cells are skipped. A row may leave out cells at its end, but may not have too many.
+/// around cells are skipped, and so is a last row of totals. A row may leave out cells at its end,
+/// but may not have too many.
 pub struct Table {
     path: PathBuf,
     source: Box<dyn Read + Send>,
@@ -33,6 +38,7 @@ pub struct Table {
     header: Header,
     record: Record,
     decimal_mark: DecimalMark,
+    totals: Totals,
 }
 
 /// A column of a [`Table`].
@@ -72,12 +78,17 @@ impl Table {
             header: Header::default(),
             record: Record::default(),
             decimal_mark: DecimalMark::default(),
+            totals: Totals::default(),
         };
-        table.read_more()?;
+        while !table.is_all_read && table.text.len() < HEAD_BYTES {
+            table.read_more()?;
+        }
         table.header =
             Header::find(&table.text, table.is_all_read, &required).ok_or_else(|| {
-                let problem =
-                    if table.text.trim().is_empty() { "it is empty" } else { "no header" };
+                let problem = match table.is_all_read && table.text.trim().is_empty() {
+                    true => "it is empty",
+                    false => "no header ends within its first MiB; is a quote left open?",
+                };
                 ReadError::io(&table.path, io::Error::new(ErrorKind::InvalidData, problem))
             })?;
         table.title = table.text[..table.header.start].trim().to_owned();
@@ -86,6 +97,7 @@ impl Table {
         for (column, name) in columns.iter_mut().zip(required) {
             *column = table.require(name)?;
         }
+        table.totals = Totals::new(table.header.names.len(), columns.first().copied());
         Ok((table, columns))
     }
 
@@ -127,15 +139,22 @@ impl Table {
 
     /// The next row that is not empty.
     ///
-    /// Read on until `None`: only the end of a table shows that a number like `1,234` is ambiguous.
+    /// Read on until `None`: only the end of a table shows that a number like `1,234` is ambiguous,
+    /// or that a row named `Total` may not be data.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, ReadError> {
         loop {
             let (at, line) = self.next;
             if at == self.text.len() && self.is_all_read {
-                return self.check_decimal_mark().map(|()| None);
+                return self
+                    .check_decimal_mark()
+                    .and_then(|()| self.check_latest_row())
+                    .map(|()| None);
             }
             match self.record.split(&self.text, at, self.header.separator, self.is_all_read) {
                 Split::Done { next, lines } => self.next = (next, line + lines),
+                Split::NeedsMore if self.record.width() > HEAD_BYTES => {
+                    return Err(self.too_wide(line));
+                }
                 Split::NeedsMore => {
                     self.read_more()?;
                     continue;
@@ -146,25 +165,37 @@ impl Table {
                     return Err(self.cell_error(line, self.record.width(), problem.into()));
                 }
             }
-            if self.record.cells(&self.text).all(str::is_empty) {
+            let Some(first) = self.record.cells(&self.text).position(|cell| !cell.is_empty())
+            else {
+                continue;
+            };
+            // The end of a block that was copied from Markdown.
+            if self.record.width() == 1 && self.record.cell(&self.text, 0) == "```" {
                 continue;
             }
-            let (width, expected) = (self.record.width(), self.header.names.len());
-            if width > expected {
-                let problem = format!(
-                    "the row has {width} cells and the header {expected}; put a cell in quotes if \
-                     it holds a {:?}",
-                    char::from(self.header.separator)
-                );
-                return Err(self.cell_error(line, expected, problem));
+            if self.record.width() > self.header.names.len() {
+                return Err(self.too_wide(line));
             }
-            return Ok(Some(Row { table: self, line }));
+            if !self.is_total(first, line)? {
+                return Ok(Some(Row { table: self, line }));
+            }
         }
+    }
+
+    fn too_wide(&self, line: u64) -> ReadError {
+        let (width, expected) = (self.record.width(), self.header.names.len());
+        let problem = format!(
+            "the row has {width} cells and the header {expected}; put a cell in quotes if it holds \
+             a {:?}",
+            char::from(self.header.separator)
+        );
+        self.cell_error(line, expected, problem)
     }
 
     fn check_decimal_mark(&self) -> Result<(), ReadError> {
         // Spreadsheets separate with semicolons because the comma is their decimal mark.
-        match self.decimal_mark.take_doubt().filter(|_| self.header.separator != b';') {
+        let usual = if self.header.separator == b';' { ',' } else { '.' };
+        match self.decimal_mark.take_doubt().filter(|doubt| doubt.mark != usual) {
             Some(doubt) => Err(self.cell_error(doubt.line, doubt.column, doubt.problem)),
             None => Ok(()),
         }

@@ -10,12 +10,17 @@ pub(super) struct DecimalMark {
     /// The mark, and the line that first used it.
     seen: Cell<Option<(char, u64)>>,
     is_certain: Cell<bool>,
-    /// The first number like `1,234`, while no other has shown the comma to be a decimal one.
+    /// Whether it is certainly the point, as Rust reads it.
+    is_plain: Cell<bool>,
+    /// Whether a number like `1,234.5` has shown that the other mark groups thousands.
+    is_grouped: Cell<bool>,
+    /// The first number like `1,234`, while no other has shown its mark to be the decimal one.
     doubt: RefCell<Option<Doubt>>,
 }
 
 #[derive(Debug)]
 pub(super) struct Doubt {
+    pub mark: char,
     pub line: u64,
     pub column: usize,
     pub problem: String,
@@ -26,9 +31,7 @@ impl DecimalMark {
     #[inline]
     pub fn parse(&self, cell: &str, line: u64, column: usize) -> Result<f64, String> {
         match cell.parse() {
-            Ok(number) if matches!(self.seen.get(), Some(('.', _))) || !cell.contains('.') => {
-                Ok(number)
-            }
+            Ok(number) if self.is_plain.get() || !cell.contains('.') => Ok(number),
             _ => self.parse_localized(cell, line, column),
         }
     }
@@ -43,6 +46,9 @@ impl DecimalMark {
             (None, None) => return Err(format!("{} is not a number", shown())),
             (Some(number), None) => ('.', number, false),
             (None, Some(number)) => (',', number, false),
+            (Some(point), Some(comma)) if self.is_grouped.get() => {
+                return Ok(if self.is_plain.get() { point } else { comma });
+            }
             (Some(point), Some(_)) if cell.contains('.') => ('.', point, true),
             (Some(_), Some(comma)) if cell.contains(',') => (',', comma, true),
             (Some(whole), Some(_)) => return Ok(whole),
@@ -59,23 +65,29 @@ impl DecimalMark {
             Some(_) => {}
             None => {
                 self.seen.set(Some((mark, line)));
-                if is_ambiguous && mark == ',' {
+                if is_ambiguous {
                     let problem = format!(
-                        "the comma in {} could be a decimal comma or a thousands separator; \
-                         use a decimal point and no thousands separators",
+                        "the {} in {} could be a decimal mark or a thousands separator; use \
+                         commas between cells, a decimal point and no thousands separators",
+                        if mark == ',' { "comma" } else { "point" },
                         shown()
                     );
-                    self.doubt.replace(Some(Doubt { line, column, problem }));
+                    self.doubt.replace(Some(Doubt { mark, line, column, problem }));
                 }
             }
         }
-        self.is_certain.set(self.is_certain.get() || !is_ambiguous);
+        if !is_ambiguous {
+            self.is_certain.set(true);
+            self.is_plain.set(mark == '.');
+            self.is_grouped
+                .update(|known| known || cell.contains(if mark == '.' { ',' } else { '.' }));
+        }
         Ok(number)
     }
 }
 
 /// The number if `mark` is the decimal mark and any other mark groups thousands.
-fn read(cell: &str, mark: char) -> Option<f64> {
+pub(super) fn read(cell: &str, mark: char) -> Option<f64> {
     let (sign, digits) = cell.strip_prefix(['-', '−']).map_or((1.0, cell), |rest| (-1.0, rest));
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
     let is_grouping = |c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace();

@@ -53,7 +53,10 @@ impl<'a> Row<'a> {
             return Ok(None);
         }
         match self.table.decimal_mark.parse(cell, self.line, column.0) {
-            Ok(number) if number.is_finite() => Ok(Some(number)),
+            Ok(number) if number.is_finite() => {
+                self.table.totals.add(column, self.line, number);
+                Ok(Some(number))
+            }
             Ok(number) if number.is_nan() => Ok(None),
             Ok(_) => Err(self.error(column, format!("{} is not finite", excerpt(cell)))),
             Err(_) if MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) => Ok(None),
@@ -64,6 +67,8 @@ impl<'a> Row<'a> {
     /// An error of your own about a cell, with its file, line and column.
     #[cold]
     pub fn error(&self, column: Column, problem: impl Into<String>) -> ReadError {
-        self.table.cell_error(self.line, column.0, problem.into())
+        let is_doubtful = self.table.totals.is_doubtful(self.line);
+        let hint = if is_doubtful { "; if the row is a summary, delete it" } else { "" };
+        self.table.cell_error(self.line, column.0, problem.into() + hint)
     }
 }
