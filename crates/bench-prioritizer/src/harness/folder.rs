@@ -32,7 +32,9 @@ pub(super) fn read(root: &Path, baseline: &str) -> Result<Results, ReadError> {
                 other_baseline = Some(entry.file_name().display().to_string());
             }
         } else if entry.file_type().is_file()
-            && path.extension().is_none_or(|own| EXTENSIONS.iter().any(|e| own == *e))
+            && path
+                .extension()
+                .is_none_or(|own| EXTENSIONS.iter().any(|e| own.eq_ignore_ascii_case(e)))
         {
             match read_text(path) {
                 // A program has no extension either, and is not text.

@@ -110,7 +110,11 @@ impl Suite {
             Harness::Jmh => jmh::targets(&self.command, printed, is_known),
             Harness::Go => self.go_targets(printed),
             Harness::Criterion => (lines.filter_map(|line| line.strip_suffix(": benchmark")))
-                .map(|name| target(name, &["--exact", name]))
+                .map(|name| match name.starts_with('-') {
+                    // As it is, the name would pass for an option.
+                    true => target(name, &[&exactly(name)]),
+                    false => target(name, &["--exact", name]),
+                })
                 .collect(),
             Harness::Google => lines
                 .map(|name| target(name, &[&format!("--benchmark_filter={}", exactly(name))]))

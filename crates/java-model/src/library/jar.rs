@@ -8,8 +8,8 @@ use zip::result::ZipResult;
 
 use crate::model::lock;
 
-/// No real class file comes near this.
-const MAX_ENTRY_BYTES: u64 = 64 << 20;
+/// No real class file or manifest comes near this.
+const MAX_ENTRY_BYTES: usize = 16 << 20;
 
 pub(super) struct Jar(Mutex<ZipArchive<BufReader<File>>>);
 
@@ -30,15 +30,16 @@ impl Jar {
         })
     }
 
-    /// An entry that cannot be unpacked reads as empty, and so as a corrupt class.
+    /// An entry that cannot be unpacked, or is over the limit, reads as empty, and so as a corrupt
+    /// class.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
         let (mut archive, mut bytes) = (lock(&self.0), Vec::new());
         archive.index_for_name(file)?;
         let unpacked = archive
             .by_name(file)
             .ok()
-            .and_then(|entry| entry.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes).ok());
-        Some(if unpacked.is_some() { bytes } else { Vec::new() })
+            .and_then(|entry| entry.take(MAX_ENTRY_BYTES as u64 + 1).read_to_end(&mut bytes).ok());
+        Some(if unpacked.is_some_and(|size| size <= MAX_ENTRY_BYTES) { bytes } else { Vec::new() })
     }
 
     /// What the manifest of this jar, which lies at `path`, adds to the class path.

@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
-use sbst_io::{Coverage, CoverageBuilder, ReadError, Table};
+use sbst_io::{Coverage, CoverageBuilder, Names, ReadError, Table};
 
 use super::records::read_truth;
 
 /// Which faults each test finds, and the faults that none does.
 pub fn read(path: &Path) -> Result<(Coverage, Vec<String>), ReadError> {
     let (mut table, [test]) = Table::open(path, ["test"])?;
-    let faults: Vec<_> = (table.columns().filter(|&(column, _)| column != test))
-        .map(|(_, name)| Ok((table.require(name)?, name.to_owned())))
-        .collect::<Result<_, ReadError>>()?;
+    let (mut faults, mut names) = (Vec::new(), Names::default());
+    for (column, name) in table.columns().filter(|&(column, _)| column != test) {
+        // The table has the error for a name that is there twice.
+        let column = if names.intern(name) < faults.len() { table.require(name)? } else { column };
+        faults.push((column, name.to_owned()));
+    }
     let mut builder = CoverageBuilder::default();
     while let Some(row) = table.next_row()? {
         let mut found = Vec::new();

@@ -10,6 +10,8 @@ use crate::ranking::GainModel;
 use crate::space::Domain;
 use crate::{Budget, Error, IndexMap, Parameter, Result, Space, Subjects, Tuned, Tuner, Value};
 
+/// Parsing TOML takes many times the size of the file in memory.
+const MAX_BYTES: u64 = 4 << 20;
 /// The columns of `trials.csv` that are not parameters.
 const RESERVED: [&str; 3] = ["score", "purpose", "failure"];
 
@@ -75,7 +77,8 @@ enum OneOrMany {
 impl Study<'_> {
     /// Reads a study. Its paths, and its command, start from the folder of the file.
     pub fn read(path: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Self> {
-        let (path, text) = (path.as_ref(), sbst_io::read_text(&path)?);
+        let (path, source) = (path.as_ref(), sbst_io::open_text(&path, MAX_BYTES)?);
+        let text = std::io::read_to_string(source).in_file(path)?;
         let file: File = toml::from_str(&text).map_err(|error| {
             let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
             sbst_io::ReadError::line(path, line as u64 + 1, error.message().replace('\n', "; "))

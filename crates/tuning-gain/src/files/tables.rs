@@ -180,7 +180,10 @@ impl RunsLayout {
     ) -> Result<()> {
         let columns =
             self.only.iter().map(|(name, _)| table.require(name)).collect::<Result<Vec<_>, _>>()?;
+        let score = table.column(&self.score)?;
         while let Some(row) = table.next_row()? {
+            // The table needs every score to tell its decimal mark, and a row of totals.
+            _ = score.map(|score| row.optional_number(score));
             if columns
                 .iter()
                 .zip(&self.only)

@@ -11,6 +11,8 @@ use crate::{Error, Result};
 const MOST_VALUES: usize = 1_000;
 /// Up to here, an `f64` holds every whole number.
 const MOST_WHOLE: f64 = (1u64 << 53) as f64;
+/// Enough for the smallest `f64`, a part of which rounds to 0.
+const MOST_DECIMALS: f64 = 330.0;
 /// The steps in which a range is tried.
 const STEPS: usize = 32;
 
@@ -204,7 +206,7 @@ impl Parameter {
                 // People read these numbers, and no trial could tell the digits that are dropped.
                 let step =
                     if self.log { real * (most / least).ln().min(1.0) } else { most - least } / 1e4;
-                let decimals = (-step.log10().floor()).max(0.0) as usize;
+                let decimals = (-step.log10().floor()).clamp(0.0, MOST_DECIMALS) as usize;
                 format!("{real:.decimals$}").parse().unwrap_or(real).clamp(least, most)
             }
         }

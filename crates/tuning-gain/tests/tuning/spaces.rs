@@ -25,6 +25,12 @@ fn freezing_a_parent_settles_its_children() {
 }
 
 #[test]
+fn a_range_may_start_at_the_smallest_number() {
+    let space = Space::new([Parameter::real("a", 5e-324..=1.0, 0.5).log()]).unwrap();
+    assert!(space.grid().unwrap().len() > 30);
+}
+
+#[test]
 fn a_bad_parameter_is_named() {
     let refused = |parameter, words| {
         assert_refused(Space::new([Parameter::values("a", [1, 2], 1), parameter]), words)
