@@ -38,7 +38,7 @@ pub(super) struct Totals {
     key: Option<Column>,
     /// A bit for each of the labels that a row of data has had.
     in_data: u32,
-    /// The latest row, if it has a label.
+    /// The latest row, if it is or may be a summary.
     latest: Option<Labelled>,
 }
 
@@ -87,26 +87,30 @@ impl Table {
     /// Whether the current record, whose first filled cell is `first`, sums up the rows above.
     #[inline]
     pub(super) fn is_total(&mut self, first: usize, line: u64) -> Result<bool, ReadError> {
+        let label_in = |column| Some((column, label(self.record.cell(&self.text, column))?));
+        let key = self.totals.key.map(|key| key.0).filter(|&key| key != first);
+        match label_in(first).or_else(|| label_in(key?)) {
+            None if self.totals.latest.is_none() => Ok(false),
+            found => self.judge(found, line),
+        }
+    }
+
+    #[cold]
+    fn judge(&mut self, found: Option<(usize, usize)>, line: u64) -> Result<bool, ReadError> {
         let above = self.totals.latest.take();
         if let Some(above) = above.as_ref().filter(|row| row.adds_up) {
             let problem = "is the sum of the rows above, but more rows follow; delete it if it \
                            is a total, and else move it to the top";
             return Err(self.label_error(above, problem));
         }
-        let label_in = |column| Some((column, label(self.record.cell(&self.text, column))?));
-        let key = self.totals.key.map(|key| key.0).filter(|&key| key != first);
-        if let Some((column, label)) = label_in(first).or_else(|| label_in(key?)) {
-            self.note_label(column, 1 << label, line);
-            // Of several summaries, the first has been taken for data by now.
-            if self.totals.latest.is_some() && above.is_some() {
-                self.totals.latest = above;
-            }
-        }
+        let own = found.and_then(|(column, label)| self.summary(column, 1 << label, line));
+        // Of several summaries, the first has been taken for data by now.
+        self.totals.latest = own.map(|own| above.unwrap_or(own));
         Ok(self.has_total_row())
     }
 
-    #[cold]
-    fn note_label(&mut self, column: usize, bit: u32, line: u64) {
+    /// The current record, which has a label in `column`, unless it is surely data.
+    fn summary(&mut self, column: usize, bit: u32, line: u64) -> Option<Labelled> {
         let is_repeat = self.totals.in_data & bit != 0;
         self.totals.in_data |= bit;
         let (mut has_text, mut has_number, mut has_sum) = (false, false, false);
@@ -124,9 +128,8 @@ impl Table {
         let is_heading = label.starts_with("total") || !label.starts_with(char::is_lowercase);
         let adds_up = has_sum && !has_text;
         let is_doubtful = is_heading && if has_text { has_sum } else { has_number };
-        if !is_repeat && (adds_up || is_doubtful) {
-            self.totals.latest = Some(Labelled { line, column, label: label.to_owned(), adds_up });
-        }
+        let row = Labelled { line, column, label: label.to_owned(), adds_up };
+        (!is_repeat && (adds_up || is_doubtful)).then_some(row)
     }
 
     /// Fails if the latest row may be a summary, and was not skipped.
@@ -145,5 +148,9 @@ impl Table {
 #[inline]
 fn label(cell: &str) -> Option<usize> {
     let cell = cell.strip_suffix(':').unwrap_or(cell);
+    // This settles most rows.
+    if cell.len() > 16 || cell.bytes().last()?.is_ascii_digit() {
+        return None;
+    }
     LABELS.iter().position(|label| cell.eq_ignore_ascii_case(label))
 }
