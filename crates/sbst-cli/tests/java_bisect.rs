@@ -102,7 +102,7 @@ fn a_step_serves_git_bisect_run_and_an_error_stops_it() {
 #[test]
 #[ignore = "needs git and a JDK"]
 fn a_batch_writes_its_table_but_not_over_its_list() {
-    let (history, list) = (History::new(), "revision,test\nv0,Check\nv1,Check\n");
+    let (history, list) = (History::new(), "folder,commit,test\n.,v0,Check\n.,v1,Check\n");
     fs::write(history.0.path().join("list.csv"), list).unwrap();
     assert_eq!(history.run(SBST, "java batch list.csv --out ./list.csv").0, 2);
     let (status, text, _) = history.run(SBST, "java batch list.csv --out table.csv");

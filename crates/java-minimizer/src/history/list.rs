@@ -9,17 +9,18 @@ use super::Snapshot;
 use crate::Error;
 
 impl Snapshot {
-    /// Reads a table with the column `test`, with `folder`, `revision` or both, and optionally with
-    /// `name`, `test_from` and `classpath`. Paths are relative to the table's own folder.
+    /// Reads a table with the column `test`, with `folder`, `revision` (or `commit`) or both, and
+    /// optionally with `name`, `test_from` and `classpath`. Paths are relative to its own folder.
     pub fn read_list(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
         let base =
             path.as_ref().parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
         let (mut table, [test]) = Table::open(&path, ["test"])?;
         let (name, folder) = (table.column("name")?, table.column("folder")?);
         let (test_from, classpath) = (table.column("test_from")?, table.column("classpath")?);
-        let revision = match folder {
-            Some(_) => table.column("revision")?,
-            None => Some(table.require("revision")?),
+        // Passing over a column of commits would test the folder as it is instead.
+        let revision = match table.column("revision")?.or(table.column("commit")?) {
+            None if folder.is_none() => Some(table.require("revision")?),
+            revision => revision,
         };
         let mut snapshots = Vec::new();
         while let Some(row) = table.next_row()? {
