@@ -130,8 +130,7 @@ impl<'a, 'data> Grower<'a, 'data> {
     fn draw_rows(&mut self, rng: &mut impl Rng) -> usize {
         let rows = self.masses.len();
         self.masses.fill(Mass::default());
-        for _ in 0..rows {
-            let row = rng.random_range(0..rows as u32) as usize;
+        for row in self.settings.draws(rows, rng) {
             self.masses[row].weight += 1.0;
             self.masses[row].moment += self.training.scaled[row];
         }

@@ -18,6 +18,7 @@ mod tree;
 /// The version of `ndarray` that the features are given in.
 pub use ndarray;
 use ndarray::ArrayView2;
+use rand::{Rng, RngExt};
 use rayon::prelude::*;
 use sbst_traits::Seed;
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,7 @@ pub struct ForestSettings {
     depth: usize,
     least_leaf: usize,
     features_per_split: usize,
+    rows_per_tree: usize,
     seed: Seed,
 }
 
@@ -48,8 +50,14 @@ impl ForestSettings {
     /// 100 trees of any depth that try every feature at each split, as in scikit-learn.
     pub fn new() -> Self {
         let unlimited = u32::MAX as usize;
-        let seed = Seed::default();
-        Self { trees: 100, depth: unlimited, least_leaf: 1, features_per_split: unlimited, seed }
+        Self {
+            trees: 100,
+            depth: unlimited,
+            least_leaf: 1,
+            features_per_split: unlimited,
+            rows_per_tree: unlimited,
+            seed: Seed::default(),
+        }
     }
 
     /// Sets the number of trees.
@@ -72,6 +80,11 @@ impl ForestSettings {
         Self { features_per_split: features, ..self }
     }
 
+    /// Sets the most rows that a tree draws. Otherwise it draws as many as there are.
+    pub fn rows_per_tree(self, rows: usize) -> Self {
+        Self { rows_per_tree: rows, ..self }
+    }
+
     /// Sets the seed. The forest is the same at any number of threads.
     pub fn seed(self, seed: impl Into<Seed>) -> Self {
         Self { seed: seed.into(), ..self }
@@ -82,6 +95,7 @@ impl ForestSettings {
         check_count("trees", 1, self.trees)?;
         check_count("rows in a leaf", 1, self.least_leaf)?;
         check_count("features for a split", 1, self.features_per_split)?;
+        check_count("rows for a tree", 1, self.rows_per_tree)?;
         check_count("rows", 1, features.nrows())?;
         check_count("features", 1, features.ncols())?;
         check_len("the list of targets", features.nrows(), targets.len())?;
@@ -101,6 +115,33 @@ impl ForestSettings {
             importances.iter_mut().zip(shares(gains)).for_each(|(sum, share)| *sum += share);
         }
         Ok(Forest { importances: shares(importances), trees })
+    }
+
+    /// As [`fit`](Self::fit), and predicts each row from the trees that did not draw it, which
+    /// gives an honest error without held-out rows. A row that every tree drew has `None`.
+    pub fn fit_out_of_bag(
+        &self,
+        features: ArrayView2<'_, f64>,
+        targets: &[f64],
+    ) -> Result<(Forest, Vec<Option<f64>>)> {
+        let forest = self.fit(features, targets)?;
+        let mut means = vec![(0.0, 0.0); targets.len()];
+        for (index, tree) in (0..).zip(&forest.trees) {
+            let mut is_drawn = vec![false; targets.len()];
+            let mut rng = self.seed.split(index).rng();
+            self.draws(targets.len(), &mut rng).for_each(|row| is_drawn[row] = true);
+            for row in (0..targets.len()).filter(|&row| !is_drawn[row]) {
+                let (count, mean) = &mut means[row];
+                *count += 1.0;
+                *mean += tree.predict(features.row(row)) / *count - *mean / *count;
+            }
+        }
+        Ok((forest, means.into_iter().map(|(count, mean)| (count > 0.0).then_some(mean)).collect()))
+    }
+
+    /// A tree's sample of `rows`. It is the first thing drawn from the tree's seed.
+    fn draws(&self, rows: usize, rng: &mut impl Rng) -> impl Iterator<Item = usize> {
+        (0..rows.min(self.rows_per_tree)).map(move |_| rng.random_range(0..rows as u32) as usize)
     }
 }
 

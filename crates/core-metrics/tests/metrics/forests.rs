@@ -6,6 +6,21 @@ use rand::RngExt;
 use sbst_traits::Seed;
 
 #[test]
+fn out_of_bag_predictions_know_nothing_of_their_own_row() {
+    let features = Array2::from_shape_fn((200, 1), |(row, _)| row as f64);
+    let mut targets: Vec<f64> = (0..200).map(|row| f64::from(row / 100)).collect();
+    targets[50] = 1_000.0;
+    let settings = ForestSettings::new().trees(40);
+    let (forest, unseen) = settings.fit_out_of_bag(features.view(), &targets).unwrap();
+    assert_eq!(forest, settings.fit(features.view(), &targets).unwrap());
+    assert!(forest.predict(features.view()).unwrap()[50] > 400.0);
+    assert_eq!([unseen[50], unseen[150]], [Some(0.0), Some(1.0)]);
+
+    let one_tree = settings.trees(1).rows_per_tree(10).fit_out_of_bag(features.view(), &targets);
+    assert!((8..=10).contains(&one_tree.unwrap().1.iter().filter(|it| it.is_none()).count()));
+}
+
+#[test]
 fn a_forest_learns_a_surface_and_is_the_same_on_any_number_of_threads() {
     let mut rng = Seed::default().rng();
     let mut draw = || Array2::from_shape_simple_fn((400, 4), || rng.random::<f64>());
