@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, presets};
-pub use sbst_report::printable;
+pub use sbst_report::{printable, rounded};
 use serde::Serialize;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -60,15 +60,6 @@ pub fn table<R: IntoIterator<Item = String>>(
         }
     }
     table.add_rows(rows).trim_fmt()
-}
-
-/// To four digits.
-pub fn rounded(number: f64) -> String {
-    match number.abs().log10().floor() {
-        _ if number == 0.0 => "0".to_owned(),
-        magnitude @ -3.0..9.0 => format!("{number:.*}", (3.0 - magnitude) as usize),
-        _ => format!("{number:.3e}"),
-    }
 }
 
 #[cfg(test)]

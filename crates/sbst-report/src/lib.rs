@@ -6,6 +6,6 @@ mod table;
 mod text;
 
 pub use page::Report;
-pub use plot::Plot;
+pub use plot::{Atlas, Map, Plot};
 pub use table::Table;
-pub use text::printable;
+pub use text::{printable, rounded};

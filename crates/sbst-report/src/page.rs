@@ -2,19 +2,22 @@ use std::fmt::Display;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::{Plot, Table, printable};
+use crate::plot::Sheet;
+use crate::{Atlas, Map, Plot, Table, printable};
 
 /// One HTML page that holds all that it shows. Parts appear in the order in which they are added.
 #[derive(Debug, Clone)]
 pub struct Report {
     title: String,
     body: String,
+    /// The places and names of each atlas's points.
+    indexes: Vec<String>,
 }
 
 impl Report {
     /// A page with only a title.
     pub fn new(title: impl Display) -> Self {
-        Self { title: shown(title), body: String::new() }
+        Self { title: shown(title), body: String::new(), indexes: Vec::new() }
     }
 
     /// Starts a section.
@@ -48,6 +51,17 @@ impl Report {
         self.add(html! { figure { (PreEscaped(plot.to_svg())) } })
     }
 
+    /// Adds maps of the points of `atlas`, side by side.
+    pub fn maps(&mut self, atlas: &Atlas, maps: impl IntoIterator<Item = Map>) -> &mut Self {
+        let sheet = Sheet::new(atlas);
+        let index = sheet.index();
+        let number = self.indexes.iter().position(|known| *known == index).unwrap_or_else(|| {
+            self.indexes.push(index);
+            self.indexes.len() - 1
+        });
+        self.add(html! { div.maps { @for map in maps { (sheet.draw(&map, &index_id(number))) } } })
+    }
+
     /// The whole page.
     pub fn to_html(&self) -> String {
         let page = html! {
@@ -56,12 +70,20 @@ impl Report {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
+                    // The policy holds from where it stands, so this is the only script that can run.
+                    @if !self.indexes.is_empty() { script { (PreEscaped(include_str!("hover.js"))) } }
                     meta http-equiv="Content-Security-Policy"
                         content="default-src 'none'; style-src 'unsafe-inline'";
                     title { (self.title) }
                     style { (PreEscaped(include_str!("page.css"))) }
                 }
-                body { h1 { (self.title) } (PreEscaped(&self.body)) }
+                body {
+                    h1 { (self.title) }
+                    (PreEscaped(&self.body))
+                    @for (number, index) in self.indexes.iter().enumerate() {
+                        div hidden id=(index_id(number)) { (index) }
+                    }
+                }
             }
         };
         page.into_string()
@@ -72,6 +94,10 @@ impl Report {
         self.body.push('\n');
         self
     }
+}
+
+fn index_id(number: usize) -> String {
+    format!("index-{number}")
 }
 
 fn shown(text: impl Display) -> String {

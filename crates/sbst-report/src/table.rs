@@ -37,6 +37,16 @@ impl Table {
         Self { header: cells(header), rows: rows.into_iter().map(cells).collect() }
     }
 
+    /// The names of the columns.
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    /// The rows.
+    pub fn rows(&self) -> &[Vec<String>] {
+        &self.rows
+    }
+
     /// A pipe table as GitHub reads it, padded so that it also reads well as plain text.
     pub fn to_markdown(&self) -> String {
         let (grid, numeric) = (self.grid(Self::escape_markdown), self.numeric_columns());

@@ -14,6 +14,15 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// `number` to four digits, or all of a whole part below a billion.
+pub fn rounded(number: f64) -> String {
+    match number.abs().log10().floor() {
+        _ if number == 0.0 => "0".to_owned(),
+        magnitude @ -3.0..9.0 => format!("{number:.*}", (3.0 - magnitude) as usize),
+        _ => format!("{number:.3e}"),
+    }
+}
+
 /// `text` on lines of `columns` at most. What exceeds about `lines` of them is cut from the middle,
 /// since names tend to differ at their ends.
 pub(crate) fn wrapped(text: &str, columns: usize, lines: usize) -> Vec<String> {

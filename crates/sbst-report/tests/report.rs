@@ -1,6 +1,6 @@
 //! Plots, tables and pages from ordinary, empty and awkward data.
 
-use sbst_report::{Plot, Report, Table};
+use sbst_report::{Atlas, Map, Plot, Report, Table};
 
 const NAME: &str = "Outer$Inner$1<T> & \"co\" </svg><script>";
 const NO_SERIES: [(&str, [f64; 0]); 0] = [];
@@ -136,4 +136,25 @@ name & p \\
 \end{tabular}
 ";
     assert_eq!(table.to_latex(), latex);
+}
+
+#[test]
+fn maps_name_every_point_once_and_draw_only_what_can_be_seen() {
+    let points =
+        (0..50_000).map(|at| (format!("{NAME}{at};"), [f64::from(at % 10), f64::from(at % 3)]));
+    let atlas = Atlas::new(points.chain([("lost".into(), [f64::NAN, 0.0])]), ["x", "y"]);
+    let values: Vec<f64> = (0..50_000).map(|at| f64::from(at % 10)).collect();
+    let groups = Map::groups(NAME, 0..20, (0..50_000).map(|at| Some(at % 30)));
+    let mut page = Report::new("maps");
+    let page =
+        page.maps(&atlas, [groups]).maps(&atlas, [Map::values("x", &values, &values)]).to_html();
+    assert_eq!(
+        ["&gt;49999;", "<script", "h0", "lost"].map(|it| page.matches(it).count()),
+        [1, 1, 60, 0]
+    );
+    for label in ["others", "0 to 1", "9"] {
+        assert!(page.contains(&format!("</i>{label}</li>")), "{label}");
+    }
+    assert!(page.find("<script") < page.find("Content-Security-Policy"));
+    assert!(!Report::new("no maps").to_html().contains("<script"));
 }

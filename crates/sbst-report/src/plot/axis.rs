@@ -68,6 +68,10 @@ impl Axis {
         self
     }
 
+    pub fn ticks(&self) -> &[(f64, String)] {
+        &self.ticks
+    }
+
     pub fn label_columns(&self) -> usize {
         widest(self.ticks.iter().map(|tick| &tick.1))
     }

@@ -1,15 +1,21 @@
 //! What a plot holds. The modules below draw it.
 
+mod atlas;
 mod axis;
 mod boxes;
 mod canvas;
 mod legend;
+mod map;
 mod presets;
 mod series;
 
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
+
+pub use self::atlas::Atlas;
+pub(crate) use self::atlas::Sheet;
+pub use self::map::Map;
 
 /// One chart. Start from a preset such as [`Plot::convergence`], or from [`Plot::new`].
 ///
