@@ -9,7 +9,11 @@ mod decode;
 #[cfg(feature = "read")]
 mod error;
 #[cfg(feature = "read")]
+mod features;
+#[cfg(feature = "read")]
 mod junit;
+#[cfg(feature = "read")]
+mod model_file;
 #[cfg(feature = "read")]
 mod names;
 #[cfg(feature = "process")]
@@ -29,7 +33,11 @@ pub use coverage::{Changed, Coverage, CoverageBuilder, Edit, Granularity, Patch,
 #[cfg(feature = "read")]
 pub use error::ReadError;
 #[cfg(feature = "read")]
+pub use features::Numbers;
+#[cfg(feature = "read")]
 pub use junit::{JunitReport, Outcome, TestCase};
+#[cfg(feature = "read")]
+pub use model_file::Format;
 #[cfg(feature = "read")]
 pub use names::Names;
 #[cfg(feature = "read")]
