@@ -14,15 +14,15 @@ use sbst_report::{Plot, Report};
 use test_selector::Files;
 use tuning_gain::{Landscape, Seed, Space, Tuner};
 
-/// What a job found, in words and in a picture.
-type Finding = (String, Option<Plot>);
-type Job = fn() -> Result<Finding>;
+/// Adds its pictures to the page, and says what it found.
+type Job = fn(&mut Report) -> Result<String>;
 
 const JOBS: &[(&str, Job)] = &[
     ("Order a benchmark suite", order_benchmarks),
     ("Detect performance changes", detect_changes),
     ("Select regression tests", select_tests),
     ("Tune a test generator", tune),
+    ("Map where techniques work", map_instances),
     ("Repair an old Java snapshot", repair_java),
     ("Search for trade-offs", search),
     ("Sample a QUBO", anneal),
@@ -31,12 +31,9 @@ const JOBS: &[(&str, Job)] = &[
 fn main() -> Result<()> {
     let mut report = Report::new("A tour of sbst");
     for (title, job) in JOBS {
-        let (text, plot) = job()?;
+        let text = job(report.heading(title))?;
         println!("{title}\n  {}\n", text.replace('\n', "\n  "));
-        report.heading(title).text(text);
-        if let Some(plot) = plot {
-            report.plot(plot);
-        }
+        report.text(text);
     }
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("tour.html");
     sbst_io::write_atomically(&page, report.to_html().as_bytes())?;
@@ -48,34 +45,34 @@ fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/data").join(name)
 }
 
-fn order_benchmarks() -> Result<Finding> {
+fn order_benchmarks(report: &mut Report) -> Result<String> {
     let history = History::read(data("history.csv"))?;
     let first = &bench_prioritizer::order(&history)?.order[0];
     let strategies = [Strategy::Forecast, Strategy::Greedy(Goal::ChangeHistory)];
     let walk = WalkForward::new(&history, strategies).run()?;
     let curves = walk.strategies.iter().map(|scored| (&scored.strategy, &scored.detection[1..]));
-    let plot = Plot::detection_curves("How early past changes would have been found", curves);
-    Ok((format!("Run {} first: {}.", first.benchmark, first.reason), Some(plot)))
+    report.plot(Plot::detection_curves("How early past changes would have been found", curves));
+    Ok(format!("Run {} first: {}.", first.benchmark, first.reason))
 }
 
-fn detect_changes() -> Result<Finding> {
+fn detect_changes(_: &mut Report) -> Result<String> {
     let (old, new) = (Results::read(data("go-old.txt"))?, Results::read(data("go-new.txt"))?);
     let changes = Detector::default().diff(&old, &new)?.changes;
     let lines = changes.iter().map(|change| format!("{}: {}", change.benchmark, change.verdict));
-    Ok((lines.collect::<Vec<_>>().join("\n"), None))
+    Ok(lines.collect::<Vec<_>>().join("\n"))
 }
 
-fn select_tests() -> Result<Finding> {
+fn select_tests(_: &mut Report) -> Result<String> {
     let coverage = Some(data("shop/coverage.json"));
     let input = Files { coverage, ..Files::new([data("shop/junit.xml")]) }.read()?;
     let selection = test_selector::select(&input.suite)?;
     let (kept, all) =
         (selection.tests.iter().filter(|test| test.selected).count(), selection.tests.len());
     let share = 100.0 * selection.cost / selection.total_cost;
-    Ok((format!("{kept} of {all} tests cover the same lines in {share:.0}% of the time."), None))
+    Ok(format!("{kept} of {all} tests cover the same lines in {share:.0}% of the time."))
 }
 
-fn tune() -> Result<Finding> {
+fn tune(_: &mut Report) -> Result<String> {
     let generator = Landscape::new(&Space::paper(), 20, Seed::default())?;
     let tuner = Tuner::new(Space::paper(), generator.subjects().clone());
     let tuned = tuner.run(|trial| generator.run(trial), Budget::evaluations(400))?;
@@ -85,28 +82,35 @@ fn tune() -> Result<Finding> {
         "On a made-up generator, 400 trials move {changed} of 20 classes off the default.\n\
          On fresh seeds that gains {gain:.0} branches."
     );
-    Ok((text, None))
+    Ok(text)
 }
 
-fn repair_java() -> Result<Finding> {
+fn map_instances(report: &mut Report) -> Result<String> {
+    let classes = isa_pilot::Dataset::read(data("metadata.csv"))?;
+    let analysis = isa_pilot::analyze(&classes, isa_pilot::Goal::maximize())?;
+    report.maps(&analysis.atlas(), analysis.choice_maps());
+    Ok(format!("On made-up classes and techniques:\n{}", analysis.summary().verdict()))
+}
+
+fn repair_java(_: &mut Report) -> Result<String> {
     let minimizer = Minimizer::new(Project::discover(data("java"))?)?;
     let summary = minimizer.minimize(&Request::new(["shop.TillTest::main"]))?.summary();
     let (kept, all) = (summary.counts.files_kept, summary.counts.files);
     let repairs: String =
         summary.repairs.iter().map(|repair| format!("\n{}", repair.change)).collect();
-    Ok((format!("Its test needs {kept} of {all} files, with these repairs:{repairs}"), None))
+    Ok(format!("Its test needs {kept} of {all} files, with these repairs:{repairs}"))
 }
 
-fn search() -> Result<Finding> {
+fn search(report: &mut Report) -> Result<String> {
     let problem = TestProblem::named("zdt3", None)?;
     let outcome = minimize(problem.encoding(), &problem, Budget::evaluations(25_000))?;
     let (found, evaluations) = (outcome.solutions.len(), outcome.evaluations);
     let front = outcome.solutions.iter().map(|solution| solution.objectives());
-    let plot = Plot::fronts("The front of ZDT3", ["f1", "f2"], [("NSGA-II", front)]);
-    Ok((format!("NSGA-II found {found} trade-offs in {evaluations} evaluations."), Some(plot)))
+    report.plot(Plot::fronts("The front of ZDT3", ["f1", "f2"], [("NSGA-II", front)]));
+    Ok(format!("NSGA-II found {found} trade-offs in {evaluations} evaluations."))
 }
 
-fn anneal() -> Result<Finding> {
+fn anneal(_: &mut Report) -> Result<String> {
     let model = Model::read(data("portfolio.qubo"))?;
     let (lowest, random) = (qubo_anneal::solve(&model)?.best().energy, model.mean_energy());
     let mut text = format!("The lowest energy found is {lowest}; random values average {random}.");
@@ -116,5 +120,5 @@ fn anneal() -> Result<Finding> {
         let samples = sampler.sample(&model, &Settings::new().reads(100).sweeps(20))?;
         text += &format!("\n{name} reaches it in {} of 100 short reads.", samples.hits(lowest));
     }
-    Ok((text, None))
+    Ok(text)
 }

@@ -4,6 +4,7 @@ mod anneal;
 mod bench;
 mod compare;
 mod completions;
+mod isa;
 mod java;
 mod optimize;
 mod select;
@@ -24,6 +25,8 @@ pub enum Command {
     /// Tune a test generator for each class
     #[command(subcommand)]
     Tune(tune::Command),
+    /// Map where each technique works, and recommend one for each instance
+    Isa(Box<isa::Args>),
     /// Repair and analyse Java sources
     #[command(subcommand)]
     Java(java::Command),
@@ -56,6 +59,7 @@ impl Command {
             Self::Bench(command) => command.run(output),
             Self::Select(args) => args.run(output),
             Self::Tune(command) => command.run(output),
+            Self::Isa(args) => args.run(output),
             Self::Compare(command) => command.run(output),
             Self::Completions(args) => args.run(output),
         }

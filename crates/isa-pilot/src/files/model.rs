@@ -1,0 +1,19 @@
+use std::path::Path;
+
+use sbst_io::Format;
+
+use crate::{Model, Result};
+
+const FORMAT: Format = Format { name: "isa-pilot model", version: 1 };
+
+impl Model {
+    /// Writes the model as JSON. A kill leaves the old file or the new one.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Ok(FORMAT.save(path, self)?)
+    }
+
+    /// The model that [`save`](Self::save) wrote.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(FORMAT.load(path)?)
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads a table with a name and numbers in each row.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use ndarray::Array2;
+use sbst_io::{Column, Csv, Numbers, Table};
+
+use crate::data::some_of;
+use crate::{Columns, Error, Result};
+
+/// What the column of names may be called. The first that a table has is taken.
+const NAMES: [&str; 6] = ["instances", "instance", "class", "subject", "name", "row"];
+const SOURCES: [&str; 2] = ["source", "sources"];
+/// 8 GB of numbers.
+const MOST_CELLS: usize = 1 << 30;
+
+pub(super) struct Sheet {
+    pub path: PathBuf,
+    table: Table,
+    name: Column,
+    source: Option<Column>,
+}
+
+/// A column to read, and its name without any prefix.
+#[derive(Clone)]
+pub(super) struct Wanted {
+    pub column: Column,
+    pub name: String,
+    /// Whether nothing says that it holds numbers, so that it is skipped if it is mostly text.
+    pub may_be_text: bool,
+}
+
+/// The rows of a [`Sheet`].
+pub(super) struct Rows {
+    pub names: Vec<String>,
+    pub sources: Option<Vec<String>>,
+    /// The text of the column that was asked for as a label, if any.
+    pub labels: Vec<String>,
+    /// One for each group of wanted columns.
+    pub groups: Vec<Columns>,
+    /// The wanted columns that turned out to hold text.
+    pub skipped: Vec<String>,
+}
+
+impl Sheet {
+    pub fn open(path: &Path) -> Result<Self> {
+        let (table, name) = Table::open_by_any(path, NAMES[0], &NAMES[1..])?;
+        let source = table.column(SOURCES[0])?.or(table.column(SOURCES[1])?);
+        Ok(Self { path: path.to_owned(), name, source, table })
+    }
+
+    pub fn column(&self, name: &str) -> Result<Option<Column>> {
+        Ok(self.table.column(name)?)
+    }
+
+    /// The columns whose names start with `prefix` and an underscore or a space, in any case.
+    pub fn prefixed(&self, prefix: &str) -> Vec<Wanted> {
+        let wanted = |(column, header): (Column, &str)| {
+            let (_, rest) = header
+                .split_at_checked(prefix.len())
+                .filter(|it| it.0.eq_ignore_ascii_case(prefix))?;
+            Some(Wanted {
+                column,
+                name: rest.strip_prefix(['_', ' '])?.trim().to_owned(),
+                may_be_text: false,
+            })
+        };
+        self.table.columns().filter_map(wanted).collect()
+    }
+
+    /// As [`prefixed`](Self::prefixed), and it is an error if there are none.
+    pub fn require_prefixed(&self, prefix: &str) -> Result<Vec<Wanted>> {
+        Some(self.prefixed(prefix)).filter(|columns| !columns.is_empty()).ok_or_else(|| {
+            let header = some_of(self.table.columns().map(|column| column.1));
+            let problem = format!(
+                "no column starts with `{prefix}_`, and the header has {header}; rename them, or \
+                 give features and performance as two tables"
+            );
+            Error::file(&self.path, problem)
+        })
+    }
+
+    /// The columns with `prefix`, or if none has it, all that are not `skipped` or labels.
+    pub fn numbers(&self, prefix: &str, skipped: &[&str]) -> Vec<Wanted> {
+        let is_label = |header: &str| {
+            [&NAMES[..], &SOURCES, skipped]
+                .concat()
+                .iter()
+                .any(|it| header.eq_ignore_ascii_case(it))
+        };
+        let others = self
+            .table
+            .columns()
+            .filter(|&(column, header)| column != self.name && !is_label(header));
+        let others = others.map(|(column, header)| Wanted {
+            column,
+            name: Csv::unguarded(header).into(),
+            may_be_text: true,
+        });
+        Some(self.prefixed(prefix))
+            .filter(|columns| !columns.is_empty())
+            .unwrap_or_else(|| others.collect())
+    }
+
+    pub fn read(mut self, groups: &[&[Wanted]], label: Option<Column>) -> Result<Rows> {
+        let wanted = groups.concat();
+        let mut cells = wanted.iter().map(|wanted| Numbers::new(wanted.column)).collect_vec();
+        let (mut names, mut sources, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+        while let Some(row) = self.table.next_row()? {
+            if names.len() * wanted.len() > MOST_CELLS {
+                return Err(Error::file(&self.path, "it has more than the limit of 2^30 numbers"));
+            }
+            names.push(Csv::unguarded(row.text(self.name)?).to_owned());
+            sources.extend(self.source.map(|source| row.get(source).to_owned()));
+            labels.extend(label.map(|label| row.text(label)).transpose()?.map(str::to_owned));
+            cells.iter_mut().for_each(|cells| cells.add(row));
+        }
+
+        let mut read = wanted.into_iter().zip(cells);
+        let mut skipped = Vec::new();
+        let columns = |group: &&[Wanted]| {
+            let (mut headers, mut columns) = (Vec::new(), Vec::new());
+            for (wanted, cells) in read.by_ref().take(group.len()) {
+                if wanted.may_be_text && !cells.is_numeric() && !names.is_empty() {
+                    skipped.push(wanted.name);
+                } else {
+                    headers.push(wanted.name);
+                    columns.push(cells.finish()?);
+                }
+            }
+            let values =
+                Array2::from_shape_fn((names.len(), columns.len()), |(row, at)| columns[at][row]);
+            Columns::new(headers, values).map_err(|error| Error::file(&self.path, error))
+        };
+        let groups = groups.iter().map(columns).try_collect()?;
+        Ok(Rows { names, sources: self.source.map(|_| sources), labels, groups, skipped })
+    }
+}

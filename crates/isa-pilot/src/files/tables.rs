@@ -1,0 +1,161 @@
+//! Instances from MATILDA's `metadata.csv`, or from a table of features and one of results.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use itertools::Itertools;
+use ndarray::Array2;
+
+use super::sheet::{Rows, Sheet, Wanted};
+use crate::data::{picked, some_of};
+use crate::{Columns, Dataset, Error, Result};
+
+/// Columns that tell repeated runs apart.
+const RUNS: [&str; 3] = ["seed", "run", "repetition"];
+
+/// Instances whose results are not known.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Instances {
+    /// Their names.
+    pub names: Vec<String>,
+    /// Their sources, if the table has them.
+    pub sources: Option<Vec<String>>,
+    /// Their features.
+    pub features: Columns,
+    skipped: Vec<String>,
+}
+
+impl Instances {
+    /// Reads a table of features: its `feature_` columns, or if it has none, all with numbers.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let sheet = Sheet::open(path.as_ref())?;
+        let features = sheet.numbers("feature", &["file", "type", "status"]);
+        let Rows { names, sources, mut groups, skipped, .. } = sheet.read(&[&features], None)?;
+        Ok(Self { names, sources, features: groups.remove(0), skipped })
+    }
+}
+
+impl Dataset {
+    /// Reads MATILDA's `metadata.csv`: the columns `instances`, perhaps `source`, `feature_*` and
+    /// `algo_*`. Others are ignored.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let sheet = Sheet::open(path.as_ref())?;
+        let wanted = [sheet.require_prefixed("feature")?, sheet.require_prefixed("algo")?];
+        let Rows { names, sources, mut groups, .. } =
+            sheet.read(&[&wanted[0], &wanted[1]], None)?;
+        let data = Self::new(names, groups.remove(0), groups.remove(0))?;
+        sources.into_iter().try_fold(data, Self::with_sources)
+    }
+
+    /// Joins a table of features, as [`Instances::read`] takes it, with one of results by the
+    /// instances' names.
+    ///
+    /// That has a column for each technique, or the columns `technique` and `value`. Several results
+    /// of one technique on one instance are averaged.
+    pub fn join(features: impl AsRef<Path>, performance: impl AsRef<Path>) -> Result<Self> {
+        let (known, results) = (Instances::read(&features)?, Results::read(performance.as_ref())?);
+        let rows_of = known.names.iter().zip(0..).into_group_map();
+        let (mut own_rows, mut result_rows, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+        for (result_row, name) in results.names.iter().enumerate() {
+            match rows_of.get(name).map(Vec::as_slice) {
+                Some(&[row]) => {
+                    own_rows.push(row);
+                    result_rows.push(result_row);
+                }
+                Some(_) => {
+                    return Err(Error::file(
+                        features.as_ref(),
+                        format!("`{name}` has several rows; keep one"),
+                    ));
+                }
+                None => unknown.push(name),
+            }
+        }
+        if own_rows.is_empty() {
+            let (own, theirs) =
+                (some_of(known.names.iter().take(2)), some_of(unknown.iter().take(2)));
+            let problem = format!(
+                "no instance is in the table of features: it has {own}, and this has {theirs}"
+            );
+            return Err(Error::file(performance.as_ref(), problem));
+        }
+        let names = picked(&known.names, &own_rows);
+        let mut data =
+            Self::new(names, known.features.rows(&own_rows), results.means.rows(&result_rows))?;
+        let own_sources = known.sources.map(|sources| picked(&sources, &own_rows));
+        data.sources =
+            own_sources.or(results.sources.map(|it| picked(&it, &result_rows))).unwrap_or_default();
+        if !unknown.is_empty() {
+            data.notes
+                .push(format!("Left out, with results but no features: {}.", some_of(unknown)));
+        }
+        if let unmeasured @ 1.. = known.names.len() - own_rows.len() {
+            data.notes
+                .push(format!("Instances left out, with features but no results: {unmeasured}."));
+        }
+        let skipped = [known.skipped, results.skipped].concat();
+        if !skipped.is_empty() {
+            data.notes.push(format!("Left out, as columns of text: {}.", some_of(skipped)));
+        }
+        if results.has_repeats {
+            data.notes.push("Repeated results of a technique on an instance are averaged.".into());
+        }
+        Ok(data)
+    }
+}
+
+/// Each technique's mean on each instance.
+struct Results {
+    names: Vec<String>,
+    sources: Option<Vec<String>>,
+    means: Columns,
+    has_repeats: bool,
+    skipped: Vec<String>,
+}
+
+impl Results {
+    fn read(path: &Path) -> Result<Self> {
+        let sheet = Sheet::open(path)?;
+        let long = sheet.column("technique")?.zip(sheet.column("value")?);
+        let wanted = match long {
+            Some((_, column)) => vec![Wanted { column, name: "value".into(), may_be_text: false }],
+            None => sheet.numbers("algo", &RUNS),
+        };
+        let rows = sheet.read(&[&wanted], long.map(|it| it.0))?;
+        let cells = &rows.groups[0];
+        let techniques = if long.is_some() { &rows.labels } else { cells.names() };
+        let (first_rows, instance_of) = numbered(&rows.names);
+        let (first_columns, technique_of) = numbered(techniques);
+        if first_rows.len() * first_columns.len() > 10 * cells.values().len() {
+            return Err(Error::file(path, "most techniques have no result on most instances"));
+        }
+
+        let mut counts = Array2::<f64>::zeros((first_rows.len(), first_columns.len()));
+        let mut sums = counts.clone();
+        for ((row, column), value) in cells.values().indexed_iter().filter(|it| !it.1.is_nan()) {
+            let at = [instance_of[row], technique_of[if long.is_some() { row } else { column }]];
+            (sums[at], counts[at]) = (sums[at] + value, counts[at] + 1.0);
+        }
+        Ok(Self {
+            names: picked(&rows.names, &first_rows),
+            sources: rows.sources.as_ref().map(|sources| picked(sources, &first_rows)),
+            has_repeats: counts.iter().any(|&count| count > 1.0),
+            means: Columns::new(picked(techniques, &first_columns), sums / counts)?,
+            skipped: rows.skipped,
+        })
+    }
+}
+
+/// Where each distinct name first stands, and the number of each of `names` among those.
+fn numbered(names: &[String]) -> (Vec<usize>, Vec<usize>) {
+    let (mut numbers, mut firsts) = (HashMap::new(), Vec::new());
+    let number = |(at, name)| {
+        *numbers.entry(name).or_insert_with(|| {
+            firsts.push(at);
+            firsts.len() - 1
+        })
+    };
+    let of_each = names.iter().enumerate().map(number).collect();
+    (firsts, of_each)
+}

@@ -1,0 +1,153 @@
+//! Nearest neighbours. Instances at one place vote together, so their order does not matter.
+
+use std::num::NonZero;
+
+use itertools::Itertools;
+use kiddo::{Manhattan, SquaredEuclidean};
+use ndarray::ArrayView2;
+use serde::{Deserialize, Serialize};
+
+use super::{Confusion, Parameters, Place};
+use crate::error::Result;
+use crate::geometry::{Spots, Tree, tree};
+
+const MOST: usize = 25;
+
+/// How far apart two instances are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Distance {
+    /// In a straight line.
+    Euclidean,
+    /// The sum of the differences.
+    Manhattan,
+}
+
+const DISTANCES: [Distance; 2] = [Distance::Euclidean, Distance::Manhattan];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Neighbours {
+    places: Vec<Place>,
+    /// The number of instances at each place.
+    sizes: Vec<u32>,
+    votes: Vec<Vote>,
+}
+
+/// One technique's classifier.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Vote {
+    count: usize,
+    distance: Distance,
+    /// The number of good instances at each place.
+    good: Vec<u32>,
+    /// What an even vote says.
+    is_mostly_good: bool,
+}
+
+impl Neighbours {
+    pub fn tune(places: &[Place], good: ArrayView2<'_, bool>) -> Result<(Self, Vec<Confusion>)> {
+        let spots = Spots::new(places);
+        let (sizes, tree) = (spots.sizes(), tree(&spots.points)?);
+        let vote = |column: ndarray::ArrayView1<'_, bool>| {
+            let good = spots.count(column.iter().copied());
+            let is_mostly_good = 2 * good.iter().sum::<u32>() as usize >= places.len();
+            Vote { count: MOST, distance: Distance::Euclidean, good, is_mostly_good }
+        };
+        let mut votes = good.columns().into_iter().map(vote).collect_vec();
+        let mut tried = vec![[[Confusion::default(); MOST]; DISTANCES.len()]; votes.len()];
+        for (spot, place) in spots.points.iter().enumerate() {
+            for distance in DISTANCES {
+                let nearest = distance.nearest(&tree, place, MOST + 1);
+                for (vote, tried) in votes.iter().zip(&mut tried) {
+                    let good = vote.good[spot];
+                    for (is_good, instances) in [(true, good), (false, sizes[spot] - good)] {
+                        if instances > 0 {
+                            let verdicts = vote.verdicts(&nearest, &sizes, Some(is_good));
+                            for (confusion, predicted) in
+                                tried[distance as usize].iter_mut().zip(verdicts)
+                            {
+                                confusion.add(is_good, predicted, instances);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        let choose = |(vote, tried): (&mut Vote, [[Confusion; MOST]; 2])| {
+            let confusion =
+                |(count, distance): (usize, Distance)| tried[distance as usize][count - 1];
+            // Among equals, more neighbours are steadier.
+            let all = (1..=MOST).rev().cartesian_product(DISTANCES);
+            let best = all.min_by_key(|&it| confusion(it).mistakes());
+            (vote.count, vote.distance) = best.unwrap_or((vote.count, vote.distance));
+            confusion((vote.count, vote.distance))
+        };
+        let confusions = votes.iter_mut().zip(tried).map(choose).collect();
+        Ok((Self { places: spots.points, sizes, votes }, confusions))
+    }
+
+    /// For each technique, whether it is good at each place.
+    pub fn predict(&self, places: &[Place]) -> Result<Vec<Vec<bool>>> {
+        let tree = tree(&self.places)?;
+        let mut predicted = vec![Vec::new(); self.votes.len()];
+        for place in places {
+            let mut nearest = [None, None];
+            for (vote, predicted) in self.votes.iter().zip(&mut predicted) {
+                let nearest = nearest[vote.distance as usize]
+                    .get_or_insert_with(|| vote.distance.nearest(&tree, place, MOST));
+                predicted.push(
+                    vote.verdicts(nearest, &self.sizes, None).nth(vote.count - 1) == Some(true),
+                );
+            }
+        }
+        Ok(predicted)
+    }
+
+    pub fn parameters(&self) -> Vec<Parameters> {
+        let of = |&Vote { count, distance, .. }: &Vote| Parameters::Neighbours { count, distance };
+        self.votes.iter().map(of).collect()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        let fits =
+            |vote: &Vote| vote.good.len() == self.sizes.len() && (1..=MOST).contains(&vote.count);
+        !self.sizes.is_empty()
+            && self.places.len() == self.sizes.len()
+            && self.votes.iter().all(fits)
+    }
+}
+
+impl Vote {
+    /// The verdict of the nearest instance, of the nearest two, and so on. `left_out` says whether
+    /// the instance that is left out of the nearest place is good.
+    fn verdicts(
+        &self,
+        nearest: &[usize],
+        sizes: &[u32],
+        left_out: Option<bool>,
+    ) -> impl Iterator<Item = bool> {
+        let (mut voters, mut good) = left_out.map_or((0, 0), |is_good| (-1, -i64::from(is_good)));
+        let mut nearest = nearest.iter();
+        (1..).map(move |count| {
+            while voters < count
+                && let Some(&spot) = nearest.next()
+            {
+                voters += i64::from(sizes[spot]);
+                good += i64::from(self.good[spot]);
+            }
+            2 * good + i64::from(self.is_mostly_good) > voters
+        })
+    }
+}
+
+impl Distance {
+    /// The nearest `count` places, from the nearest on.
+    fn nearest(self, tree: &Tree<3>, place: &Place, count: usize) -> Vec<usize> {
+        let (query, count) = (tree.query(place), NonZero::<usize>::MIN.saturating_add(count - 1));
+        let found = match self {
+            Self::Euclidean => query.nearest_n::<SquaredEuclidean<f64>>(count).execute(),
+            Self::Manhattan => query.nearest_n::<Manhattan<f64>>(count).execute(),
+        };
+        found.into_iter().map(|it| it.item as usize).collect()
+    }
+}

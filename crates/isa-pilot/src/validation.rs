@@ -1,0 +1,104 @@
+//! What the selectors are worth on instances that no fitted step has seen.
+
+use core_metrics::stats::variance;
+use serde::{Deserialize, Serialize};
+
+use crate::matrix::{mean, ratio, share};
+use crate::{Columns, Goal, Outcomes};
+
+/// What each way of choosing took for an instance that was held out.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct HeldOut {
+    pub row: usize,
+    pub forest: usize,
+    pub space: usize,
+    pub single_best: usize,
+}
+
+/// Each way of choosing a technique, cross-validated. Scaling, feature selection, the projection,
+/// the classifiers, the forests and the single best are all fitted again in each fold.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Validation {
+    /// How many instances were held out: all, unless the analysis was stopped.
+    pub held_out: usize,
+    /// What the model recommends by: the forests, or the single best if they did no better.
+    pub selector: Score,
+    /// The forests on all features.
+    pub forest: Score,
+    /// The toolkits' selector, on the coordinates.
+    pub space: Score,
+    /// Always the technique with the best mean.
+    pub single_best: Score,
+    /// Always the instance's best technique.
+    pub oracle: Score,
+}
+
+/// How one way of choosing did.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// The mean result.
+    pub mean: f64,
+    /// The results' standard deviation.
+    pub deviation: f64,
+    /// The share of choices that are good.
+    pub good: f64,
+    /// The share of the way from the single best's mean to the oracle's. Below 0 is worse.
+    pub gap_closed: f64,
+    /// The standard error of `gap_closed`.
+    pub gap_closed_error: f64,
+}
+
+impl Validation {
+    /// `None` if nothing was held out.
+    pub(crate) fn new(
+        held_out: &[HeldOut],
+        performance: &Columns,
+        outcomes: &Outcomes,
+        goal: &Goal,
+    ) -> Option<Self> {
+        let result = |it: &HeldOut, technique: usize| performance.values()[[it.row, technique]];
+        let lead = |it: &HeldOut, technique: usize| {
+            goal.merit(result(it, technique) - result(it, it.single_best))
+        };
+        let gaps: Vec<f64> = held_out.iter().map(|it| lead(it, outcomes.best[it.row])).collect();
+        let gap = mean(gaps.iter().copied());
+        let score = |choice: &dyn Fn(&HeldOut) -> usize| {
+            let (results, leads): (Vec<f64>, Vec<f64>) =
+                held_out.iter().map(|it| (result(it, choice(it)), lead(it, choice(it)))).unzip();
+            let gap_closed = ratio(mean(leads.iter().copied()), gap);
+            // The error of a ratio of two means.
+            let misses: Vec<f64> =
+                leads.iter().zip(&gaps).map(|(lead, gap)| lead - gap_closed * gap).collect();
+            let error = deviation(&misses) / (misses.len() as f64).sqrt();
+            Score {
+                deviation: deviation(&results),
+                mean: mean(results),
+                good: share(held_out.iter().map(|it| outcomes.good[[it.row, choice(it)]])),
+                gap_closed,
+                gap_closed_error: ratio(error, gap),
+            }
+        };
+        let (forest, single_best) = (score(&|it| it.forest), score(&|it| it.single_best));
+        let is_better = goal.merit(forest.mean) > goal.merit(single_best.mean);
+        (!held_out.is_empty()).then(|| Self {
+            held_out: held_out.len(),
+            selector: if is_better { forest } else { single_best },
+            forest,
+            space: score(&|it| it.space),
+            single_best,
+            oracle: score(&|it| outcomes.best[it.row]),
+        })
+    }
+
+    /// Whether the forests did better than the single best.
+    pub fn favours_forests(&self) -> bool {
+        self.selector != self.single_best
+    }
+}
+
+/// The sample deviation, or 0 of fewer than two values.
+pub(crate) fn deviation(values: &[f64]) -> f64 {
+    variance(values).map_or(0.0, f64::sqrt)
+}

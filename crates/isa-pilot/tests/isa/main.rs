@@ -1,0 +1,9 @@
+//! Tests of `isa-pilot`, in one program.
+
+mod awkward;
+mod files;
+mod geometry;
+mod made_up;
+mod published;
+mod selecting;
+mod stages;
