@@ -70,6 +70,19 @@ impl Metrics {
         self.rows.iter().find(|row| row.class == class)?.values[self.column(column)?]
     }
 
+    /// The name of each class.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(|row| row.class.as_str())
+    }
+
+    /// Each column's name and values, with NaN for a missing one, as `tuning-gain` and `isa-pilot`
+    /// take features.
+    pub fn features(&self) -> impl Iterator<Item = (&str, Vec<f64>)> {
+        let values =
+            |at: usize| self.rows.iter().map(|row| row.values[at].unwrap_or(f64::NAN)).collect();
+        self.columns.iter().enumerate().map(move |(at, name)| (name.as_str(), values(at)))
+    }
+
     /// The table, with `prefix` before the name of each metric, such as MATILDA's `feature_`.
     pub fn to_csv(&self, prefix: &str) -> Csv {
         let names = self.columns.iter().map(|name| format!("{prefix}{name}"));

@@ -99,6 +99,12 @@ impl Runs {
         &self.subjects
     }
 
+    /// Each subject's mean score under `configuration`, or NaN where it has none.
+    pub fn means(&self, configuration: &Configuration) -> Vec<f64> {
+        let mean = |cells: &Cells| cells.get(configuration).and_then(Cell::mean);
+        self.cells.iter().map(|cells| mean(cells).unwrap_or(f64::NAN)).collect()
+    }
+
     /// The same runs, with the features that `other` has for their subjects.
     pub fn with_features(self, other: &Subjects) -> Result<Self> {
         Ok(Self { subjects: self.subjects.joined(other)?, ..self })

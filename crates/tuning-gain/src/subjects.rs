@@ -42,6 +42,16 @@ impl Subjects {
         Ok(self)
     }
 
+    /// As [`feature`](Self::feature), for each name and its values.
+    pub fn with_features(
+        self,
+        features: impl IntoIterator<Item = (impl Into<String>, impl IntoIterator<Item = f64>)>,
+    ) -> Result<Self> {
+        features
+            .into_iter()
+            .try_fold(self, |subjects, (name, values)| subjects.feature(name, values))
+    }
+
     /// Adds the features that `other` has for subjects of the same names. A subject that it lacks
     /// has missing values; if it lacks them all, that is an error.
     pub fn joined(mut self, other: &Self) -> Result<Self> {
