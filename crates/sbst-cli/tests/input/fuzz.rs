@@ -58,6 +58,32 @@ fn tables_numbers_and_encodings() {
 }
 
 #[test]
+fn instances_and_their_options() {
+    use isa_pilot::{Dataset, Goal, Options};
+    let metadata = "instances,source,feature_a,algo_b,algo_c\nx,s,1,2,3\ny,t,,0.5,1\nx,t,2,NA,1\n";
+    let folder = Folder::with(&[
+        ("metadata.csv", metadata),
+        ("features.csv", "class,a\nx,1\ny,2\n"),
+        ("rows", "1,2"),
+    ]);
+    let (data, features) =
+        (Dataset::read(folder.path("metadata.csv")).unwrap(), folder.path("features.csv"));
+    fuzz_file(
+        (&folder, "table"),
+        &[metadata, "technique,subject,value\nb,x,1\nb,x,2\nc,y,3\n"],
+        |path| Dataset::read(path).is_ok() | Dataset::join(&features, path).is_ok(),
+    );
+    let options = [
+        r#"{"perf":{"MaxPerf":1,"epsilon":0.2},"pythia":{"classifier":"svm"},"sifted":{"K":3}}"#,
+        r#"{"selvars":{"smallscaleflag":true,"smallscale":0.5,"algos":["b"]}}"#,
+        r#"{"selvars":{"fileidxflag":true,"fileidx":"rows"}}"#,
+    ];
+    fuzz_file((&folder, "options.json"), &options, |path| {
+        Options::read(path, Goal::minimize().into()).and_then(|it| it.select(data.clone())).is_ok()
+    });
+}
+
+#[test]
 fn workbooks() {
     let folder = Folder::with(&[]);
     let rows = workbook::rows("test,cost,day")

@@ -6,7 +6,7 @@ const TESTS: &str = "test,cost\ncafé,1.5\nb,2.25\nc,0.5\n";
 const COVERAGE: &str = "test,unit\ncafé,x\ncafé,y\nb,y\nc,z\n";
 
 /// A call with `{}` for the file, the table, and its row of totals.
-const CASES: [(&str, &str, &str); 8] = [
+const CASES: [(&str, &str, &str); 9] = [
     ("select --tests {} --coverage coverage.csv", TESTS, "Total,4.25\n"),
     ("select --tests tests.csv --coverage {}", COVERAGE, ""),
     ("select --tests tests.csv --faults {}", "test,F,G\ncafé,1,0\nb,1,1\nc,0,1\n", "Total,2,2\n"),
@@ -17,6 +17,7 @@ const CASES: [(&str, &str, &str); 8] = [
         "version,benchmark,value\nv1,café,1.5\nv1,b,2\nv2,café,3\nv2,b,2\n",
         "Total,,8.5\n",
     ),
+    ("isa {} --folds 0", METADATA, "Total,21.5,21,12\n"),
     ("tune rank {}", "subject,branches\ncafé,10\nb,30.5\n", "Total,40.5\n"),
     (
         "tune replay {} --parameter size=1 --trials 8 --splits 1 --strategy grid",
@@ -24,6 +25,8 @@ const CASES: [(&str, &str, &str); 8] = [
         "Total,,60.5\n",
     ),
 ];
+const METADATA: &str = "instances,feature_1,feature_2,algo_1\n\
+                        café,1.5,6,1\nb,2,1,2\nc,3,5,3\nd,4,2,1\ne,5,4,2\nf,6,3,3\n";
 const RUNS: &str = "subject,size,score\ncafé,1,1.5\ncafé,1,2\ncafé,2,3\ncafé,2,4\n\
                     b,1,5\nb,1,5\nb,2,2\nb,2,8\nc,1,1\nc,1,2\nc,2,3\nc,2,4\n\
                     d,1,1\nd,1,2\nd,2,3\nd,2,4\ne,1,1\ne,1,2\ne,2,3\ne,2,4\n";

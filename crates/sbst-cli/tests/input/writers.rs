@@ -24,6 +24,10 @@ fn a_replaced_file_is_the_old_one_until_the_new_one_is_whole() {
         ("runs.csv", &format!("subject,size,score,branches\n{runs}")),
         ("subjects.csv", &format!("subject,branches\n{}", rows(|n| format!("c{n},{}\n", n + 1)))),
         ("C.java", &classes),
+        (
+            "metadata.csv",
+            &format!("instances,feature_a,algo_b\n{}", rows(|n| format!("c{n},{n},1\n"))),
+        ),
     ]);
     for (call, file) in [
         ("bench record {} results.txt --version 1", "history.csv"),
@@ -35,6 +39,7 @@ fn a_replaced_file_is_the_old_one_until_the_new_one_is_whole() {
             "gain.json",
         ),
         ("java metrics . --out {}", "metrics.csv"),
+        ("isa metadata.csv --folds 0 --out space", "space/coordinates.csv"),
     ] {
         let call = call.replace("{}", file);
         folder.run(&call);

@@ -2,15 +2,16 @@
 //! it ends.
 
 use indexmap::IndexSet;
+use sbst_io::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{ARRAY, Folder, Log, Position, check_format};
+use super::{ARRAY, Folder, Log, Position};
 use crate::error::InFile;
 use crate::policy::Request;
 use crate::tuner::Ledger;
 use crate::{Error, Outcome, Result, Seed, Space};
 
-const FORMAT: (&str, u32) = ("tuning-gain journal", 1);
+const FORMAT: Format = Format { name: "tuning-gain journal", version: 1 };
 const HEADER_START: &[u8] = br#"{"header":"#;
 /// The fields of an [`Identity`].
 const PARTS: [&str; 4] = ["command", "parameters", "subjects", "seed"];
@@ -56,7 +57,7 @@ impl Journal {
         log.lock()?;
         let damage = || Error::file(&path, "it has been edited, and no longer fits its header");
         if !log.starts_like(HEADER_START)? {
-            let problem = format_args!("it is not a {}; choose another folder", FORMAT.0);
+            let problem = format_args!("it is not a {}; choose another folder", FORMAT.name);
             return Err(Error::file(&path, problem));
         }
         let refusal = |part| {
@@ -70,7 +71,7 @@ impl Journal {
             (Line::Header { format, version, study: stored }, _) if !has_header => {
                 has_header = true;
                 changed = PARTS.into_iter().find(|&part| stored[part] != study[part]);
-                check_format(&path, (&format, version), FORMAT)
+                Ok(FORMAT.check(&path, Format { name: &format, version })?)
             }
             (Line::Done(_, outcome), Some(part)) if outcome.score().is_some() => Err(refusal(part)),
             (_, Some(_)) => Ok(()),
@@ -104,7 +105,11 @@ impl Journal {
             None => {}
         }
         if !has_header || changed.is_some() {
-            log.append(&Line::Header { format: FORMAT.0.into(), version: FORMAT.1, study })?;
+            log.append(&Line::Header {
+                format: FORMAT.name.into(),
+                version: FORMAT.version,
+                study,
+            })?;
         }
         Ok(Self { log, folder })
     }

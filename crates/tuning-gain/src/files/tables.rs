@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
-use sbst_io::{Column, Csv, Names, ReadError, Row, Table};
+use sbst_io::{Column, Csv, Names, Numbers, Row, Table};
 
 use crate::error::InFile;
 use crate::subjects::BRANCHES;
@@ -15,18 +15,7 @@ const SUBJECT_COLUMNS: [&str; 4] = ["subject", "target_class", "class_name", "cl
 const NO_RUN: &str = "it has no run to use";
 
 fn open(path: &Path) -> Result<(Table, Column)> {
-    let open = |name| Table::open(path, [name]).map(|(table, [column])| (table, column));
-    let others = |error| SUBJECT_COLUMNS[1..].iter().find_map(|&name| open(name).ok()).ok_or(error);
-    Ok(open(SUBJECT_COLUMNS[0]).or_else(others)?)
-}
-
-/// A column that may turn out to be a feature.
-#[derive(Default)]
-struct Numbers {
-    values: Vec<f64>,
-    /// How many more of its cells are numbers than text.
-    lead: isize,
-    first_error: Option<ReadError>,
+    Ok(Table::open_by_any(path, SUBJECT_COLUMNS[0], &SUBJECT_COLUMNS[1..])?)
 }
 
 impl Subjects {
@@ -36,30 +25,18 @@ impl Subjects {
         let (mut table, subject) = open(path.as_ref())?;
         let others = table.columns().filter(|&(column, _)| column != subject);
         let mut columns: Vec<_> =
-            others.map(|(column, name)| (column, name.to_owned(), Numbers::default())).collect();
+            others.map(|(column, name)| (name.to_owned(), Numbers::new(column))).collect();
         let mut names = Names::default();
         while let Some(row) = table.next_row()? {
             let (name, count) = (Csv::unguarded(row.text(subject)?), names.len());
             if names.intern(name) < count {
                 return Err(row.error(subject, format!("`{name}` is listed twice")).into());
             }
-            for (column, _, numbers) in &mut columns {
-                match row.optional_number(*column) {
-                    Ok(value) => {
-                        numbers.lead += isize::from(value.is_some());
-                        numbers.values.push(value.unwrap_or(f64::NAN));
-                    }
-                    Err(error) => {
-                        numbers.lead -= 1;
-                        numbers.first_error.get_or_insert(error);
-                    }
-                }
-            }
+            columns.iter_mut().for_each(|(_, numbers)| numbers.add(row));
         }
         let mut subjects = Self::new(names.iter()).in_file(path.as_ref())?;
-        for (_, name, numbers) in columns.into_iter().filter(|(.., numbers)| numbers.lead > 0) {
-            subjects =
-                numbers.first_error.map_or(Ok(subjects), Err)?.feature(name, numbers.values)?;
+        for (name, numbers) in columns.into_iter().filter(|(_, numbers)| numbers.is_numeric()) {
+            subjects = subjects.feature(name, numbers.finish()?)?;
         }
         Ok(subjects)
     }
