@@ -125,18 +125,15 @@ impl ForestSettings {
         targets: &[f64],
     ) -> Result<(Forest, Vec<Option<f64>>)> {
         let forest = self.fit(features, targets)?;
-        let mut means = vec![(0.0, 0.0); targets.len()];
+        let mut means = vec![Mean::default(); targets.len()];
         for (index, tree) in (0..).zip(&forest.trees) {
             let mut is_drawn = vec![false; targets.len()];
             let mut rng = self.seed.split(index).rng();
             self.draws(targets.len(), &mut rng).for_each(|row| is_drawn[row] = true);
-            for row in (0..targets.len()).filter(|&row| !is_drawn[row]) {
-                let (count, mean) = &mut means[row];
-                *count += 1.0;
-                *mean += tree.predict(features.row(row)) / *count - *mean / *count;
-            }
+            let unseen: Vec<usize> = (0..targets.len()).filter(|&row| !is_drawn[row]).collect();
+            tree.predict(features, &unseen, |row, value| means[row].add(value));
         }
-        Ok((forest, means.into_iter().map(|(count, mean)| (count > 0.0).then_some(mean)).collect()))
+        Ok((forest, means.iter().map(|mean| (mean.count > 0.0).then_some(mean.value)).collect()))
     }
 
     /// A tree's sample of `rows`. It is the first thing drawn from the tree's seed.
@@ -158,20 +155,32 @@ impl Forest {
     pub fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Vec<f64>> {
         check_len("a row of features", self.importances.len(), features.ncols())?;
         check_features(features)?;
-        let mut means = vec![0.0; features.nrows()];
-        // A running mean neither overflows nor rounds what all trees agree on.
-        for (count, tree) in (1..).map(f64::from).zip(&self.trees) {
-            for (mean, row) in means.iter_mut().zip(features.rows()) {
-                *mean += tree.predict(row) / count - *mean / count;
-            }
+        let (mut means, rows) =
+            (vec![Mean::default(); features.nrows()], Vec::from_iter(0..features.nrows()));
+        for tree in &self.trees {
+            tree.predict(features, &rows, |row, value| means[row].add(value));
         }
-        Ok(means)
+        Ok(means.iter().map(|mean| mean.value).collect())
     }
 
     /// Each feature's share of the fall in squared error, averaged over the trees. They add up to
     /// 1, or are all 0 if no tree has a split.
     pub fn importances(&self) -> &[f64] {
         &self.importances
+    }
+}
+
+/// A running mean neither overflows nor rounds what all trees agree on.
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    count: f64,
+    value: f64,
+}
+
+impl Mean {
+    fn add(&mut self, value: f64) {
+        self.count += 1.0;
+        self.value += value / self.count - self.value / self.count;
     }
 }
 

@@ -1,5 +1,7 @@
-use ndarray::ArrayView1;
+use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
+
+const IN_STEP: usize = 16;
 
 /// Nodes in preorder: a split's left child comes next.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -14,14 +16,30 @@ pub(super) enum Node {
 }
 
 impl Tree {
-    pub fn predict(&self, row: ArrayView1<'_, f64>) -> f64 {
-        let mut at = 0;
-        loop {
-            at = match self.0[at] {
-                Node::Leaf(value) => return value,
-                Node::Split(feature, threshold, _) if row[feature as usize] <= threshold => at + 1,
-                Node::Split(.., right) => right as usize,
-            };
+    /// Calls `found` with each of `rows` and its prediction.
+    pub fn predict(
+        &self,
+        features: ArrayView2<'_, f64>,
+        rows: &[usize],
+        mut found: impl FnMut(usize, f64),
+    ) {
+        // Which way a row goes cannot be guessed, so several walk in step and without branches.
+        for rows in rows.chunks(IN_STEP) {
+            let (mut places, mut is_moving) = ([0; IN_STEP], true);
+            while std::mem::take(&mut is_moving) {
+                for (at, &row) in places.iter_mut().zip(rows) {
+                    if let Node::Split(feature, threshold, right) = self.0[*at] {
+                        let goes_left = features[[row, feature as usize]] <= threshold;
+                        *at = std::hint::select_unpredictable(goes_left, *at + 1, right as usize);
+                        is_moving = true;
+                    }
+                }
+            }
+            for (&at, &row) in places.iter().zip(rows) {
+                if let Node::Leaf(value) = self.0[at] {
+                    found(row, value);
+                }
+            }
         }
     }
 
