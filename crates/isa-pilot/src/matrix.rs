@@ -1,7 +1,7 @@
 //! Linear algebra that several stages share. A matrix has one row for each instance.
 
 use nalgebra::DMatrix;
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use sbst_traits::Seed;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -26,9 +26,13 @@ pub(crate) fn check(what: &'static str, matrix: ArrayView2<'_, f64>, rows: usize
 /// Each column's mean and sample deviation. The deviation of equal values is exactly 0.
 pub(crate) fn moments(matrix: ArrayView2<'_, f64>) -> (Array1<f64>, Array1<f64>) {
     let rows = matrix.nrows() as f64;
-    let means = (&matrix - &matrix.row(0)).sum_axis(Axis(0)) / rows + matrix.row(0);
-    let squares = (&matrix - &means).mapv_into(|offset| offset * offset).sum_axis(Axis(0));
-    (means, (squares / (rows - 1.0).max(1.0)).mapv_into(f64::sqrt))
+    let of_column = |column: ArrayView1<'_, f64>| {
+        let mean = column[0] + column.fold(0.0, |sum, value| sum + (value - column[0])) / rows;
+        let squares = column.fold(0.0, |sum, value| sum + (value - mean).powi(2));
+        (mean, (squares / (rows - 1.0).max(1.0)).sqrt())
+    };
+    let (means, deviations): (Vec<_>, Vec<_>) = matrix.columns().into_iter().map(of_column).unzip();
+    (means.into(), deviations.into())
 }
 
 /// Each column's lowest and highest value.

@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::matrix::check;
 use crate::{Columns, Goal};
 
-/// The forests share this many trees, but each has from 30 to 100.
-const TREES: usize = 200;
+/// A forest's trees: from the first, to the second if its technique could close the whole gap to
+/// the oracle.
+const TREES: [f64; 2] = [8.0, 80.0];
 const ROWS_PER_TREE: usize = 8_000;
 /// The gain from following the forests must be this many standard errors.
 const EVIDENCE: f64 = 1.0;
@@ -53,17 +54,21 @@ impl Selector {
             goal.merit(results[[row, technique]] - results[[row, single_best]])
         };
         let settings = ForestSettings::new()
-            .trees((TREES / (ranking.len() - 1).max(1)).clamp(30, 100))
             .features_per_split(features.ncols().div_ceil(3))
             .rows_per_tree(ROWS_PER_TREE)
             .least_leaf(5)
             .seed(seed);
 
+        let best_lead = |row| ranking.iter().map(|&it| lead(row, it)).fold(0.0, f64::max);
+        let gap: f64 = (0..features.nrows()).map(best_lead).sum();
         let mut rivals = Vec::new();
         let mut unseen = vec![Choice { technique: single_best, lead: 0.0 }; features.nrows()];
         for &technique in &ranking[1..] {
             let leads = (0..features.nrows()).map(|row| lead(row, technique)).collect_vec();
-            if leads.iter().any(|&lead| lead > 0.0) {
+            let at_stake: f64 = leads.iter().map(|lead| lead.max(0.0)).sum();
+            if at_stake > 0.0 {
+                let trees = TREES[0] + (TREES[1] - TREES[0]) * at_stake / gap;
+                let settings = settings.clone().trees(trees as usize);
                 let (forest, predicted) = settings.fit_out_of_bag(features, &leads)?;
                 improve(&mut unseen, technique, predicted.into_iter().map(|it| it.unwrap_or(0.0)));
                 rivals.push((technique, forest));

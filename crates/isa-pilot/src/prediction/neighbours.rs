@@ -12,6 +12,8 @@ use crate::error::Result;
 use crate::geometry::{Spots, Tree, tree};
 
 const MOST: usize = 25;
+/// So many places tell the counts and distances apart well enough.
+const MOST_JUDGED: usize = 10_000;
 
 /// How far apart two instances are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +57,9 @@ impl Neighbours {
         };
         let mut votes = good.columns().into_iter().map(vote).collect_vec();
         let mut tried = vec![[[Confusion::default(); MOST]; DISTANCES.len()]; votes.len()];
-        for (spot, place) in spots.points.iter().enumerate() {
+        for (spot, place) in
+            spots.points.iter().enumerate().step_by(sizes.len().div_ceil(MOST_JUDGED))
+        {
             for distance in DISTANCES {
                 let nearest = distance.nearest(&tree, place, MOST + 1);
                 for (vote, tried) in votes.iter().zip(&mut tried) {
