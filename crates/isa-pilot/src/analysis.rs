@@ -93,7 +93,14 @@ impl<'a> Analyzer<'a> {
 impl Settings {
     fn analyze(&self, data: &Dataset, watch: &Watch<'_>) -> Result<Analysis> {
         let mut data = data.cleaned(self.most_missing)?;
-        let folds = self.folds.min(data.instances.len());
+        let (instance_of, instances) = data.distinct_instances();
+        if let repeats @ 1.. = instance_of.len() - instances {
+            data.notes.push(format!(
+                "Rows that repeat another's name and features: {repeats}. Each counts, and they are \
+                 held out together."
+            ));
+        }
+        let folds = self.folds.min(instances);
         let report = |done: usize| {
             watch.observer.progress(&Progress {
                 done: done as u64,
@@ -106,12 +113,12 @@ impl Settings {
         let (mut steps, outcomes, scaled_scores) =
             self.fit(&data.features, &data.performance, watch)?;
         let mut stopped = watch.reason();
-        let order = shuffled(data.instances.len(), self.seed.split(5));
+        let order = shuffled(instances, self.seed.split(5));
         let mut held_out = Vec::new();
         for fold in 0..folds {
             report(fold + 1);
             let (test, train): (Vec<_>, Vec<_>) =
-                (0..order.len()).partition(|&row| order[row] % folds == fold);
+                (0..instance_of.len()).partition(|&row| order[instance_of[row]] % folds == fold);
             let choices = stopped
                 .is_none()
                 .then(|| self.hold_out(&data, &train, &test, watch))

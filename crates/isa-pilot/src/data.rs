@@ -1,5 +1,8 @@
 //! The input: instances, their features, and how each technique did on them.
 
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::Serialize;
@@ -153,6 +156,19 @@ impl Dataset {
         &self.notes
     }
 
+    /// The number of each row's instance, and how many there are. Rows with the same name and
+    /// features are one instance.
+    pub(crate) fn distinct_instances(&self) -> (Vec<usize>, usize) {
+        let keys =
+            self.instances.iter().zip(self.features.values.rows()).map(|(name, features)| {
+                let mut hasher = DefaultHasher::new();
+                features.iter().for_each(|value| value.to_bits().hash(&mut hasher));
+                (name, hasher.finish())
+            });
+        let (firsts, of_each) = numbered(keys);
+        (of_each, firsts.len())
+    }
+
     pub(crate) fn rows(&self, rows: &[usize]) -> Self {
         Self {
             instances: picked(&self.instances, rows),
@@ -168,11 +184,25 @@ pub(crate) fn picked<T: Clone>(all: &[T], positions: &[usize]) -> Vec<T> {
     positions.iter().map(|&at| all[at].clone()).collect()
 }
 
+/// Where each distinct key first stands, and the number of each of `keys` among those.
+pub(crate) fn numbered(keys: impl IntoIterator<Item = impl Hash + Eq>) -> (Vec<usize>, Vec<usize>) {
+    let (mut numbers, mut firsts) = (HashMap::new(), Vec::new());
+    let number = |(at, key)| {
+        *numbers.entry(key).or_insert_with(|| {
+            firsts.push(at);
+            firsts.len() - 1
+        })
+    };
+    let of_each = keys.into_iter().enumerate().map(number).collect();
+    (firsts, of_each)
+}
+
 /// The first few of `names`, for a message.
 pub(crate) fn some_of(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     let mut names = names.into_iter();
     let first = names.by_ref().take(8).map(|name| format!("`{name}`")).join(", ");
     match names.count() {
+        0 if first.is_empty() => "none".into(),
         0 => first,
         more => format!("{first} and {more} more"),
     }

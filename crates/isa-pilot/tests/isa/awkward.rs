@@ -184,3 +184,42 @@ fn any_small_table_gives_figures_or_an_error() {
     }
     assert!(analyzed > 350, "{analyzed}");
 }
+
+#[test]
+fn each_stage_alone_takes_tiny_and_flat_matrices() {
+    use isa_pilot::{Cloister, Pilot, Pythia, Region, Scaling, Selector, Trace};
+
+    for seed in (0..300).map(Seed::new) {
+        let mut rng = seed.rng();
+        let (rows, columns) = (rng.random_range(1..5), rng.random_range(1..5));
+        let pool = &[1.0, 0.0, -3.0, 1e-200, 1e30][..rng.random_range(1..6)];
+        let [features, results, places] = [columns, 2, 2 + columns % 2].map(|columns| {
+            Array2::from_shape_simple_fn((rows, columns), || *pool.choose(&mut rng).unwrap())
+        });
+        let (results, goal) = (crate::made_up::named("t", results), Goal::minimize());
+        let outcomes = goal.judge(&results, seed).unwrap();
+        let scores = Scaling::default().scores(outcomes.scores.view()).unwrap();
+        let scaler = Scaling::default().fit(features.view()).unwrap();
+        let scaled = scaler.apply(features.view()).unwrap();
+        let p_value = [0.0, 0.05, 1.0][rng.random_range(0..3)];
+        let sifting = Sifting { clusters: 2, restarts: 2, trees: 3, p_value, ..Sifting::default() };
+        let good = outcomes.good.view();
+        let selection = sifting.select(scaled.view(), scores.view(), good, seed, &()).unwrap();
+        assert!(!selection.features.is_empty());
+        let pilot = Pilot { dimensions: places.ncols(), ..Pilot::default() };
+        let projection = pilot.fit(scaled.view(), scores.view(), &outcomes.easy, seed).unwrap();
+        let cloister = Cloister { p_value, ..Cloister::default() };
+        let boundary = cloister.fit(scaled.view(), projection.matrix.view()).unwrap();
+        assert!(boundary.pruned.area() <= boundary.whole.area() + 1e-9);
+        for classifier in [Classifier::Neighbours, Classifier::Svm] {
+            let pythia = Pythia { classifier, candidates: 2, ..Pythia::default() };
+            let predictor = pythia.fit(places.view(), &outcomes, seed, &()).unwrap();
+            assert_eq!(predictor.predict(places.view()).unwrap().dim(), (rows, 2));
+        }
+        assert!(Trace::default().fit(places.view(), &outcomes, None).unwrap().hard.area <= 1.0);
+        let selector = Selector::fit(features.view(), &results, &goal, seed).unwrap();
+        assert_eq!(selector.choose(features.view()).unwrap().len(), rows);
+    }
+    assert!(Region::hull(&[[0.0, f64::NAN], [1.0, 0.0], [0.0, 1.0]]).is_err());
+    assert_eq!(Region::hull(&[]).unwrap().holds(&[[0.0; 2]]).unwrap(), [false]);
+}

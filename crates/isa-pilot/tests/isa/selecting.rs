@@ -55,6 +55,23 @@ fn noise_is_not_sold_as_a_gain() {
 }
 
 #[test]
+fn copies_of_an_instance_are_held_out_together() {
+    let copied = |instances: usize| {
+        let rows = (0..instances).cycle().take(5 * instances).collect_vec();
+        let [features, results] =
+            [("f", uniform(instances, 4, 1)), ("t", uniform(instances, 2, 2))]
+                .map(|(prefix, noise)| named(prefix, noise.select(Axis(0), &rows)));
+        let data = Dataset::new(rows.iter().map(usize::to_string), features, results).unwrap();
+        analyze(&data, Goal::maximize()).unwrap()
+    };
+    let analysis = copied(100);
+    let scores = analysis.validation.unwrap();
+    assert!(scores.forest.gap_closed < 0.4 && scores.space.gap_closed < 0.4, "{scores:?}");
+    assert!(analysis.data.notes()[0].contains("name and features: 400"));
+    assert_eq!(copied(2).validation.unwrap().held_out, 10);
+}
+
+#[test]
 fn the_order_of_techniques_and_the_number_of_threads_change_nothing() {
     let (features, results) = rivals(200, 3);
     let tied = results.mapv(|result| (result * 3.0).round());
