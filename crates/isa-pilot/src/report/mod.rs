@@ -2,6 +2,9 @@
 
 mod tables;
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use sbst_report::{Atlas, Map, Report};
 
@@ -23,11 +26,15 @@ impl Analysis {
         self.add_techniques(&mut page, &summary, &atlas);
 
         page.heading("Which technique to use").maps(&atlas, self.choice_maps());
-        page.text(format!(
-            "{} instances have several best techniques. The recommendations are those made while the \
-             instance was held out; the classifiers' choices are not.",
-            summary.ties
-        ));
+        let is_held_out =
+            self.validation.as_ref().is_some_and(|it| it.held_out == summary.instances);
+        let caveat = match is_held_out {
+            true => {
+                "An instance was held out for its recommendation, but not for the classifiers' choice."
+            }
+            false => "The choices are by a model that has seen the instances, so they flatter it.",
+        };
+        page.text(format!("Instances with several best techniques: {}. {caveat}", summary.ties));
         summary.selector_table().into_iter().for_each(|table| _ = page.table(table));
         page.table(summary.classifier_table());
         page
@@ -42,8 +49,10 @@ impl Analysis {
 
     /// The best technique with its footprints, the recommended one, and the classifiers' choice.
     pub fn choice_maps(&self) -> [Map; 3] {
-        // In one order for all three, so that a technique keeps its colour.
-        let ranking = &self.outcomes.ranking;
+        // In one order for all three, so that a technique keeps its colour. The rarest may get none.
+        let (mut ranking, wins) =
+            (self.outcomes.ranking.clone(), self.outcomes.best.iter().counts());
+        ranking.sort_by_key(|technique| Reverse(wins.get(technique)));
         let names = ranking.iter().map(|&technique| &self.model.techniques()[technique]);
         let place = |&technique: &usize| ranking.iter().position(|&it| it == technique);
         let best = Map::groups(
@@ -66,13 +75,13 @@ impl Analysis {
     }
 
     fn add_benchmark(&self, page: &mut Report, summary: &Summary, atlas: &Atlas) {
-        let sources = summary.adequacy.sources.iter().map(|source| &source.name).collect_vec();
+        let sources = summary.adequacy.sources.iter().sorted_by_key(|it| Reverse(it.instances));
+        let sources = sources.map(|source| &source.name);
+        let places: HashMap<_, _> = sources.clone().zip(0..).collect();
         let by_source = match self.data.sources() {
-            Some(own) => Map::groups(
-                "Sources",
-                &sources,
-                own.iter().map(|it| sources.binary_search(&it).ok()),
-            ),
+            Some(own) => {
+                Map::groups("Sources", sources, own.iter().map(|it| places.get(it).copied()))
+            }
             None => Map::groups("Instances", ["all"], self.data.instances.iter().map(|_| Some(0))),
         };
         let gaps = summary.adequacy.gaps.iter().zip(1..);

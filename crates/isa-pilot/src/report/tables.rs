@@ -10,15 +10,19 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 impl Summary {
     /// What was analyzed.
     pub fn outline(&self) -> String {
         format!(
-            "{} instances, {} techniques and {} selected features. {}.\nThe projection preserves \
+            "{} instances, {} and {}. {}.\nThe projection preserves \
              distances with a correlation of {:.3}.",
             self.instances,
-            self.techniques.len(),
-            self.features.len(),
+            counted(self.techniques.len(), "technique"),
+            counted(self.features.len(), "selected feature"),
             self.goal,
             self.preservation
         )
