@@ -26,8 +26,8 @@ pub struct Goal {
     pub absolute: bool,
     /// The limit of good results.
     pub epsilon: f64,
-    /// What a share may exceed `epsilon` by. With 0, as in the toolkits, rounding makes 0.95 more
-    /// than 5% below 1.
+    /// The share by which a result may miss the limit. With 0, as in the toolkits, rounding makes
+    /// 0.95 more than 5% below 1.
     pub tolerance: f64,
     /// An instance is easy if more than this share of the techniques are good on it.
     pub beta: f64,
@@ -116,7 +116,7 @@ impl Goal {
             }
         }
         let good = scores.mapv(|score| match self.absolute {
-            true => self.merit(score) >= self.merit(self.epsilon),
+            true => self.merit(self.epsilon - score) <= self.tolerance * self.epsilon.abs(),
             false => score <= self.epsilon + self.tolerance,
         });
         let needed = self.beta * ranking.len() as f64;

@@ -10,7 +10,7 @@ use sbst_io::Csv;
 
 use crate::matrix::mean;
 use crate::validation::deviation;
-use crate::{Analysis, Error, Figures, Parameters, Region, Result, Score};
+use crate::{Analysis, Error, Figures, Instances, Parameters, Region, Result, Score};
 
 const FOOTPRINT_HEADER: [&str; 6] = [
     "Area_Good_Normalized",
@@ -59,7 +59,7 @@ impl Analysis {
     }
 
     /// Writes MATILDA's CSV files into `folder`, which is made if need be. Each is replaced in one
-    /// step.
+    /// step. Footprints that an earlier analysis wrote there for other techniques are removed.
     pub fn write_tables(&self, folder: impl AsRef<Path>) -> Result<()> {
         let folder = folder.as_ref();
         std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
@@ -69,7 +69,9 @@ impl Analysis {
         let (model, footprints) = (&self.model, self.model.footprints());
         write("bounds", outline(&model.boundary().whole))?;
         write("bounds_prunned", outline(&model.boundary().pruned))?;
-        for (technique, name) in file_names(model.techniques()).into_iter().enumerate() {
+        let names = file_names(model.techniques());
+        remove_other_footprints(folder, &names)?;
+        for (technique, name) in names.iter().enumerate() {
             write(&format!("footprint_{name}_good"), outline(&footprints.good[technique].region))?;
             write(&format!("footprint_{name}_best"), outline(&footprints.best[technique].region))?;
         }
@@ -167,6 +169,18 @@ impl Analysis {
         let rows = (0..self.model.techniques().len()).map(row).chain(scores.map(score));
         table(CLASSIFIER_HEADER.into_iter().chain(parameters), rows)
     }
+}
+
+/// Only the earlier table of footprints shows which files are not the user's own.
+fn remove_other_footprints(folder: &Path, kept: &[String]) -> Result<()> {
+    let earlier = Instances::read(folder.join("footprint_performance.csv"));
+    let earlier = file_names(&earlier.map(|table| table.names).unwrap_or_default());
+    let others = earlier.iter().filter(|name| !kept.contains(name));
+    let files = others.cartesian_product(["good", "best"]);
+    let files = files.map(|(name, kind)| folder.join(format!("footprint_{name}_{kind}.csv")));
+    files
+        .filter(|file| file.is_file())
+        .try_for_each(|file| std::fs::remove_file(&file).map_err(|error| Error::file(&file, error)))
 }
 
 fn where_set(values: ArrayView1<'_, f64>, flags: ArrayView1<'_, bool>) -> Vec<f64> {

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::data::some_of;
+use crate::error::require_share;
 use crate::matrix::sample;
 use crate::{Classifier, Dataset, Error, Result, Settings, Sifting, TraceMethod};
 
@@ -120,6 +121,8 @@ impl Options {
         let (mut share, mut rows) = (None, None);
         if keys.flag("selvars.smallscaleflag")? == Some(true) {
             share = keys.take("selvars.smallscale")?.or(Some(0.5));
+            let checked = require_share("`selvars.smallscale`", share.unwrap_or_default());
+            checked.map_err(|error| error.to_string())?;
         }
         if keys.flag("selvars.fileidxflag")? == Some(true) {
             let list: PathBuf =

@@ -12,6 +12,8 @@ use crate::{Columns, Error, Result};
 /// What the column of names may be called. The first that a table has is taken.
 const NAMES: [&str; 6] = ["instances", "instance", "class", "subject", "name", "row"];
 const SOURCES: [&str; 2] = ["source", "sources"];
+/// How a header starts that belongs to the other table, or to an index that pandas has saved twice.
+const NOT_PLAIN: [&str; 3] = ["feature_", "algo_", "unnamed: "];
 /// 8 GB of numbers.
 const MOST_CELLS: usize = 1 << 30;
 
@@ -83,11 +85,10 @@ impl Sheet {
 
     /// The columns with `prefix`, or if none has it, all that are not `skipped` or labels.
     pub fn numbers(&self, prefix: &str, skipped: &[&str]) -> Vec<Wanted> {
+        let labels = [&NAMES[..], &SOURCES, skipped].concat();
         let is_label = |header: &str| {
-            [&NAMES[..], &SOURCES, skipped]
-                .concat()
-                .iter()
-                .any(|it| header.eq_ignore_ascii_case(it))
+            labels.iter().any(|it| header.eq_ignore_ascii_case(it))
+                || NOT_PLAIN.iter().any(|it| header.to_lowercase().starts_with(it))
         };
         let others = self
             .table
@@ -122,11 +123,13 @@ impl Sheet {
         let columns = |group: &&[Wanted]| {
             let (mut headers, mut columns) = (Vec::new(), Vec::new());
             for (wanted, cells) in read.by_ref().take(group.len()) {
-                if wanted.may_be_text && !cells.is_numeric() && !names.is_empty() {
-                    skipped.push(wanted.name);
-                } else {
-                    headers.push(wanted.name);
-                    columns.push(cells.finish()?);
+                let is_text = wanted.may_be_text && !cells.is_numeric();
+                match cells.finish() {
+                    Err(_) if is_text => skipped.push(wanted.name),
+                    values => {
+                        headers.push(wanted.name);
+                        columns.push(values?);
+                    }
                 }
             }
             let values =

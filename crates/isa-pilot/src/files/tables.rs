@@ -1,17 +1,18 @@
 //! Instances from MATILDA's `metadata.csv`, or from a table of features and one of results.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use itertools::Itertools;
 use ndarray::Array2;
 
 use super::sheet::{Rows, Sheet, Wanted};
-use crate::data::{picked, some_of};
+use crate::data::{numbered, picked, some_of};
 use crate::{Columns, Dataset, Error, Result};
 
 /// Columns that tell repeated runs apart.
 const RUNS: [&str; 3] = ["seed", "run", "repetition"];
+/// Columns that show a table to have a row for each technique.
+const TECHNIQUES: [&str; 5] = ["technique", "algorithm", "algo", "solver", "tool"];
 
 /// Instances whose results are not known.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,6 +84,10 @@ impl Dataset {
         let names = picked(&known.names, &own_rows);
         let mut data =
             Self::new(names, known.features.rows(&own_rows), results.means.rows(&result_rows))?;
+        if let Some(name) = data.column_in_both() {
+            let problem = "it is in both tables, as a feature and as a technique; delete one";
+            return Err(Error::column(name, problem));
+        }
         let own_sources = known.sources.map(|sources| picked(&sources, &own_rows));
         data.sources =
             own_sources.or(results.sources.map(|it| picked(&it, &result_rows))).unwrap_or_default();
@@ -102,6 +107,17 @@ impl Dataset {
             data.notes.push("Repeated results of a technique on an instance are averaged.".into());
         }
         Ok(data)
+    }
+
+    /// A feature with the name and the values of a technique.
+    fn column_in_both(&self) -> Option<&String> {
+        let (features, results) = (self.features.values(), self.performance.values());
+        let mut techniques = self.performance.names().iter().zip(results.columns());
+        let shared = techniques.find(|(name, own)| {
+            let feature = self.features.names().iter().position(|it| it == *name);
+            feature.is_some_and(|at| features.column(at) == own)
+        });
+        shared.map(|it| it.0)
     }
 }
 
@@ -130,32 +146,44 @@ impl Results {
         if first_rows.len() * first_columns.len() > 10 * cells.values().len() {
             return Err(Error::file(path, "most techniques have no result on most instances"));
         }
-
-        let mut counts = Array2::<f64>::zeros((first_rows.len(), first_columns.len()));
-        let mut sums = counts.clone();
-        for ((row, column), value) in cells.values().indexed_iter().filter(|it| !it.1.is_nan()) {
-            let at = [instance_of[row], technique_of[if long.is_some() { row } else { column }]];
-            (sums[at], counts[at]) = (sums[at] + value, counts[at] + 1.0);
+        if long.is_none() && first_rows.len() < rows.names.len() {
+            refuse_mixed_techniques(path, &rows)?;
         }
+
+        // Equal runs must give that very result, and the runs' order must not break a tie.
+        let values = cells.values();
+        let runs = values.indexed_iter().filter(|it| !it.1.is_nan());
+        let runs = runs.sorted_unstable_by(|a, b| a.1.total_cmp(b.1));
+        let mut counts = Array2::<f64>::zeros((first_rows.len(), first_columns.len()));
+        let mut means = counts.clone();
+        for ((row, column), value) in runs {
+            let at = [instance_of[row], technique_of[if long.is_some() { row } else { column }]];
+            counts[at] += 1.0;
+            means[at] += (value - means[at]) / counts[at];
+        }
+        means.zip_mut_with(&counts, |mean, &count| {
+            *mean = if count > 0.0 { *mean } else { f64::NAN }
+        });
         Ok(Self {
             names: picked(&rows.names, &first_rows),
             sources: rows.sources.as_ref().map(|sources| picked(sources, &first_rows)),
             has_repeats: counts.iter().any(|&count| count > 1.0),
-            means: Columns::new(picked(techniques, &first_columns), sums / counts)?,
+            means: Columns::new(picked(techniques, &first_columns), means)?,
             skipped: rows.skipped,
         })
     }
 }
 
-/// Where each distinct name first stands, and the number of each of `names` among those.
-fn numbered(names: &[String]) -> (Vec<usize>, Vec<usize>) {
-    let (mut numbers, mut firsts) = (HashMap::new(), Vec::new());
-    let number = |(at, name)| {
-        *numbers.entry(name).or_insert_with(|| {
-            firsts.push(at);
-            firsts.len() - 1
-        })
-    };
-    let of_each = names.iter().enumerate().map(number).collect();
-    (firsts, of_each)
+/// Rows of one instance are about to be averaged, which is wrong if they are of several techniques.
+fn refuse_mixed_techniques(path: &Path, rows: &Rows) -> Result<()> {
+    let numbers = rows.groups[0].names();
+    let is_telling = |name: &&String| TECHNIQUES.iter().any(|it| name.eq_ignore_ascii_case(it));
+    let label = rows.skipped.iter().chain(numbers).find(is_telling);
+    label.or(rows.skipped.first().filter(|_| numbers.len() == 1)).map_or(Ok(()), |label| {
+        let problem = format!(
+            "an instance has several rows, and `{label}` may name their techniques; if so, the \
+             columns must be called `technique` and `value`, and if not, delete it"
+        );
+        Err(Error::file(path, problem))
+    })
 }

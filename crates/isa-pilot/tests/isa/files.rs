@@ -75,6 +75,66 @@ fn two_tables_are_joined_by_name() {
     assert_eq!(Instances::read(&features).unwrap().features.names(), ["loc"]);
 }
 
+fn joined(features: &str, results: &str) -> Result<Dataset, String> {
+    let folder = TempDir::new().unwrap();
+    Dataset::join(file(&folder, "features.csv", features), file(&folder, "results.csv", results))
+        .map_err(|error| error.to_string())
+}
+
+#[test]
+fn no_column_is_taken_for_what_it_is_not() {
+    let features = "Unnamed: 0,class,loc,empty,algo_old\n0,A,10,,1\n1,B,20,,2\n";
+    let data = joined(features, "Unnamed: 0,class,mosa,feature_x\n0,A,1,5\n1,B,2,6\n").unwrap();
+    assert_eq!(data.features().names(), ["loc", "empty"]);
+    assert_eq!(data.performance().names(), ["mosa"]);
+    for (results, message) in [
+        ("class,technique,coverage,time\nA,x,1,9\nA,y,2,9\n", "`technique` may name"),
+        ("class,Algorithm,value\nA,1,1\nA,2,2\n", "`Algorithm` may name"),
+        ("class,variant,coverage\nA,x,1\nA,y,2\n", "`variant` may name"),
+        ("class,loc,mosa\nB,20,1\nA,10,2\n", "column `loc`: it is in both tables"),
+        ("class,mosa\n", "and this has none"),
+    ] {
+        let error = joined(features, results).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+    assert!(joined(features, "class,project,a,b\nA,p,1,2\nA,p,2,3\n").is_ok());
+}
+
+#[test]
+fn rounding_in_a_mean_decides_nothing() {
+    let results = "class,a,b\nA,0.95,0.95\nA,0.95,0.95\nA,0.95,0.95\n\
+                   B,0.1,0.3\nB,0.2,0.2\nB,0.3,0.1\nC,0.7,\nC,0.1,0.4\n";
+    let data = joined("class,loc\nA,1\nB,2\nC,3\n", results).unwrap();
+    assert_eq!(data.performance().values()[[0, 0]], 0.95);
+    let judged = |goal: Goal| goal.judge(data.performance(), Seed::new(0)).unwrap();
+    assert_eq!(judged(Goal::maximize()).tied[..2], [true, true]);
+    for goal in [Goal::maximize(), Goal::minimize()] {
+        assert!(judged(goal.reaching(0.4)).good.row(2).iter().all(|&is| is));
+    }
+}
+
+#[test]
+fn a_second_analysis_removes_the_footprints_of_the_first() {
+    let (folder, data) = (TempDir::new().unwrap(), rival_data(30, 1));
+    let own = file(&folder, "footprint_mine_good.csv", "kept");
+    for techniques in [&["t0", "t1", "t2"][..], &["t1"]] {
+        let data = data.clone().only_techniques(techniques).unwrap();
+        analyze(&data, Goal::maximize()).unwrap().write_tables(folder.path()).unwrap();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 18 + 2 * techniques.len());
+    }
+    assert!(own.is_file() && folder.path().join("footprint_t1_best.csv").is_file());
+}
+
+#[test]
+fn the_largest_sources_get_the_colours() {
+    let sources = (0..40).map(|row| if row < 20 { format!("s{row}") } else { "the bulk".into() });
+    let mut settings = Settings::new(Goal::maximize());
+    settings.folds = 0;
+    let analysis = analyze(&rival_data(40, 1).with_sources(sources).unwrap(), settings).unwrap();
+    let page = analysis.report().to_html();
+    assert!(page.contains("the bulk</li>") && !page.contains("was held out"));
+}
+
 #[test]
 fn options_of_both_toolkits_are_read() {
     let folder = TempDir::new().unwrap();
@@ -104,6 +164,7 @@ fn options_of_both_toolkits_are_read() {
 
     for (text, message) in [
         (r#"{"perf": {"MaxPerf": "yes"}}"#, "`perf.MaxPerf`: invalid type"),
+        (r#"{"selvars": {"smallscaleflag": 1, "smallscale": 30}}"#, "`selvars.smallscale` is 30"),
         (r#"{"trace": {"PI": 55}}"#, "purity is 55"),
         (r#"{"pythia": {"classifier": "tree"}}"#, "must be `knn` or `svm`"),
         (r#"{"pythia": {"useweights": true}}"#, "is not supported"),
