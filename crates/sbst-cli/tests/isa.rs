@@ -51,6 +51,17 @@ fn an_analysis_writes_its_files_and_its_model_places_new_instances() {
 }
 
 #[test]
+fn a_placement_shows_every_coordinate_and_what_is_missing() {
+    let folder = folder();
+    sbst(&folder, "isa metadata.csv --dimensions 3 --folds 0 --out space").unwrap();
+    fs::write(folder.path().join("new.csv"), "class,depth,size\nsmall,,5\n").unwrap();
+    let arguments = ["isa", "new.csv", "--model", "space/model.json"];
+    let output = cargo_bin_cmd!("sbst").current_dir(&folder).args(arguments).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("z3") && text.trim_end().ends_with("depth"), "{text}");
+}
+
+#[test]
 fn flags_override_the_options_beside_the_table() {
     let folder = folder();
     fs::write(

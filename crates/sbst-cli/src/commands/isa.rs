@@ -155,12 +155,15 @@ impl Args {
             .zip(placements)
             .map(|(instance, placement)| Placed { instance, placement });
         let document = Placements { placements: named.collect() };
-        let header = ["instance", "z1", "z2", "use", "predicted good", "beyond the training range"];
-        let row = |Placed { instance, placement }: &Placed| {
-            let [z1, z2] = [0, 1].map(|axis| rounded(placement.coordinates[axis]));
-            let lists =
-                [&placement.predicted_good, &placement.out_of_range].map(|it| it.join(", "));
-            [instance.clone(), z1, z2, placement.recommended.clone()].into_iter().chain(lists)
+        let axes = ["z1", "z2", "z3"].into_iter().take(model.projection().matrix.nrows());
+        let lists = ["use", "predicted good", "footprints", "beyond the training range", "missing"];
+        let header = ["instance"].into_iter().chain(axes).chain(lists);
+        let row = |Placed { instance, placement: it }: &Placed| {
+            let mut cells = vec![instance.clone()];
+            cells.extend(it.coordinates.iter().copied().map(rounded));
+            cells.push(it.recommended.clone());
+            let lists = [&it.predicted_good, &it.footprints, &it.out_of_range, &it.missing];
+            cells.into_iter().chain(lists.map(|names| names.join(", ")))
         };
         output.print(&document, || table(header, document.placements.iter().map(row)))
     }
