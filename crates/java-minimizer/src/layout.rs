@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use java_model::{TokenKind, files_under, tokens};
@@ -18,7 +19,7 @@ const SKIPPED: [&str; 6] = ["target", "build", "out", "bin", "node_modules", "re
 pub(crate) const BUILD_FILES: [&str; 4] =
     ["pom.xml", "build.xml", "build.gradle", "build.gradle.kts"];
 /// What tools keep for themselves in a project. Other hidden files may be a test's data.
-const OF_TOOLS: [&str; 9] = [
+const OF_TOOLS: [&str; 10] = [
     ".git",
     ".hg",
     ".svn",
@@ -28,9 +29,11 @@ const OF_TOOLS: [&str; 9] = [
     ".venv",
     ".DS_Store",
     crate::output::MANIFEST,
+    crate::output::STAGE,
 ];
 /// How far below its module a root lies at most, as `src/test/java` does.
 const MAX_ROOT_DEPTH: usize = 3;
+const MAX_BUILD_FILE_BYTES: u64 = 16 << 20;
 
 pub(crate) fn source_roots(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let files = files_under(folder, &mut Vec::new())?;
@@ -99,10 +102,28 @@ pub(crate) fn encoding(top: &Path, sources: &[PathBuf]) -> Option<String> {
     })
 }
 
+/// Refuses a build file that was not read to its end, as its encoding and resources are unknown.
+pub(crate) fn check_build_files(top: &Path, sources: &[PathBuf]) -> Result<(), java_model::Error> {
+    let folders = modules(sources).into_iter().chain([top]);
+    let mut files = folders.flat_map(|folder| BUILD_FILES.map(|name| folder.join(name)));
+    let large = files.find(|file| file.metadata().is_ok_and(|it| it.len() > MAX_BUILD_FILE_BYTES));
+    large.map_or(Ok(()), |path| {
+        Err(java_model::Error::Read { path, cause: io::Error::other("it is larger than 16 MiB") })
+    })
+}
+
+/// As much of a file as a build file may have, or nothing.
+pub(crate) fn head(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        _ = File::open(path).and_then(|it| it.take(MAX_BUILD_FILE_BYTES).read_to_end(&mut bytes));
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
 /// The texts of the elements that match.
 fn in_pom(folder: &Path, matches: fn(Node) -> bool) -> Vec<String> {
-    let bytes = fs::read(folder.join("pom.xml")).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
+    let text = head(&folder.join("pom.xml"));
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let Ok(pom) = Document::parse_with_options(&text, options) else { return Vec::new() };
     let nodes = pom.descendants().filter(|&node| matches(node));
@@ -126,10 +147,9 @@ fn has_build_file(folder: &Path) -> bool {
 
 /// `parent` without the package that `file` declares, but no higher than `top`.
 fn root(parent: &Path, file: &Path, top: &Path) -> PathBuf {
-    let bytes = fs::read(file).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    let head = tokens(&text).take_while(|token| token.text != ";" && token.text != "{");
-    let words = head.filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
+    let text = head(file);
+    let first = tokens(&text).take_while(|token| token.text != ";" && token.text != "{");
+    let words = first.filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
     let package: PathBuf =
         words.skip_while(|word| word.trim_start_matches('\u{feff}') != "package").skip(1).collect();
     let root = parent.ancestors().nth(package.components().count());
@@ -147,8 +167,7 @@ fn is_source(root: &Path, top: &Path) -> bool {
 /// `encoding="…"` on Ant's `<javac>`, or `encoding = '…'` in Gradle.
 fn scripted_encoding(folder: &Path) -> Option<String> {
     BUILD_FILES[1..].iter().find_map(|name| {
-        let bytes = fs::read(folder.join(name)).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = head(&folder.join(name));
         let setting = match text.split_once("<javac") {
             Some((_, task)) => task.split('>').next()?.split_once("encoding")?.1,
             None => text.split_once("options.encoding")?.1,

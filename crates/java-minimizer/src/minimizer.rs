@@ -7,7 +7,7 @@ use crate::entry::{self, Entry};
 use crate::reach::{self, Fact, Reason};
 use crate::repair::{Damage, Lessons};
 use crate::resources::{self, Resources};
-use crate::{Covered, Error, Minimized, Project, rewrite};
+use crate::{Covered, Error, Minimized, Project, layout, rewrite};
 
 /// How much is kept.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -74,6 +74,7 @@ impl Minimizer {
         project: Project,
         texts: Vec<(std::path::PathBuf, String)>,
     ) -> Result<Self, Error> {
+        layout::check_build_files(&project.folder, &project.sources)?;
         let Project { sources, classpath, encoding, jdk, .. } = project.clone();
         let model = Model::load(Sources {
             roots: sources,

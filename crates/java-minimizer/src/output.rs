@@ -9,30 +9,56 @@ use crate::repair::renamed_path;
 use crate::{Error, Minimized, resources};
 
 pub(crate) const MANIFEST: &str = ".sbst-minimized";
+/// Where the new output is put together, within the folder. A kill may leave it.
+pub(crate) const STAGE: &str = ".sbst-unfinished";
 const VERSION: &str = "sbst java minimize, format 1";
 
+/// The old output stays until all of the new one is on the disk.
 pub(crate) fn write(minimized: &Minimized<'_>, folder: &Path) -> Result<(), Error> {
     let old = minimized.minimizer.replaceable(folder)?;
     let folder = &real_path(folder).map_err(at(folder))?;
-    for path in old.iter().rev().filter(|path| !path.ends_with(MANIFEST)) {
-        if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }
-            .map_err(at(path))?;
+    let stage = folder.join(STAGE);
+    if stage.exists() {
+        fs::remove_dir_all(&stage).map_err(at(&stage))?;
     }
-    let manifest = folder.join(MANIFEST);
-    put(&manifest, format!("{VERSION}\n").as_bytes())?;
-    let mut log = fs::File::options().append(true).open(&manifest).map_err(at(&manifest))?;
-    // Each file is listed before it is written, so that a rerun may replace what a kill left.
+    let written = prepare(minimized, folder, &stage).and_then(|()| swap(&old, folder, &stage));
+    written.and(fs::remove_dir_all(&stage).map_err(at(&stage)))
+}
+
+/// Writes the new `files`, their manifest, and a manifest of `both` outputs.
+fn prepare(minimized: &Minimized<'_>, folder: &Path, stage: &Path) -> Result<(), Error> {
+    let (files, mut manifest) = (stage.join("files"), format!("{VERSION}\n"));
+    fs::create_dir_all(&files).map_err(at(&files))?;
     let mut add = |path: &Path, bytes: &[u8]| {
-        std::io::Write::write_all(&mut log, (entry(path, bytes) + "\n").as_bytes())
-            .map_err(at(&manifest))?;
-        put(&folder.join(path), bytes)
+        manifest += &(entry(path, bytes) + "\n");
+        put(&files.join(path), bytes)
     };
     minimized.files().iter().try_for_each(|file| add(&file.path, file.text.as_bytes()))?;
     for (path, files) in minimized.minimizer.resources.iter().filter(|it| !resources::is_java(it.0))
     {
         add(&renamed_path(path), &resources::content(files)?)?;
     }
-    Ok(())
+    put(&stage.join(MANIFEST), manifest.as_bytes())?;
+    put(&stage.join("both"), (manifest + &read_manifest(folder)).as_bytes())
+}
+
+/// At each moment the manifest lists all that is there, so a rerun may replace what a kill left.
+fn swap(old: &[PathBuf], folder: &Path, stage: &Path) -> Result<(), Error> {
+    let rename = |from: PathBuf, to: PathBuf| fs::rename(from, &to).map_err(at(&to));
+    rename(stage.join("both"), folder.join(MANIFEST))?;
+    for path in old.iter().rev().filter(|path| !path.ends_with(MANIFEST)) {
+        if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }
+            .map_err(at(path))?;
+    }
+    for item in fs::read_dir(stage.join("files")).map_err(at(stage))? {
+        let item = item.map_err(at(stage))?;
+        rename(item.path(), folder.join(item.file_name()))?;
+    }
+    rename(stage.join(MANIFEST), folder.join(MANIFEST))
+}
+
+fn read_manifest(folder: &Path) -> String {
+    fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default()
 }
 
 pub(crate) fn put(path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -67,7 +93,7 @@ impl crate::Minimizer {
         if let Some(root) = inputs.find(overlaps) {
             return refuse(format!("it overlaps the input {}", root.display()));
         }
-        let manifest = fs::read_to_string(real.join(MANIFEST)).unwrap_or_default();
+        let manifest = read_manifest(&real);
         let listed: BTreeSet<_> = manifest.lines().collect();
         let (mut found, mut pending) =
             (Vec::new(), Vec::from_iter(real.exists().then(|| real.clone())));
@@ -76,6 +102,9 @@ impl crate::Minimizer {
                 let item = item.map_err(at(&parent))?;
                 let (path, kind) = (item.path(), item.file_type().map_err(at(&parent))?);
                 let inner = path.strip_prefix(&real).unwrap_or(&path);
+                if kind.is_dir() && inner == Path::new(STAGE) {
+                    continue;
+                }
                 let is_listed =
                     || fs::read(&path).is_ok_and(|bytes| listed.contains(&*entry(inner, &bytes)));
                 let is_ours = kind.is_dir()

@@ -1,6 +1,5 @@
 //! What in a project's build would fail on a JDK, as far as its files tell without running it.
 
-use std::fs;
 use std::path::Path;
 
 use crate::{Cause, Project, Repair, layout};
@@ -37,8 +36,7 @@ pub(super) fn obstacles(project: &Project, jdk: u32) -> Vec<Repair> {
 
 /// The first line of a file that has a problem.
 fn first(path: &Path, problem: impl Fn(&str) -> Option<String>) -> Option<Repair> {
-    let bytes = fs::read(path).ok()?;
-    String::from_utf8_lossy(&bytes).lines().zip(1..).find_map(|(text, line)| {
+    layout::head(path).lines().zip(1..).find_map(|(text, line)| {
         let is_comment = ["#", "//", "<!--"].iter().any(|it| text.trim_start().starts_with(it));
         let change = format!("did without the build: {}", problem(text).filter(|_| !is_comment)?);
         Some(Repair { path: path.into(), line, cause: Cause::Tools, change })

@@ -114,6 +114,52 @@ fn only_our_own_output_is_ever_replaced() {
 }
 
 #[test]
+fn a_write_that_fails_keeps_the_old_output_and_one_that_is_killed_is_made_up_for() {
+    let (fixture, minimizer) = shop();
+    let (minimized, out) =
+        (minimizer.minimize(&Request::new([TEST])).unwrap(), fixture.path("out"));
+    let content = || {
+        let files = java_model::Listing::new(&out, |_| false, &mut Vec::new()).unwrap().files;
+        Vec::from_iter(files.into_iter().map(|file| (fs::read(&file).unwrap(), file)))
+    };
+    fixture.write("out/.sbst-unfinished/files/shop/Cart.java", "package sh");
+    minimized.write(&out).unwrap();
+    let whole = content();
+    assert!(!out.join(".sbst-unfinished").exists());
+
+    fs::remove_file(out.join("shop/Cart.java")).unwrap();
+    fixture.write("out/.sbst-unfinished/files/Stale.java", "");
+    minimized.write(&out).unwrap();
+    assert_eq!(content(), whole);
+
+    // Resources are read last, when the sources have been written.
+    fs::remove_dir_all(fixture.path("src")).unwrap();
+    assert!(minimized.write(&out).unwrap_err().to_string().contains("prices.txt"));
+    assert_eq!(content(), whole);
+}
+
+#[test]
+fn a_huge_build_file_is_refused_and_a_huge_class_is_corrupt() {
+    let fixture = Fixture::new("//- A.java\nclass A extends Huge { }");
+    let inflate = |path| {
+        fixture.write(path, "");
+        fs::File::create(fixture.path(path)).unwrap().set_len(1 << 40).unwrap();
+    };
+    inflate("classes/Huge.class");
+    let project = Project { classpath: vec![fixture.path("classes")], ..fixture.without_jdk() };
+    let (minimizer, request) = (
+        Minimizer::new(project).unwrap(),
+        Request { keep: vec!["A".into()], ..Request::default() },
+    );
+    let warnings = minimizer.minimize(&request).unwrap().summary().diagnostics;
+    assert!(warnings.iter().any(|it| it.to_string().contains("Huge")), "{warnings:?}");
+
+    inflate("pom.xml");
+    let refusal = Minimizer::new(fixture.without_jdk()).err().unwrap().to_string();
+    assert!(refusal.contains("pom.xml") && refusal.contains("16 MiB"), "{refusal}");
+}
+
+#[test]
 fn hidden_resources_and_the_providers_of_all_roots_are_written() {
     let fixture = Fixture::new(SHOP);
     fixture.write("one/META-INF/services/a.Service", "a.First");

@@ -1,15 +1,13 @@
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
+use super::read_bounded;
 use crate::model::lock;
-
-/// No real class file or manifest comes near this.
-const MAX_ENTRY_BYTES: usize = 16 << 20;
 
 pub(super) struct Jar(Mutex<ZipArchive<BufReader<File>>>);
 
@@ -30,16 +28,10 @@ impl Jar {
         })
     }
 
-    /// An entry that cannot be unpacked, or is over the limit, reads as empty, and so as a corrupt
-    /// class.
     pub fn read(&self, file: &str) -> Option<Vec<u8>> {
-        let (mut archive, mut bytes) = (lock(&self.0), Vec::new());
+        let mut archive = lock(&self.0);
         archive.index_for_name(file)?;
-        let unpacked = archive
-            .by_name(file)
-            .ok()
-            .and_then(|entry| entry.take(MAX_ENTRY_BYTES as u64 + 1).read_to_end(&mut bytes).ok());
-        Some(if unpacked.is_some_and(|size| size <= MAX_ENTRY_BYTES) { bytes } else { Vec::new() })
+        Some(archive.by_name(file).map(read_bounded).unwrap_or_default())
     }
 
     /// What the manifest of this jar, which lies at `path`, adds to the class path.

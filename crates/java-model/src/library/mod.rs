@@ -6,8 +6,9 @@ mod jar;
 mod jdk;
 mod signature;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
 
 pub(crate) use classfile::ClassFile;
 pub use classpath::expand_classpath;
@@ -16,6 +17,9 @@ pub use jdk::Jdk;
 pub(crate) use signature::{SignatureReader, type_param_names};
 
 use crate::Diagnostic;
+
+/// No real class file or manifest comes near this.
+const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// Where compiled classes come from, in the order of the search.
 #[derive(Default)]
@@ -79,12 +83,19 @@ impl Library {
         let file = file_of(name);
         let from_entry = |entry: &Entry| match entry {
             Entry::Jar(jar) => jar.read(&file),
-            Entry::Folder(folder) => fs::read(folder.join(Path::new(&file))).ok(),
+            Entry::Folder(folder) => File::open(folder.join(&file)).ok().map(read_bounded),
         };
         let from_jdk = self.jdk.as_ref().and_then(|jdk| jdk.read(name));
         (from_jdk.map(|bytes| (bytes, true)))
             .or_else(|| Some((self.entries.iter().find_map(from_entry)?, false)))
     }
+}
+
+/// What cannot be read, or is over the limit, reads as empty, and so as a corrupt class.
+fn read_bounded(source: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let size = source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    if size.is_ok_and(|size| size <= MAX_FILE_BYTES) { bytes } else { Vec::new() }
 }
 
 fn file_of(class: &str) -> String {
