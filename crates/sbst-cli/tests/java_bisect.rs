@@ -3,6 +3,8 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -78,6 +80,33 @@ fn a_killed_search_resumes() {
     assert!(progress.contains("pass (from the earlier run)"), "{progress}");
     let page = history.read("page.html");
     assert!(page.contains("first fails at") && page.contains("&lt;b&gt;") && !page.contains("<b>"));
+}
+
+#[test]
+#[ignore = "needs git and a JDK"]
+fn a_test_that_hangs_does_not_outlive_a_kill_for_long() {
+    let (history, pause) = (History::new(), Duration::from_millis(20));
+    let source = r#"class Check { public static void main(String[] a) throws Exception {
+        new java.io.FileOutputStream(System.getProperty("mark")).write('x');
+        for (int beat = 0; beat < 600; beat++) {
+            Thread.sleep(100);
+            new java.io.FileOutputStream(System.getProperty("mark"), true).write('x');
+        }
+    } }"#;
+    let mark = history.0.path().join("mark");
+    fs::write(history.0.path().join("Check.java"), source).unwrap();
+    history.run("git", "commit --all -m hang");
+    let mut step = history.command(SBST, "java bisect-step --test Check --timeout 3s");
+    let mut step = step.arg(format!("--java-option=-Dmark={}", mark.display())).spawn().unwrap();
+    while !mark.exists() && step.try_wait().unwrap().is_none() {
+        sleep(pause);
+    }
+    step.kill().and_then(|()| step.wait()).unwrap();
+    let mut beats = 0;
+    while std::mem::replace(&mut beats, history.read("mark").len()) < beats {
+        sleep(pause * 50);
+    }
+    assert!(beats < 100, "{beats}");
 }
 
 #[test]

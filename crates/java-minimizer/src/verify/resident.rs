@@ -20,10 +20,11 @@ use crate::output::put;
 /// The first JDK whose `java` runs a source file, as that of the resident compiler.
 pub(super) const FIRST_JDK: u32 = 11;
 pub(super) const TIMEOUT: Duration = Duration::from_secs(600);
-pub(super) const JVM_OPTIONS: [&str; 4] = [
+pub(super) const JVM_OPTIONS: [&str; 5] = [
     // A short run is quickest without the optimizing compiler.
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
     "-Xss64m",
     "-Duser.language=en",
 ];

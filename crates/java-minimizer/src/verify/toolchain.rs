@@ -38,9 +38,13 @@ pub(crate) struct Toolchain {
 
 impl Toolchain {
     pub fn new(jdk: Option<&Jdk>) -> Result<Self, Error> {
-        let (compiler, compilations, trials) = Default::default();
+        let (compilations, trials) = Default::default();
         let jdk = jdk.ok_or(Error::NoJdk)?.clone();
         let folder = TempDir::with_prefix("sbst-").map_err(at(&env::temp_dir()))?;
+        // It warms up while the sources are checked out and read.
+        let compiler =
+            (jdk.version() >= resident::FIRST_JDK).then(|| Resident::start(&jdk, folder.path()));
+        let compiler = RefCell::new(compiler.transpose()?);
         Ok(Self { jdk, compiler, compilations, trials, folder })
     }
 

@@ -21,6 +21,8 @@ const OPENED: [&str; 5] = ["java.base", "java.desktop", "java.logging", "java.sq
 /// What leads `git` to a repository other than that of its folder. A hook or an alias inherits them.
 pub(crate) const GIT_LOCATIONS: [&str; 5] =
     ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
+/// So long after its time is up, a JVM ends by itself, in case we were killed.
+const GRACE_SECONDS: f64 = 2.0;
 const STUB_STATUS: i32 = 125;
 const CLOSED_MODULE: [&str; 2] =
     ["java.lang.reflect.InaccessibleObjectException", "java.lang.IllegalAccessError"];
@@ -114,6 +116,7 @@ impl Workspace<'_, '_> {
         java.current_dir(home).args(["-XX:+UseSerialGC", "-Djava.system.class.loader=sbst.Loader"]);
         // Unlike a property, a variable also reaches the JVMs that a test starts.
         java.env("SBST_STUB_LOG", &log).args(&options).args(&run.java_options);
+        java.env("SBST_MAX_SECONDS", (run.timeout.as_secs_f64() + GRACE_SECONDS).to_string());
         java.arg("-cp")
             .arg(self.classpath()?)
             .args(["sbst.Runner", &format!("{:?}", entry.framework)]);

@@ -14,6 +14,7 @@ public abstract class Runner {
     public static void main(String[] args) {
         // The log must be open before a test can install a security manager.
         Stub.log("started", args[1]);
+        haltAfter(Double.parseDouble(System.getenv("SBST_MAX_SECONDS")));
         try {
             Runner runner = (Runner) Class.forName("sbst." + args[0]).getDeclaredConstructor().newInstance();
             Class<?> type = Class.forName(args[1], false, Runner.class.getClassLoader());
@@ -27,6 +28,23 @@ public abstract class Runner {
         }
         Stub.log("done", "");
         Runtime.getRuntime().exit(0);
+    }
+
+    /** The thread stands among the JVM's own, where a test that counts its threads does not look. */
+    private static void haltAfter(double seconds) {
+        Thread watchdog = new Thread(Thread.currentThread().getThreadGroup().getParent(), "sbst") {
+            @Override
+            public void run() {
+                try {
+                    Thread.sleep((long) (seconds * 1000));
+                } catch (InterruptedException e) {
+                    return;
+                }
+                Runtime.getRuntime().halt(125);
+            }
+        };
+        watchdog.setDaemon(true);
+        watchdog.start();
     }
 
     static void passed() {
