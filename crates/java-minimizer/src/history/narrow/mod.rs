@@ -48,13 +48,16 @@ impl<'a> Narrowing<'a> {
     /// `old` is an ancestor of `new`.
     pub fn run(&mut self, old: &str, new: &str, first_parent: bool) -> Result<(), Error> {
         self.halve(old, new, if first_parent { Walk::FirstParent } else { Walk::All })?;
-        let [only] = &self.candidates[..] else { return Ok(()) };
         // Bisection takes it that all ancestors of an old commit are old. A branch that left
-        // before `old` may break that, and then its first commit would get the blame.
-        let parents = self.repository.commit(only)?.parents;
-        let mut is_doubtful = parents.is_empty();
-        for parent in parents.iter().take(if first_parent { 1 } else { usize::MAX }) {
-            is_doubtful |= self.ask(parent)? == Some(Side::New);
+        // before `old` may break that, and then its first commits would get the blame.
+        let (left, mut is_doubtful) = (self.candidates.clone(), false);
+        for id in &left {
+            let parents = self.repository.commit(id)?.parents;
+            is_doubtful |= parents.is_empty() && left.len() == 1;
+            let parents = parents.iter().take(if first_parent { 1 } else { usize::MAX });
+            for parent in parents.filter(|it| !left.contains(it)) {
+                is_doubtful |= self.ask(parent)? == Some(Side::New);
+            }
         }
         if is_doubtful { self.halve(old, new, Walk::Descendants) } else { Ok(()) }
     }

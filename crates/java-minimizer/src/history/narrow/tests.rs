@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::*;
 
 struct Graph {
-    _folder: TempDir,
+    folder: TempDir,
     repository: Repository,
     ids: Vec<String>,
     parents: Vec<Vec<usize>>,
@@ -40,15 +40,44 @@ impl Graph {
             git.current_dir(&folder).args(arguments.split(' ')).stdin(File::open(&input).unwrap());
             String::from_utf8(Command::output(&mut git).unwrap().stdout).unwrap()
         };
-        git("init --bare");
+        git("init --bare --initial-branch=c0000");
         git("fast-import");
         let ids = git("for-each-ref --format=%(objectname)").lines().map(String::from).collect();
         let repository = Repository::open(&folder).unwrap();
-        Self { _folder: folder, repository, ids, parents, ancestors }
+        Self { folder, repository, ids, parents, ancestors }
     }
 
     fn line(length: usize) -> Self {
         Self::new((0..length).map(|at| at.checked_sub(1).into_iter().collect()).collect())
+    }
+
+    /// Each commit has one or two of the four before it as its parents.
+    fn random(length: usize, rng: &mut impl RngExt) -> Self {
+        let parents = (0..length).map(|at| {
+            let picks = [(); 2].map(|()| at.saturating_sub(rng.random_range(1..5)));
+            picks.into_iter().filter(|&it| it < at).collect::<crate::IndexSet<_>>()
+        });
+        Self::new(parents.map(Vec::from_iter).collect())
+    }
+
+    /// What `git bisect` leaves between the first commit and the last.
+    fn search_with_git(&self, outcome: impl Fn(usize) -> Outcome) -> BTreeSet<usize> {
+        let bisect = |arguments: &[&str]| {
+            let mut git = super::super::git::detached_git();
+            git.current_dir(&self.folder).env("LC_ALL", "C").arg("bisect").args(arguments);
+            String::from_utf8(git.output().unwrap().stdout).unwrap()
+        };
+        let position = |id: &str| self.ids.iter().position(|it| it == id);
+        let mut said = bisect(&["start", "--no-checkout", self.ids.last().unwrap(), &self.ids[0]]);
+        while said.starts_with("Bisecting") {
+            let next = position(&self.repository.commit_under_test().unwrap().id).unwrap();
+            said = bisect(&[match outcome(next) {
+                Outcome::Pass => "good",
+                Outcome::Fail { .. } => "bad",
+                Outcome::Undecided { .. } => "skip",
+            }]);
+        }
+        said.lines().filter_map(|line| position(line.split(' ').next()?)).collect()
     }
 
     /// The candidates that are left between `old` and the last commit, and how many were tried.
@@ -82,11 +111,7 @@ fn planted(is_skipped: bool, fails: bool) -> Outcome {
 fn what_is_left_is_all_that_trying_every_commit_would_leave() {
     for seed in 0..8 {
         let mut rng = Seed::new(seed).rng();
-        let parents = (0..40_usize).map(|at| {
-            let picks = [(); 2].map(|()| at.saturating_sub(rng.random_range(1..5)));
-            picks.into_iter().filter(|&it| it < at).collect::<crate::IndexSet<_>>()
-        });
-        let graph = Graph::new(parents.map(Vec::from_iter).collect());
+        let graph = Graph::random(40, &mut rng);
         let all = Vec::from_iter(graph.ancestors[39].iter().copied());
         for share in [0.0, 0.3, 0.7] {
             let culprit = all[rng.random_range(1..all.len())];
@@ -113,11 +138,35 @@ fn what_is_left_is_all_that_trying_every_commit_would_leave() {
 
 #[test]
 #[ignore = "needs git"]
+fn the_answer_is_that_of_git_bisect() {
+    for seed in 0..6 {
+        let mut rng = Seed::new(seed).rng();
+        let graph = if seed % 3 == 0 { Graph::line(30) } else { Graph::random(30, &mut rng) };
+        let all = Vec::from_iter(graph.ancestors[29].iter().copied());
+        for share in [0.0, 0.2, 0.6] {
+            let culprit = all[rng.random_range(1..all.len())];
+            let skipped: Vec<_> =
+                (0..30).map(|at| at % 29 != 0 && rng.random_bool(share)).collect();
+            let outcome = |at: usize| planted(skipped[at], graph.ancestors[at].contains(&culprit));
+            let ours = BTreeSet::from_iter(graph.search(0, outcome).0);
+            let theirs = graph.search_with_git(outcome);
+            assert!(ours.contains(&culprit) && theirs.contains(&culprit), "{ours:?} {theirs:?}");
+            // Around merges, the range that skips leave depends on the order of the tries.
+            if seed % 3 == 0 || share == 0.0 {
+                assert_eq!(ours, theirs, "{seed}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
 fn a_branch_from_before_the_old_end_is_not_blamed_for_what_it_inherited() {
     // The bug in 0 was fixed in 1, and came back with the merge of 2 to 5.
     let parents = [&[][..], &[0], &[0], &[2], &[3], &[4], &[1, 5], &[6]];
     let graph = Graph::new(parents.map(Vec::from).into());
     assert_eq!(graph.search(1, |at| planted(false, at != 1)).0, [6]);
+    assert_eq!(graph.search(1, |at| planted(at == 2, at != 1)).0, [6]);
 }
 
 #[test]
