@@ -2,7 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use java_model::{Jdk, files_under};
+use java_model::{Jdk, Listing};
 use sbst_io::Csv;
 use sbst_traits::Progress;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use super::probe::{Prober, from_top};
 use super::state::State;
 use super::{Probe, ProbeObserver, Repository, Setup, build_tools};
 use crate::verify::stamps;
-use crate::{Cause, Error, Minimized, Mode, Outcome, Repair, Request};
+use crate::{Cause, Error, Minimized, Mode, Outcome, Repair, Request, layout};
 
 /// One state of a project, and a test to run on it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +53,15 @@ impl Repaired {
     }
 }
 
+/// A row of unfinished work. It counts for as long as its inputs are the same.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stored {
+    index: usize,
+    inputs: u32,
+    #[serde(flatten)]
+    pub row: Repaired,
+}
+
 /// The results of a list of snapshots.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Batch {
@@ -73,27 +82,36 @@ impl Batch {
         observer: &dyn ProbeObserver,
     ) -> Result<Self, Error> {
         let prober = Prober::new(setup, observer)?;
-        let inputs: Vec<_> = snapshots.iter().map(identity).collect();
-        let request = json!([inputs, format!("{:?}", trees.map(path::absolute))]);
-        let mut state = State::<Repaired>::open("batch", request, setup)?;
-        state.done().iter().for_each(|done| observer.probed(&done.probe, true));
-        for (index, snapshot) in snapshots.iter().enumerate().skip(state.done().len()) {
+        let request = json!(format!("{snapshots:?} {:?}", trees.map(path::absolute)));
+        let mut state = State::<Stored>::open("batch", request, setup)?;
+        let mut batch = Self { snapshots: Vec::new(), stopped: false };
+        for (index, snapshot) in snapshots.iter().enumerate() {
             let total = Some(snapshots.len() as u64);
             observer.progress(&Progress { done: index as u64, total, best: &[] });
             let out = trees.map(|folder| folder.join((index + 1).to_string()));
+            let inputs = identity(snapshot);
+            if let Some(Stored { row, .. }) =
+                state.done().iter().find(|it| (it.index, it.inputs) == (index, inputs))
+            {
+                observer.probed(&row.probe, true);
+                batch.snapshots.push(row.clone());
+                continue;
+            }
             let (probe, errors) = match repair(snapshot, out.as_deref(), setup, &prober) {
-                Err(Error::Stopped) => {
-                    return Ok(Self { snapshots: state.done().into(), stopped: true });
+                Err(Error::Stopped) => return Ok(Self { stopped: true, ..batch }),
+                Err(error) if is_of_row(&error) => {
+                    (Probe::undecided(error.to_string()), Vec::new())
                 }
-                Err(error) if is_of_row(&error) => (undecided(&error), Vec::new()),
                 result => result?,
             };
             let (name, test) = (snapshot.name.clone(), snapshot.test.clone());
-            state.add(Repaired { name, test, probe: probe.clone(), errors }, observer);
-            observer.probed(&probe, false);
+            let row = Repaired { name, test, probe, errors };
+            state.add(Stored { index, inputs, row: row.clone() }, observer);
+            observer.probed(&row.probe, false);
+            batch.snapshots.push(row);
         }
         state.finish();
-        Ok(Self { snapshots: state.done().into(), stopped: false })
+        Ok(batch)
     }
 
     /// A row for each snapshot, with its outcome and the number of errors of each cause.
@@ -161,7 +179,7 @@ fn repair(
     Ok((probe, from_top(errors, top)))
 }
 
-/// Changes when a branch has moved, or a jar or a source in a plain folder has been written to.
+/// Changes when a branch has moved, or a jar or a file in a plain folder has been written to.
 fn identity(snapshot: &Snapshot) -> u32 {
     let inputs = if snapshot.revision.is_some() {
         let repository = Repository::open(&snapshot.folder).ok();
@@ -169,11 +187,11 @@ fn identity(snapshot: &Snapshot) -> u32 {
         let ids = revisions.map(|it| Some(repository.as_ref()?.commit(it).ok()?.id));
         format!("{:?}", ids.collect::<Vec<_>>())
     } else {
-        let mut files = files_under(&snapshot.folder, &mut Vec::new()).unwrap_or_default();
-        files.retain(|file| crate::resources::is_java(file));
+        let listing = Listing::new(&snapshot.folder, layout::is_of_a_tool, &mut Vec::new());
+        let files = listing.unwrap_or_default().files;
         format!("{:?}", stamps(&files))
     };
-    crc32fast::hash(format!("{snapshot:?} {inputs} {:?}", stamps(&snapshot.classpath)).as_bytes())
+    crc32fast::hash(format!("{inputs} {:?}", stamps(&snapshot.classpath)).as_bytes())
 }
 
 /// Whether the row is at fault, and not the machine.
@@ -182,9 +200,4 @@ fn is_of_row(error: &Error) -> bool {
         Error::Git { command, .. } => command == "rev-parse",
         _ => matches!(error, Error::Revision { .. } | Error::NoRunner(_) | Error::LargeModule(_)),
     }
-}
-
-fn undecided(error: &Error) -> Probe {
-    let outcome = Outcome::Undecided { cause: error.to_string() };
-    Probe { commit: None, outcome, repairs: Vec::new(), seconds: 0.0 }
 }

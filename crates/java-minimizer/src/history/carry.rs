@@ -73,6 +73,11 @@ impl Carried {
         Ok(carried)
     }
 
+    /// Whether the test's own revision has a package among the code under test.
+    pub fn is_of_project(&self, package: &str) -> bool {
+        self.subjects.iter().any(|class| class.rsplit_once('.').is_some_and(|it| it.0 == package))
+    }
+
     /// A class of the project that another revision takes from the class path, where a build of a
     /// later one has left it.
     pub fn impostor<'m>(&self, minimized: &Minimized<'m>) -> Option<&'m str> {

@@ -1,9 +1,11 @@
 //! One test at one revision.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{self, MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Instant;
 
+use java_model::Model;
 use sbst_traits::{CancelToken, Observer};
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +13,9 @@ use super::carry::Carried;
 use super::{Commit, Repository, Setup};
 use crate::error::at;
 use crate::output::put;
+use crate::repair::is_jdk_name;
 use crate::verify::Toolchain;
-use crate::{Error, Minimized, Minimizer, Outcome, Repair, Request};
+use crate::{Cause, Error, Minimized, Minimizer, Outcome, Repair, Request};
 
 /// With less room than this in the scratch folder, a failure may be the disk's.
 const SPARE_BYTES: usize = 1 << 20;
@@ -27,11 +30,20 @@ pub struct Probe {
     pub outcome: Outcome,
     /// What had to be repaired in the code that it needs. Paths are relative to the top.
     pub repairs: Vec<Repair>,
+    /// If it is undecided, the packages that the broken code imports and no jar has.
+    #[serde(default)]
+    pub missing_packages: Vec<String>,
     /// The wall-clock time that it took.
     pub seconds: f64,
 }
 
 impl Probe {
+    /// One of no commit, which has needed nothing.
+    pub(super) fn undecided(cause: String) -> Self {
+        let (commit, repairs, missing_packages, seconds) = Default::default();
+        Self { commit, outcome: Outcome::Undecided { cause }, repairs, missing_packages, seconds }
+    }
+
     /// The id of its commit, or nothing.
     pub fn id(&self) -> &str {
         self.commit.as_ref().map_or("", |commit| &commit.id)
@@ -146,16 +158,19 @@ impl<'a> Prober<'a> {
             let project = setup.project(tree, [carried.roots.clone(), roots].concat());
             let minimizer = Minimizer::with_overlay(project, carried.texts.clone())?;
             let (mut recodings, mut impostor) = (carried.recodings.clone(), None);
-            let (outcome, repairs) = self.run(setup, &minimizer, &test.0, &mut |minimized| {
+            let mut probe = self.run(setup, &minimizer, &test.0, &mut |minimized| {
                 let kept = || minimized.files().iter().filter_map(|file| file.source);
                 recodings.retain(|it| kept().any(|id| minimizer.model.file(id).path == it.path));
                 impostor = carried.impostor(minimized).map(String::from);
                 inspect(minimized)
             })?;
-            let outcome = impostor.map_or(outcome, |class| Outcome::Undecided {
-                cause: format!("it has no {class}, for which the class path stands in"),
-            });
-            Ok((outcome, [repairs, recodings].concat()))
+            if let Some(class) = impostor {
+                let cause = format!("it has no {class}, for which the class path stands in");
+                probe.outcome = Outcome::Undecided { cause };
+            }
+            probe.repairs.extend(recodings);
+            probe.missing_packages.retain(|package| !carried.is_of_project(package));
+            Ok(probe)
         })?;
         Ok(Probe { commit: Some(commit), ..probe })
     }
@@ -176,7 +191,7 @@ impl<'a> Prober<'a> {
         minimizer: &Minimizer,
         test: &str,
         inspect: Inspect<'_>,
-    ) -> Result<(Outcome, Vec<Repair>), Error> {
+    ) -> Result<Probe, Error> {
         let plan = minimizer.plan(&Request::new([test]))?;
         let verified = minimizer.verify_with(plan, &setup.run, &self.toolchain, &self.limit)?;
         self.go_on()?;
@@ -187,27 +202,30 @@ impl<'a> Prober<'a> {
             fs::remove_file(&spare).map_err(at(&spare))?;
         }
         inspect(&verified.minimized)?;
-        Ok((outcome, verified.minimized.tree.repairs))
+        let repairs = verified.minimized.tree.repairs;
+        let missing_packages = match outcome {
+            Outcome::Undecided { .. } => missing_packages(&minimizer.model, &repairs),
+            _ => Vec::new(),
+        };
+        Ok(Probe { commit: None, outcome, repairs, missing_packages, seconds: 0.0 })
     }
 
     fn measure(
         &self,
         top: &Path,
-        work: impl FnOnce() -> Result<(Outcome, Vec<Repair>), Error>,
+        work: impl FnOnce() -> Result<Probe, Error>,
     ) -> Result<Probe, Error> {
         self.go_on()?;
         let start = Instant::now();
-        let (outcome, repairs) = match work() {
-            Ok((Outcome::Undecided { cause }, repairs)) => {
-                (Outcome::Undecided { cause: relative(&cause, top) }, repairs)
-            }
-            Err(error) if is_of_snapshot(&error) => {
-                (Outcome::Undecided { cause: relative(&error, top) }, Vec::new())
-            }
+        let mut probe = match work() {
+            Err(error) if is_of_snapshot(&error) => Probe::undecided(error.to_string()),
             result => result?,
         };
-        let repairs = from_top(repairs, top);
-        Ok(Probe { commit: None, outcome, repairs, seconds: start.elapsed().as_secs_f64() })
+        if let Outcome::Undecided { cause } = &mut probe.outcome {
+            *cause = relative(cause, top);
+        }
+        let repairs = from_top(probe.repairs, top);
+        Ok(Probe { repairs, seconds: start.elapsed().as_secs_f64(), ..probe })
     }
 
     fn go_on(&self) -> Result<(), Error> {
@@ -217,6 +235,21 @@ impl<'a> Prober<'a> {
 
 fn load(setup: &Setup, top: &Path) -> Result<Minimizer, Error> {
     Minimizer::new(setup.project(top, setup.source_roots(top)?))
+}
+
+/// What the files with repairs for a library import, and neither they nor the JDK ever had.
+fn missing_packages(model: &Model, repairs: &[Repair]) -> Vec<String> {
+    let repairs = repairs.iter().filter(|it| it.cause == Cause::Library);
+    let paths: BTreeSet<_> = repairs.map(|it| &it.path).collect();
+    let files = model.files().map(|id| model.file(id)).filter(|file| paths.contains(&file.path));
+    let packages = files.flat_map(|file| &file.unit().imports).map(|import| {
+        let parts = import.path.iter().map(|part| part.name.as_str());
+        parts.take_while(|it| !it.starts_with(char::is_uppercase)).collect::<Vec<_>>().join(".")
+    });
+    let is_missing = |it: &String| {
+        !(model.has_source_package(it) || model.has_library_package(it) || is_jdk_name(it))
+    };
+    packages.collect::<BTreeSet<_>>().into_iter().filter(is_missing).collect()
 }
 
 /// Whether another snapshot may well be free of this error.

@@ -1,4 +1,5 @@
-use std::path::{Component, Path, PathBuf};
+use std::env;
+use std::path::{self, Component, Path, PathBuf};
 use std::time::Duration;
 
 use java_model::{Jdk, expand_classpath};
@@ -6,6 +7,10 @@ use serde_json::{Value, json};
 
 use crate::verify::stamps;
 use crate::{Error, Project, Run, layout};
+
+/// What sets a JVM's options, time zone and locale.
+const VARIABLES: [&str; 7] =
+    ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ", "LANG", "LC_ALL", "LC_CTYPE"];
 
 /// How each revision or snapshot is built and run.
 ///
@@ -89,11 +94,15 @@ impl Setup {
     /// All that an outcome depends on, other than the revision and the test.
     pub(super) fn identity(&self) -> Value {
         let Self { project, sources, resources, own_classpath, encoding, jdk, run, .. } = self;
+        let java = jdk.as_ref().map(|jdk| stamps(&[jdk.tool("java")]));
+        let workdir = run.workdir.as_ref().map(path::absolute);
+        // Only a checksum is stored, as they may hold a password.
+        let variables = crc32fast::hash(format!("{:?}", VARIABLES.map(env::var_os)).as_bytes());
         json!({
             "version": env!("CARGO_PKG_VERSION"),
             "layout": format!("{project:?} {sources:?} {resources:?} {encoding:?}"),
             "classpath": format!("{own_classpath:?} {:?}", stamps(&self.classpath)),
-            "java": format!("{jdk:?} {run:?}"),
+            "java": format!("{jdk:?} {java:?} {run:?} {workdir:?} {variables}"),
         })
     }
 }

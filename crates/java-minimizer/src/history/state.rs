@@ -84,7 +84,8 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<Content<T>>, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Cause, Outcome, Probe, Repaired};
+    use crate::history::batch::Stored;
+    use crate::{Cause, Outcome, Probe};
 
     fn sample(name: &str) -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
@@ -97,8 +98,8 @@ mod tests {
         assert!(matches!(&probes[1].outcome, Outcome::Fail { message, .. } if message == "3"));
         assert!(matches!(&probes[2].outcome, Outcome::Undecided { .. }));
         assert_eq!(probes[0].repairs[0].cause, Cause::Language);
-        let rows = read::<Repaired>(&sample("batch-1.json")).unwrap().unwrap().done;
-        assert_eq!(Cause::ALL.map(|cause| rows[0].count(cause)), [1, 0, 1, 1]);
+        let rows = read::<Stored>(&sample("batch-1.json")).unwrap().unwrap().done;
+        assert_eq!(Cause::ALL.map(|cause| rows[0].row.count(cause)), [1, 0, 1, 1]);
     }
 
     #[test]

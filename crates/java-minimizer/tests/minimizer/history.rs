@@ -266,6 +266,66 @@ fn the_same_code_runs_again_only_when_its_files_differ() {
 
 #[test]
 #[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn a_batch_resumes_only_the_rows_whose_files_are_the_same() {
+    let check = r#"//- Check.java
+        public class Check { public static void main(String[] args) throws Exception {
+            if (Check.class.getResourceAsStream("limit").read() != '1') throw new Error();
+        } }"#;
+    let (folders, state) = ([(); 3].map(|()| Fixture::new(check)), tempfile::tempdir().unwrap());
+    let snapshots = folders.each_ref().map(|it| {
+        it.write("src/limit", "1");
+        Snapshot { folder: it.path(""), test: "Check".into(), ..Snapshot::default() }
+    });
+    let setup = Setup { state: Some(state.path().into()), ..setup() };
+    assert!(Batch::run(&snapshots, None, &setup, &Counter(Mutex::default(), 2)).unwrap().stopped);
+
+    folders[0].write("src/limit", "22");
+    let counter = Counter(Mutex::default(), usize::MAX);
+    let rows = Batch::run(&snapshots, None, &setup, &counter).unwrap().snapshots;
+    assert_eq!(counter.0.into_inner().unwrap(), [false, true, false]);
+    assert!(rows.iter().map(|it| it.probe.outcome.word()).eq(["fail", "pass", "pass"]));
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn a_committed_jar_is_read_anew_and_its_lack_is_named() {
+    let history = History(Fixture::new(
+        r#"//- a/Check.java
+        import org.lib.Limit;
+        public class Check { public static void main(String[] args) {
+            if (Limit.VALUE != 1) throw new Error();
+        } }"#,
+    ));
+    history.git("init");
+    let (library, jdk) = (Fixture::new(""), setup().jdk.unwrap());
+    // The constant is compiled into the test, so a compiler that kept the old jar would show.
+    for (at, value) in [Some(1), None, Some(2), None].into_iter().enumerate() {
+        if let Some(value) = value {
+            let text =
+                format!("package org.lib; public interface Limit {{ int VALUE = {value}; }}");
+            library.write("Limit.java", text);
+            let run = |tool, arguments: &[&str]| {
+                let mut command = Command::new(jdk.tool(tool));
+                assert!(
+                    command.current_dir(&library.0).args(arguments).status().unwrap().success()
+                );
+            };
+            run("javac", &["-d", ".", "Limit.java"]);
+            run("jar", &["c0f", history.0.path("limit.jar").to_str().unwrap(), "org"]);
+        }
+        history.commit(&format!("v{at}"));
+    }
+    let (repository, search) = (history.repository(), Search::new("v0", "v3", "a.Check"));
+    let with_jar = Setup { own_classpath: vec!["limit.jar".into()], ..setup() };
+    let result = repository.bisect(&search, &with_jar, &()).unwrap();
+    assert_eq!(subjects(&result, &result.candidates), ["v2"]);
+    let result = repository.bisect(&search, &setup(), &()).unwrap();
+    assert_eq!(result.conclusion, Conclusion::UndecidedEnd);
+    assert_eq!(result.tried[0].missing_packages, ["org.lib"]);
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
 fn what_cannot_be_searched_is_refused_with_its_remedy() {
     let history = History::new();
     let refusal = |repository: Repository, search: Search, setup: Setup| {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use java_minimizer::{Batch, Cause, Outcome, Snapshot};
 use sbst_report::{Report, Table};
 
-use super::history::{ResumeOptions, SetupOptions, clipped};
+use super::history::{ResumeOptions, SetupOptions, clipped, jar_advice};
 use super::repairs::add_repairs;
 use crate::commands::Finding;
 use crate::options::ReportOption;
@@ -80,10 +80,12 @@ fn summary(batch: &Batch) -> String {
     let causes = Cause::ALL
         .map(|cause| format!("{} {cause}", rows().filter(|it| it.count(cause) > 0).count()));
     let remark = if batch.stopped { " Stopped; the same command resumes." } else { "" };
+    let advice = jar_advice(rows().map(|it| &it.probe)).map(|it| format!("\n{it}"));
     format!(
-        "{}. Rows with errors of each cause: {}.{remark}",
+        "{}. Rows with errors of each cause: {}.{remark}{}",
         outcomes.join(", "),
-        causes.join(", ")
+        causes.join(", "),
+        advice.unwrap_or_default()
     )
 }
 

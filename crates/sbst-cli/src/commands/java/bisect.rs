@@ -4,7 +4,9 @@ use anyhow::Result;
 use java_minimizer::{Bisection, Change, Conclusion, Outcome, Search};
 use sbst_report::{Report, Table};
 
-use super::history::{ResumeOptions, SetupOptions, TestOptions, clipped, line, short, title};
+use super::history::{
+    ResumeOptions, SetupOptions, TestOptions, clipped, jar_advice, line, short, title,
+};
 use super::repairs::{add_repairs, by_cause};
 use crate::commands::Finding;
 use crate::options::ReportOption;
@@ -14,6 +16,8 @@ use crate::progress::Watcher;
 const HEADER: [&str; 5] = ["commit", "date", "seconds", "repairs", "outcome"];
 /// How many commits a sentence is followed by.
 const SHOWN: usize = 20;
+const OTHER_END: &str = "If the test uses code that the project did not have then, choose an end that \
+                         has it. If a class of a library is missing, add its jar to --classpath.";
 
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 unless the commit is found.")]
@@ -118,16 +122,13 @@ fn findings(result: &Bisection) -> Vec<(String, Vec<String>)> {
         }
         Conclusion::UndecidedEnd => {
             let is_undecided = |outcome: &Outcome| matches!(outcome, Outcome::Undecided { .. });
-            let hint = "What cannot be found is in a missing jar, or did not exist then.";
             let end = if ends.first().is_some_and(|it| is_undecided(&it.outcome)) {
                 "old"
             } else {
                 "new"
             };
             (
-                format!(
-                    "The search cannot start, as the test is undecided at the {end} end. {hint}"
-                ),
+                format!("The search cannot start, as the test is undecided at the {end} end."),
                 at_ends(),
             )
         }
@@ -139,5 +140,11 @@ fn findings(result: &Bisection) -> Vec<(String, Vec<String>)> {
     };
     let others: Vec<_> = probes(&result.other_failures).into_iter().map(line).collect();
     let warning = "It fails in another way than at the failing end, perhaps for another bug, at";
-    [conclusion].into_iter().chain((!others.is_empty()).then(|| (warning.into(), others))).collect()
+    let advice = match result.conclusion {
+        Conclusion::UndecidedEnd => jar_advice(ends).or_else(|| Some(OTHER_END.into())),
+        Conclusion::Hidden => jar_advice(probes(&result.candidates)),
+        _ => None,
+    };
+    let others = (!others.is_empty()).then(|| (warning.into(), others));
+    [conclusion].into_iter().chain(advice.map(|it| (it, Vec::new()))).chain(others).collect()
 }

@@ -1,12 +1,14 @@
 //! `sbst java bisect-step`.
 
-use anyhow::{Result, ensure};
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::{Result, bail, ensure};
 use java_minimizer::Outcome;
 
-use super::history::{SetupOptions, TestOptions, line};
+use super::history::{SetupOptions, TestOptions, jar_advice, line};
 use super::repairs::{REPAIR_HEADER, repair_row};
 use crate::commands::Finding;
-use crate::output::{Output, table};
+use crate::output::{Output, note, table};
 use crate::progress::Watcher;
 
 /// The name of the command.
@@ -46,6 +48,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
+        // The status of a panic, 101, would mark the revision as bad.
+        panic::catch_unwind(AssertUnwindSafe(|| self.judge(output)))
+            .unwrap_or_else(|_| bail!("the step has crashed, so the revision was not judged"))
+    }
+
+    fn judge(self, output: Output) -> Result<Finding> {
         let (repository, from) = (self.test.repository()?, self.test_from.as_deref());
         let moves =
             from.is_some_and(|it| matches!(it.split(['~', '^']).next(), Some("HEAD" | "@")));
@@ -73,6 +81,7 @@ impl Args {
                 line(&probe)
             ),
         })?;
+        jar_advice([&probe]).into_iter().for_each(note);
         let is_other = |thrown: &str| {
             let simple = thrown.rsplit('.').next();
             self.exception.as_deref().is_some_and(|it| it != thrown && Some(it) != simple)

@@ -1,5 +1,6 @@
 //! What the commands that visit many revisions share.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
 
@@ -8,6 +9,7 @@ use java_minimizer::{Commit, Probe, ProbeObserver, Repository, Setup};
 
 use super::options::{LibraryOptions, RunOptions};
 use crate::options::{ThreadsOption, TimeOption};
+use crate::output::note;
 use crate::progress::Watcher;
 
 /// How much of a commit's id is shown.
@@ -58,12 +60,16 @@ pub struct SetupOptions {
 impl SetupOptions {
     pub fn get(self) -> Result<Setup> {
         self.threads.apply()?;
+        let classpath = self.libraries.classpath();
+        for entry in classpath.iter().filter(|it| !it.exists()) {
+            note(format_args!("warning: {} in --classpath does not exist", entry.display()));
+        }
         Ok(Setup {
             project: self.project.unwrap_or_default(),
             sources: self.source,
             resources: self.resources,
             own_classpath: self.own_classpath,
-            classpath: self.libraries.classpath(),
+            classpath,
             encoding: self.encoding,
             jdk: self.libraries.jdk()?,
             run: self.run.get(),
@@ -111,6 +117,20 @@ pub fn short(id: &str) -> &str {
 /// A probe in one line.
 pub fn line(probe: &Probe) -> String {
     format!("{} {}", short(probe.id()), clipped(&probe.outcome.to_string(), 160)).trim().into()
+}
+
+/// What to do about the packages that some revisions lack, if they lack any.
+pub fn jar_advice<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> Option<String> {
+    let packages = probes.into_iter().flat_map(|it| &it.missing_packages);
+    let packages = Vec::from_iter(packages.map(String::as_str).collect::<BTreeSet<_>>());
+    (!packages.is_empty()).then(|| {
+        format!(
+            "No jar on the class path has {}. Add the missing jars to --classpath, or to \
+             --own-classpath if they are committed. In a checkout of that revision, \
+             `mvn dependency:build-classpath` lists them.",
+            packages.join(", ")
+        )
+    })
 }
 
 pub fn title(Commit { id, date, subject, .. }: &Commit) -> String {
