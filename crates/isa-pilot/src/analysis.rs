@@ -128,7 +128,8 @@ impl Settings {
             held_out.extend(choices.filter(|_| stopped.is_none()).unwrap_or_default());
         }
         report(folds + 1);
-        let validation = Validation::new(&held_out, &data.performance, &outcomes, &self.goal);
+        let validation =
+            Validation::new(&held_out, &data.performance, &outcomes, &self.goal, &steps.selector);
         if validation.as_ref().is_some_and(|it| !it.favours_forests()) {
             steps.selector = Selector::always(steps.selector.single_best());
         }

@@ -4,7 +4,7 @@ use core_metrics::stats::variance;
 use serde::{Deserialize, Serialize};
 
 use crate::matrix::{mean, ratio, share};
-use crate::{Columns, Goal, Outcomes};
+use crate::{Columns, Goal, Outcomes, Selector};
 
 /// What each way of choosing took for an instance that was held out.
 #[derive(Debug, Clone, Copy)]
@@ -51,12 +51,13 @@ pub struct Score {
 }
 
 impl Validation {
-    /// `None` if nothing was held out.
+    /// `None` if nothing was held out. `fitted` is the selector of all instances.
     pub(crate) fn new(
         held_out: &[HeldOut],
         performance: &Columns,
         outcomes: &Outcomes,
         goal: &Goal,
+        fitted: &Selector,
     ) -> Option<Self> {
         let result = |it: &HeldOut, technique: usize| performance.values()[[it.row, technique]];
         let lead = |it: &HeldOut, technique: usize| {
@@ -81,7 +82,11 @@ impl Validation {
             }
         };
         let (forest, single_best) = (score(&|it| it.forest), score(&|it| it.single_best));
-        let is_better = goal.merit(forest.mean) > goal.merit(single_best.mean);
+        // Among near equals, each fold's single best tends to lose on what was held out from it, so
+        // beating that alone is too easy.
+        let rivals = [single_best, score(&|_| fitted.single_best())];
+        let is_better = fitted.switches()
+            && rivals.iter().all(|rival| goal.merit(forest.mean) > goal.merit(rival.mean));
         (!held_out.is_empty()).then(|| Self {
             held_out: held_out.len(),
             selector: if is_better { forest } else { single_best },
@@ -92,7 +97,7 @@ impl Validation {
         })
     }
 
-    /// Whether the forests did better than the single best.
+    /// Whether the model follows the forests, as they did better than the single best.
     pub fn favours_forests(&self) -> bool {
         self.selector != self.single_best
     }

@@ -55,6 +55,20 @@ fn noise_is_not_sold_as_a_gain() {
 }
 
 #[test]
+fn a_gain_is_only_claimed_by_a_model_that_switches_and_beats_every_technique() {
+    let mut refused = 0;
+    for seed in 0..40 {
+        let noise = dataset(uniform(40, 3, seed), uniform(40, 3, seed + 50));
+        let summary = analyze(&noise, Goal::maximize()).unwrap().summary();
+        let scores = summary.validation.unwrap();
+        assert_eq!(scores.selector.gap_closed > 0.0, summary.switches);
+        assert!(!summary.switches || scores.selector.mean > summary.techniques[0].mean);
+        refused += usize::from(scores.forest.gap_closed > 0.0 && !summary.switches);
+    }
+    assert!(refused > 0);
+}
+
+#[test]
 fn copies_of_an_instance_are_held_out_together() {
     let copied = |instances: usize| {
         let rows = (0..instances).cycle().take(5 * instances).collect_vec();
