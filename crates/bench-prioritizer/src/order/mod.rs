@@ -129,7 +129,8 @@ impl<'a> Prioritizer<'a> {
             Ranked { benchmark: suite.names[index].to_owned(), score, reason }
         });
         let versions: Vec<_> = history.versions().collect();
-        let retired = suite.retired.iter().map(|&(name, version)| Ranked {
+        let retired = suite.retired(&past, 0..history.benchmarks.len());
+        let retired = retired.iter().map(|&(name, version)| Ranked {
             benchmark: name.to_owned(),
             score: None,
             reason: format!("missing from the latest version; last seen in {}", versions[version]),

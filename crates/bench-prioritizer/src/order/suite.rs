@@ -16,8 +16,7 @@ use crate::{Error, Result};
 pub(super) struct Suite<'a> {
     /// Sorted, so that ties go by name whatever the order of the files.
     pub names: Vec<&'a str>,
-    /// The benchmarks that only earlier versions have, with the latest of those, latest first.
-    pub retired: Vec<(&'a str, usize)>,
+    next: &'a NextVersion,
     pub records: Vec<Record>,
     pub signals: Vec<Signals>,
     pub covered: Covered<'a>,
@@ -54,7 +53,7 @@ impl<'a> Suite<'a> {
         next: &'a NextVersion,
         awareness: Awareness,
     ) -> Result<Self> {
-        let (names, retired) = members(past, next)?;
+        let names = members(past, next)?;
         let record = |name: &&str| Some(past.records[past.history.benchmarks.find(name)?].clone());
         let records: Vec<_> = names.iter().map(|name| record(name).unwrap_or_default()).collect();
         let trends: Vec<_> = records.iter().map(|record| &record.trend).collect();
@@ -63,7 +62,27 @@ impl<'a> Suite<'a> {
         let changes = records.iter().map(Record::mean_change).collect();
         let elements = [covered.sizes(), covered.overlaps(), changes];
         let objectives = Objectives::new(elements.each_ref().map(Vec::as_slice))?;
-        Ok(Self { names, retired, records, signals, covered, elements, objectives, awareness })
+        Ok(Self { names, next, records, signals, covered, elements, objectives, awareness })
+    }
+
+    /// Those of `benchmarks` that only earlier versions have, with the latest of those, latest
+    /// first. They run after the suite.
+    pub fn retired<'h>(
+        &self,
+        past: &Past<'h>,
+        benchmarks: impl Iterator<Item = usize>,
+    ) -> Vec<(&'h str, usize)> {
+        let last_seen = |number: usize| {
+            Some((&past.history.benchmarks[number], past.records[number].last_seen?))
+        };
+        let mut retired: Vec<_> = benchmarks
+            .filter_map(last_seen)
+            .filter(|&(name, version)| {
+                self.next.suite.is_none() && version + 1 < past.versions && !covers(self.next, name)
+            })
+            .collect();
+        retired.sort_unstable_by_key(|&(name, version)| (Reverse(version), name));
+        retired
     }
 
     pub fn propose(
@@ -114,26 +133,21 @@ impl<'a> Suite<'a> {
     }
 }
 
-type Members<'a> = (Vec<&'a str>, Vec<(&'a str, usize)>);
+fn covers(next: &NextVersion, name: &str) -> bool {
+    next.coverage.as_ref().is_some_and(|coverage| coverage.covered_by(name).is_some())
+}
 
-fn members<'a, 'h: 'a>(past: &Past<'h>, next: &'a NextVersion) -> Result<Members<'a>> {
-    let (mut names, mut retired) = (Vec::new(), Vec::new());
-    let covered = |name| next.coverage.as_ref().is_some_and(|c| c.covered_by(name).is_some());
+fn members<'a, 'h: 'a>(past: &Past<'h>, next: &'a NextVersion) -> Result<Vec<&'a str>> {
+    let mut names = Vec::new();
     if let Some(suite) = &next.suite {
         names.extend(suite.iter().map(|name| name.trim()));
-    } else {
-        for (name, record) in past.history.benchmarks().zip(&past.records) {
-            match record.last_seen {
-                Some(version) if version + 1 == past.versions => names.push(name),
-                Some(version) if !covered(name) => retired.push((name, version)),
-                _ => {}
-            }
-        }
+    } else if let Some(latest) = past.history.versions[..past.versions].last() {
+        names.extend(latest.iter().map(|entry| &past.history.benchmarks[entry.benchmark]));
     }
     if let Some(coverage) = &next.coverage {
         let known = || names.iter().copied().chain(past.history.benchmarks());
         if let (Some(example), Some(listed)) = (known().next(), coverage.tests().iter().next())
-            && !known().any(covered)
+            && !known().any(|name| covers(next, name))
         {
             return Err(Error::NamesDiffer { covered: listed.into(), known: example.into() });
         }
@@ -141,6 +155,5 @@ fn members<'a, 'h: 'a>(past: &Past<'h>, next: &'a NextVersion) -> Result<Members
     }
     names.sort_unstable();
     names.dedup();
-    retired.sort_unstable_by_key(|&(name, version)| (Reverse(version), name));
-    Ok((names, retired))
+    Ok(names)
 }

@@ -1,5 +1,7 @@
 //! Scoring orders against what a version really showed.
 
+use std::collections::HashMap;
+
 use core_metrics::ranking::{apfd_p, detection_curve};
 use core_metrics::stats::{mean, median};
 
@@ -13,18 +15,18 @@ type Curve = [f64; CURVE_STEPS + 1];
 
 /// The changes of the version that a suite was ordered for.
 pub(super) struct Actual {
-    /// By place in the suite, with the retired benchmarks at the end.
+    /// By place in the suite, with the retired benchmarks that came back at the end.
     sizes: Vec<Option<f64>>,
 }
 
 impl Actual {
     /// `None` if none of the suite changed.
     pub fn new(suite: &Suite<'_>, past: &mut Past<'_>) -> Option<Self> {
-        let mut by_number = vec![None; past.records.len()];
-        past.coming_changes().iter().for_each(|&(number, size)| by_number[number] = Some(size));
-        let names = suite.names.iter().chain(suite.retired.iter().map(|(name, _)| name));
+        let changes: HashMap<_, _> = past.coming_changes().iter().copied().collect();
+        let retired = suite.retired(past, changes.keys().copied());
+        let names = suite.names.iter().chain(retired.iter().map(|(name, _)| name));
         let sizes: Vec<_> =
-            names.map(|name| by_number[past.history.benchmarks.find(name)?]).collect();
+            names.map(|name| changes.get(&past.history.benchmarks.find(name)?).copied()).collect();
         sizes.iter().flatten().any(|&size| size > 0.0).then_some(Self { sizes })
     }
 
