@@ -72,6 +72,18 @@ pub trait Encoding {
     /// Turns two parents into two children. By default they stay as they are.
     fn crossover(&self, _a: &mut Self::Solution, _b: &mut Self::Solution, _rng: &mut SearchRng) {}
 
+    /// Overwrites `children`, two solutions that are no longer needed, with the crossover of
+    /// `parents`. By default it copies the parents and calls [`crossover`](Self::crossover); long
+    /// solutions are bred faster in one pass.
+    fn crossover_into(
+        &self,
+        parents: [&Self::Solution; 2],
+        children: [&mut Self::Solution; 2],
+        rng: &mut SearchRng,
+    ) {
+        cross_copies(self, parents, children, rng);
+    }
+
     /// Checks the encoding's own settings, once, before the search starts.
     fn validate(&self) -> Result<(), Error> {
         Ok(())
@@ -118,6 +130,17 @@ pub trait Differential<S> {
         crossover_rate: f64,
         rng: &mut SearchRng,
     );
+}
+
+fn cross_copies<E: Encoding + ?Sized>(
+    encoding: &E,
+    [a, b]: [&E::Solution; 2],
+    [first, second]: [&mut E::Solution; 2],
+    rng: &mut SearchRng,
+) {
+    first.clone_from(a);
+    second.clone_from(b);
+    encoding.crossover(first, second, rng);
 }
 
 fn hash(genes: impl Iterator<Item = impl Hash>) -> u64 {

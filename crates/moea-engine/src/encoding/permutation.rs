@@ -143,6 +143,20 @@ impl<I: Item> Encoding for Permutation<I> {
         }
     }
 
+    fn crossover_into(
+        &self,
+        [a, b]: [&Vec<I>; 2],
+        [first, second]: [&mut Vec<I>; 2],
+        rng: &mut SearchRng,
+    ) {
+        if self.crossover != PermutationCrossover::Pmx {
+            return super::cross_copies(self, [a, b], [first, second], rng);
+        }
+        first.resize(a.len(), I::from_index(0));
+        second.resize(b.len(), I::from_index(0));
+        operators::partially_mapped_children([a, b], [first, second], rng);
+    }
+
     fn validate(&self) -> Result<(), Error> {
         Ok(require_within(
             "the number of items",

@@ -8,6 +8,7 @@ mod permutation;
 mod vector;
 
 pub use numeric::{polynomial_mutation, simulated_binary_crossover};
+pub(crate) use permutation::partially_mapped_children;
 pub use permutation::{
     insert_mutation, order_crossover, partially_mapped_crossover, swap_mutation,
 };

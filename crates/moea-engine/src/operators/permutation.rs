@@ -9,38 +9,54 @@ use crate::math::vectorized;
 /// Salesman Problem"), of two permutations of `0..n`. The children exchange a random segment, and
 /// as many other items as possible keep their position.
 pub fn partially_mapped_crossover<I: Item>(a: &mut [I], b: &mut [I], rng: &mut SearchRng) {
-    if let Some(segment) = random_segment(a, b, rng) {
+    let parents = [a.to_vec(), b.to_vec()];
+    partially_mapped_children([&parents[0], &parents[1]], [a, b], rng);
+}
+
+/// Writes the children of PMX over `children`, which are as long as their parents.
+pub(crate) fn partially_mapped_children<I: Item>(
+    parents @ [a, b]: [&[I]; 2],
+    children: [&mut [I]; 2],
+    rng: &mut SearchRng,
+) {
+    match random_segment(a, b, rng) {
         // Narrow tables stay in the nearest cache beside the parents.
-        if a.len() <= u16::MAX.into() {
-            map_segment::<I, u16>(a, b, segment);
-        } else {
-            map_segment::<I, u32>(a, b, segment);
+        Some(segment) if a.len() <= u16::MAX.into() => {
+            map_segment::<I, u16>(parents, children, segment);
         }
+        Some(segment) => map_segment::<I, u32>(parents, children, segment),
+        None => children.into_iter().zip(parents).for_each(|(c, p)| c.copy_from_slice(p)),
     }
 }
 
-fn map_segment<I: Item, T: Item>(a: &mut [I], b: &mut [I], segment: Range<usize>) {
+fn map_segment<I: Item, T: Item>(
+    [a, b]: [&[I]; 2],
+    [first, second]: [&mut [I]; 2],
+    segment: Range<usize>,
+) {
     // What each item outside the segment turns into, in the child of `a` and in that of `b`.
     // Masking an index spares the bounds check.
     let mask = a.len().next_power_of_two() - 1;
     let mut in_a: Vec<T> = vectorized!({ (0..mask + 1).map(T::from_index).collect() });
     let mut in_b = in_a.clone();
     let (in_a, in_b) = (&mut in_a[..=mask], &mut in_b[..=mask]);
+    let rest = [0..segment.start, segment.end..a.len()];
     // Each position links b's item to a's, and the links form chains. Joining them as they come
     // leaves every chain's two ends pointing at each other, with no walk along it.
-    for (from_a, from_b) in a[segment.clone()].iter().zip(&b[segment.clone()]) {
-        let (end, start) = (in_a[from_a.index() & mask], in_b[from_b.index() & mask]);
+    let children = first[segment.clone()].iter_mut().zip(&mut second[segment.clone()]);
+    for ((first, second), (&a, &b)) in children.zip(a[segment.clone()].iter().zip(&b[segment])) {
+        let (end, start) = (in_a[a.index() & mask], in_b[b.index() & mask]);
         in_a[start.index() & mask] = end;
         in_b[end.index() & mask] = start;
+        (*first, *second) = (b, a);
     }
-    for (child, replacement) in [(&mut *a, &*in_a), (&mut *b, &*in_b)] {
-        let (head, tail) = child.split_at_mut(segment.end);
-        for item in [&mut head[..segment.start], tail] {
-            item.iter_mut()
-                .for_each(|item| *item = I::from_index(replacement[item.index() & mask].index()));
+    for (child, parent, replacement) in [(first, a, &*in_a), (second, b, &*in_b)] {
+        for part in rest.clone() {
+            for (item, own) in child[part.clone()].iter_mut().zip(&parent[part]) {
+                *item = I::from_index(replacement[own.index() & mask].index());
+            }
         }
     }
-    a[segment.clone()].swap_with_slice(&mut b[segment]);
 }
 
 /// Order crossover, OX (Davis, "Applying Adaptive Algorithms to Epistatic Domains"), of two
@@ -131,8 +147,8 @@ mod tests {
         #[test]
         fn pmx_is_the_textbook_one(a in shuffled(12), b in shuffled(12), x in 0..=12usize, y in 0..=12usize) {
             let segment = x.min(y)..x.max(y);
-            let (mut first, mut second) = (a.clone(), b.clone());
-            map_segment::<_, u16>(&mut first, &mut second, segment.clone());
+            let (mut first, mut second) = (vec![0; 12], vec![0; 12]);
+            map_segment::<_, u16>([&a, &b], [&mut first, &mut second], segment.clone());
             prop_assert_eq!(first, textbook_pmx(&a, &b, segment.clone()));
             prop_assert_eq!(second, textbook_pmx(&b, &a, segment));
         }

@@ -105,10 +105,15 @@ impl<S: Clone + PartialEq> Nursery<S> {
         match recipe {
             Recipe::Random => self.adopt(encoding.sample(rng)),
             Recipe::Children { parents, twins } => {
-                let (mut first, mut second) = (self.copy(parents[0]), self.copy(parents[1]));
-                if rng.random::<f64>() < self.rates.crossover {
-                    encoding.crossover(&mut first, &mut second, rng);
-                }
+                let [first, second] = if rng.random::<f64>() < self.rates.crossover {
+                    let mut children =
+                        parents.map(|slot| self.spare.pop().unwrap_or_else(|| self.copy(slot)));
+                    let parents = parents.map(|slot| self.solution(slot));
+                    encoding.crossover_into(parents, children.each_mut(), rng);
+                    children
+                } else {
+                    parents.map(|slot| self.copy(slot))
+                };
                 self.mutate_and_adopt(first, &parents, encoding, rng);
                 if twins {
                     self.mutate_and_adopt(second, &parents, encoding, rng);
