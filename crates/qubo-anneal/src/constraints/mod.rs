@@ -17,6 +17,7 @@
 //! # Ok::<(), qubo_anneal::Error>(())
 //! ```
 
+mod descent;
 mod penalized;
 mod row;
 mod weights;

@@ -1,9 +1,13 @@
 use serde::{Deserialize, Serialize};
 
+use super::descent::Descent;
 use super::row::Row;
 use super::weights::safe_weights;
 use crate::model::{precise_sum, within_limit};
 use crate::{Auto, Error, Label, Model, SampleSet, Sampler, Settings, Vartype};
+
+/// No further sample is improved after this many terms were looked at, in some tens of milliseconds.
+const MOST_DESCENT: usize = 10_000_000;
 
 /// An objective with its constraints as penalties. Made by [`Constraints::apply`](super::Constraints::apply).
 #[derive(Debug, Clone)]
@@ -86,7 +90,9 @@ impl Penalized {
         self.solve_with(&Auto, &Settings::new())
     }
 
-    /// Samples, and returns the [`best`](Self::best). Warm starts hold the objective's variables only.
+    /// Samples, improves the feasible samples by flips of one or two variables that keep them so,
+    /// and returns the best. To judge a sampler by itself, give its samples to [`best`](Self::best).
+    /// Warm starts hold the objective's variables only.
     pub fn solve_with(
         &self,
         sampler: &impl Sampler,
@@ -95,7 +101,22 @@ impl Penalized {
         let starts = settings.warm_starts.iter().map(|values| self.encode(values));
         let mut settings = settings.clone();
         settings.warm_starts = starts.collect::<Result<_, _>>()?;
-        self.best(&sampler.sample(&self.qubo, &settings)?)
+        let samples = sampler.sample(&self.qubo, &settings)?;
+        let mut best = self.best(&samples)?;
+        let binary = self.objective.as_qubo();
+        let mut descent = Descent::new(&binary, &self.rows);
+        for sample in samples.samples() {
+            let mut values = sample.values.clone();
+            descent.improve(&mut values[..binary.variables()]);
+            let improved = self.decode(&values)?;
+            if improved.is_feasible() && improved.objective < best.objective {
+                best = improved;
+            }
+            if descent.work > MOST_DESCENT {
+                break;
+            }
+        }
+        Ok(best)
     }
 
     /// The feasible sample with the lowest objective, or failing that the one with the least total

@@ -113,7 +113,11 @@ impl Row {
         excess.try_into().unwrap_or(u64::MAX)
     }
 
-    fn room(&self, values: &[i8]) -> i64 {
+    pub fn allows(&self, room: i64) -> bool {
+        room == 0 || room > 0 && !self.is_equality
+    }
+
+    pub fn room(&self, values: &[i8]) -> i64 {
         self.bound
             - self.terms.iter().filter(|term| values[term.0] == 1).map(|term| term.1).sum::<i64>()
     }

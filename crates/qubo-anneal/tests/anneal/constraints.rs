@@ -113,7 +113,8 @@ fn the_default_sees_a_small_objective_behind_heavy_penalties() {
     let (objective, optimum) =
         (objective.build().unwrap(), cheapest.into_iter().fold(f64::MAX, f64::min));
     let penalized = rules.penalty_weight(1e6).apply(&objective).unwrap();
-    let solution = penalized.solve_with(&Auto, &Settings::new().reads(4).sweeps(300)).unwrap();
+    let samples = Auto.sample(penalized.model(), &Settings::new().reads(4).sweeps(300)).unwrap();
+    let solution = penalized.best(&samples).unwrap();
     assert!(solution.is_feasible() && solution.chosen.len() == groups);
     assert!(close(&objective, solution.objective, optimum), "{} {optimum}", solution.objective);
 }
@@ -162,5 +163,35 @@ fn bad_constraints_are_named() {
     ] {
         let message = rules.apply(&objective).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn knapsacks_end_near_the_optimum_of_dynamic_programming() {
+    let mut rng = Seed::from(3).rng();
+    for items in [20, 30, 40, 50] {
+        let mut draw = || (0..items).map(|_| rng.random_range(1..100)).collect::<Vec<usize>>();
+        let (values, weights, limit) = (draw(), draw(), 20 * items);
+        let mut most = vec![0; limit + 1];
+        for (&value, &weight) in values.iter().zip(&weights) {
+            (weight..=limit)
+                .rev()
+                .for_each(|room| most[room] = most[room].max(most[room - weight] + value));
+        }
+        let objective = Model::qubo((0..items).map(|i| (i, i, -(values[i] as f64)))).unwrap();
+        let mut rules = Constraints::new();
+        rules.at_most("weight", weights.iter().map(|&w| w as i64).enumerate(), limit as i64);
+        let settings = Settings::new().reads(100).sweeps(50);
+        let solution = rules
+            .apply(&objective)
+            .unwrap()
+            .solve_with(&qubo_anneal::SimulatedAnnealing::new(), &settings)
+            .unwrap();
+        assert!(solution.is_feasible());
+        assert!(
+            -solution.objective >= 0.995 * most[limit] as f64,
+            "{items}: {solution:?}, {}",
+            most[limit]
+        );
     }
 }
