@@ -216,10 +216,14 @@ impl Model {
 
     /// The type without type arguments and variables.
     pub fn erasure(&self, ty: &Type) -> Type {
-        match self.facets(ty).swap_remove(0) {
-            Type::Class(class, _) => Type::raw(class),
-            Type::Array(element) => self.erasure(&element).into_array(),
-            other => other,
+        let erase = |facet: &Type| match facet {
+            Type::Class(class, _) => Type::raw(*class),
+            Type::Array(element) => self.erasure(element).into_array(),
+            other => other.clone(),
+        };
+        match ty {
+            Type::Var(_) | Type::Wildcard(_) | Type::Intersection(_) => erase(&self.facets(ty)[0]),
+            plain => erase(plain),
         }
     }
 

@@ -4,7 +4,7 @@ use std::mem::{replace, take};
 
 use tree_sitter::Node;
 
-use super::{Reader, child, children, field, implicit, span};
+use super::{Reader, Rule, child, children, field, implicit, span};
 use crate::source::qualified;
 use crate::syntax::{ClassDecl, ClassIndex, ClassKind, Flags, Span, TypeRef};
 
@@ -27,7 +27,7 @@ impl Reader<'_> {
     /// A named class. A local one is given the span in which its name is in scope.
     pub(super) fn class(&mut self, node: Node<'_>, scope: Option<Span>) -> ClassIndex {
         let around = take(&mut self.inner_annotations);
-        let kind = class_kind(node.kind()).unwrap_or_default();
+        let kind = class_kind(node.rule()).unwrap_or_default();
         let (mut flags, annotations) = self.modifiers(node);
         if kind != ClassKind::Class {
             flags |= Flags::STATIC;
@@ -80,9 +80,9 @@ impl Reader<'_> {
         let around = (self.class.replace(index), self.member, take(&mut self.inner_annotations));
         let mut members = Vec::new();
         for node in children(body) {
-            let is_list = node.kind() == "enum_body_declarations";
+            let is_list = node.rule() == "enum_body_declarations";
             for node in if is_list { children(node) } else { [node].into_iter().collect() } {
-                self.nested(node, |reader| match is_class(node.kind()) {
+                self.nested(node, |reader| match is_class(node.rule()) {
                     true => drop(reader.class(node, None)),
                     false => reader.member(node, index, &mut members),
                 });

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Reader, child, children, field, fields, span};
+use super::{Reader, Rule, child, children, field, fields, span};
 use crate::syntax::{Expr, ExprKind, Lambda, Literal, Operator, Pattern, Primitive, literal};
 
 const OPERATORS: [Operator; 35] = [
@@ -12,14 +12,14 @@ const OPERATORS: [Operator; 35] = [
 ];
 
 fn operator(node: Node<'_>) -> Operator {
-    let find = |part: Node<'_>| OPERATORS.into_iter().find(|&known| known == part.kind());
-    (0..2).filter_map(|index| node.child(index)).find_map(find).unwrap_or_default()
+    let find = |rule: &str| OPERATORS.into_iter().find(|&known| known == rule);
+    (0..2).find_map(|index| find(node.child(index)?.rule())).unwrap_or_default()
 }
 
 impl Reader<'_> {
     pub(super) fn expr<'t>(&mut self, node: impl Into<Option<Node<'t>>>) -> Expr {
         let mut node = node.into();
-        while let Some(outer) = node.filter(|node| node.kind() == "parenthesized_expression") {
+        while let Some(outer) = node.filter(|node| node.rule() == "parenthesized_expression") {
             self.unit.parentheses.push(span(outer).start);
             node = outer.named_child(0);
         }
@@ -37,7 +37,7 @@ impl Reader<'_> {
     }
 
     fn expr_kind(&mut self, node: Node<'_>) -> ExprKind {
-        match node.kind() {
+        match node.rule() {
             "identifier" => ExprKind::Name(self.ident(node).name),
             "method_invocation" => ExprKind::Call {
                 target: self.target(node),
@@ -99,7 +99,7 @@ impl Reader<'_> {
 
     fn literal(&self, node: Node<'_>) -> Option<Literal> {
         let text = self.text(node);
-        Some(Literal::Primitive(match node.kind() {
+        Some(Literal::Primitive(match node.rule() {
             "null_literal" => return Some(Literal::Null),
             "string_literal" => return Some(Literal::Text(literal::string(text))),
             "true" | "false" => Primitive::Boolean,
@@ -126,7 +126,7 @@ impl Reader<'_> {
     fn target(&mut self, node: Node<'_>) -> Option<Box<Expr>> {
         let object = field(node, "object")?;
         let target = Box::new(self.expr(object));
-        Some(match node.named_child(1).filter(|next| next.kind() == "super") {
+        Some(match node.named_child(1).filter(|next| next.rule() == "super") {
             Some(keyword) => {
                 Box::new(Expr { kind: ExprKind::Super(Some(target)), span: span(keyword) })
             }
@@ -136,7 +136,7 @@ impl Reader<'_> {
 
     fn binary(&mut self, node: Node<'_>) -> ExprKind {
         let (mut spine, mut first) = (Vec::new(), Some(node));
-        while let Some(link) = first.filter(|node| node.kind() == "binary_expression") {
+        while let Some(link) = first.filter(|node| node.rule() == "binary_expression") {
             spine.push(link);
             first = field(link, "left");
         }
@@ -158,7 +158,7 @@ impl Reader<'_> {
         let (mut ty, mut lengths) = (self.ty(field(node, "type")), Vec::new());
         for dimensions in fields(node, "dimensions") {
             ty = self.with_dimensions(ty, Some(dimensions));
-            if dimensions.kind() == "dimensions_expr" {
+            if dimensions.rule() == "dimensions_expr" {
                 lengths.push(self.expr(children(dimensions).pop()));
             }
         }
@@ -181,7 +181,7 @@ impl Reader<'_> {
 
     fn lambda(&mut self, node: Node<'_>) -> ExprKind {
         let params = match field(node, "parameters") {
-            Some(lone) if lone.kind() == "identifier" => vec![self.untyped_variable(lone)],
+            Some(lone) if lone.rule() == "identifier" => vec![self.untyped_variable(lone)],
             list => self.params(list).0,
         };
         let Some(body) = field(node, "body") else { return ExprKind::Unknown };

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use tree_sitter::Node;
 
-use super::{Reader, child, children, field, fields, span};
+use super::{Reader, Rule, child, children, field, fields, span};
 use crate::syntax::{
     ClassIndex, ClassKind, Expr, ExprKind, Flags, Ident, MemberDecl, MemberKind, Span, TypeKind,
     TypeRef, Variable,
@@ -16,7 +16,7 @@ impl Reader<'_> {
         let (flags, annotations) = self.modifiers(node);
         let mut member = MemberDecl { flags, annotations, span: span(node), ..Default::default() };
         let constant = Flags::PUBLIC | Flags::STATIC | Flags::FINAL;
-        match node.kind() {
+        match node.rule() {
             kind @ ("field_declaration" | "constant_declaration") => {
                 let flags = if kind == "field_declaration" { flags } else { constant };
                 let base = self.ty(field(node, "type"));
@@ -36,7 +36,7 @@ impl Reader<'_> {
                 self.enum_constant(node, class, &mut member);
             }
             "block" | "static_initializer" => {
-                let is_static = node.kind() == "static_initializer";
+                let is_static = node.rule() == "static_initializer";
                 member.kind = MemberKind::Initializer;
                 member.name = Ident { name: "<block>".into(), span: Span::at(member.span.start) };
                 member.flags.set(Flags::STATIC, is_static);
@@ -84,7 +84,7 @@ impl Reader<'_> {
             }
         } else {
             (member.kind, member.name.name) = (MemberKind::Constructor, "<init>".into());
-            if node.kind() == "constructor_declaration" {
+            if node.rule() == "constructor_declaration" {
                 member.ty.kind = TypeKind::Void;
             }
             if owner == ClassKind::Enum {
@@ -105,7 +105,7 @@ impl Reader<'_> {
     pub(super) fn params(&mut self, list: Option<Node<'_>>) -> (Vec<Variable>, Flags) {
         let (mut params, mut flags) = (Vec::new(), Flags::empty());
         for param in children(list) {
-            match param.kind() {
+            match param.rule() {
                 "formal_parameter" => params.push(self.typed_variable(param)),
                 "identifier" => params.push(self.untyped_variable(param)),
                 "spread_parameter" => {
@@ -135,7 +135,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn declared_type(&mut self, node: Node<'_>) -> TypeRef {
-        if let Some(modifiers) = node.named_child(0).filter(|first| first.kind() == "modifiers") {
+        if let Some(modifiers) = node.named_child(0).filter(|first| first.rule() == "modifiers") {
             self.unannotated(modifiers);
         }
         self.ty(field(node, "type"))

@@ -41,6 +41,23 @@ static FIELDS: LazyLock<HashMap<String, NonZeroU16>> = LazyLock::new(|| {
     ids.filter_map(|id| Some((java.field_name_for_id(id.get())?.to_owned(), id))).collect()
 });
 
+static RULES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let java = Language::from(tree_sitter_java::LANGUAGE);
+    let name = |id| java.node_kind_for_id(id).unwrap_or_default().to_owned();
+    (0..java.node_kind_count() as u16).map(name).collect()
+});
+
+trait Rule {
+    /// The same as `Node::kind`, which measures and validates a C string at every call.
+    fn rule(&self) -> &'static str;
+}
+
+impl Rule for Node<'_> {
+    fn rule(&self) -> &'static str {
+        RULES.get(usize::from(self.kind_id())).map_or("ERROR", String::as_str)
+    }
+}
+
 pub(crate) fn parse(text: &str, package: &str) -> Unit {
     let mut reader = Reader { text, package, ..Reader::default() };
     let masked = squeeze::apply(&mask::apply(text, &mut reader.unit));
@@ -69,7 +86,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn file(&mut self, root: Node<'_>) {
         for node in children(root) {
-            match node.kind() {
+            match node.rule() {
                 "import_declaration" => {
                     let path = self.path(children(node).first().copied());
                     let (is_static, on_demand) = (has(node, "static"), has(node, "asterisk"));
@@ -148,7 +165,7 @@ fn children<'t>(node: impl Into<Option<Node<'t>>>) -> Nodes<'t> {
 }
 
 fn child<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
-    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+    node.children(&mut node.walk()).find(|child| child.rule() == kind)
 }
 
 fn has(node: Node<'_>, kind: &str) -> bool {

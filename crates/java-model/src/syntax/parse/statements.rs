@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Reader, child, children, classes, field, fields, has, span};
+use super::{Reader, Rule, child, children, classes, field, fields, has, span};
 use crate::syntax::{Block, Case, Catch, Pattern, Span, Stmt, StmtKind, Switch, Variable};
 
 impl Reader<'_> {
@@ -14,7 +14,7 @@ impl Reader<'_> {
 
     /// A local class that the statement declares is in scope up to `block_end`.
     pub(super) fn statement(&mut self, node: Node<'_>, block_end: u32) -> Stmt {
-        let kind = self.nested(node, |reader| match classes::is_class(node.kind()) {
+        let kind = self.nested(node, |reader| match classes::is_class(node.rule()) {
             true => {
                 StmtKind::Class(reader.class(node, Some(Span { end: block_end, ..span(node) })))
             }
@@ -30,7 +30,7 @@ impl Reader<'_> {
 
     fn statement_kind(&mut self, node: Node<'_>) -> StmtKind {
         let (first, part) = (node.named_child(0), |name| field(node, name));
-        match node.kind() {
+        match node.rule() {
             "expression_statement" => StmtKind::Expr(self.expr(first)),
             "block" => StmtKind::Block(self.block(node)),
             "local_variable_declaration" => {
@@ -84,7 +84,7 @@ impl Reader<'_> {
 
     /// A block, a declaration or a bare expression, as a statement.
     pub(super) fn loose(&mut self, node: Node<'_>) -> Stmt {
-        match node.kind() {
+        match node.rule() {
             "block" | "local_variable_declaration" => self.statement(node, span(node).end),
             _ => Stmt { kind: StmtKind::Expr(self.expr(node)), span: span(node) },
         }
@@ -92,7 +92,7 @@ impl Reader<'_> {
 
     fn if_chain(&mut self, node: Node<'_>) -> StmtKind {
         let (mut arms, mut rest) = (Vec::new(), Some(node));
-        while let Some(arm) = rest.filter(|rest| rest.kind() == "if_statement") {
+        while let Some(arm) = rest.filter(|rest| rest.rule() == "if_statement") {
             arms.push((self.expr(field(arm, "condition")), *self.body(field(arm, "consequence"))));
             rest = field(arm, "alternative");
         }
@@ -111,7 +111,7 @@ impl Reader<'_> {
                 }
             });
         let (resources, body) = (resources.collect(), self.block(field(node, "body")));
-        let clauses = children(node).into_iter().filter(|it| it.kind() == "catch_clause");
+        let clauses = children(node).into_iter().filter(|it| it.rule() == "catch_clause");
         let catches = clauses.map(|clause| {
             let param = clause.named_child(0).unwrap_or(clause);
             let types = self.unannotated(param).first().copied();
@@ -126,10 +126,10 @@ impl Reader<'_> {
     pub(super) fn switch(&mut self, node: Node<'_>, has_value: bool) -> Box<Switch> {
         let subject = self.expr(field(node, "condition"));
         let cases = children(field(node, "body")).into_iter().map(|group| {
-            let mut case = Case { is_rule: group.kind() == "switch_rule", ..Case::default() };
+            let mut case = Case { is_rule: group.rule() == "switch_rule", ..Case::default() };
             case.body.span = span(group);
             for part in children(group) {
-                if part.kind() == "switch_label" {
+                if part.rule() == "switch_label" {
                     self.label(part, &mut case);
                     continue;
                 }
@@ -148,7 +148,7 @@ impl Reader<'_> {
     fn label(&mut self, label: Node<'_>, case: &mut Case) {
         case.is_default |= has(label, "default");
         for part in children(label) {
-            match part.kind() {
+            match part.rule() {
                 "pattern" => case.patterns.push(self.pattern(part.named_child(0).unwrap_or(part))),
                 "guard" => case.guard = Some(self.expr(part.named_child(0))),
                 _ if self.text(part) == "default" => case.is_default = true,
@@ -160,7 +160,7 @@ impl Reader<'_> {
     pub(super) fn pattern(&mut self, node: Node<'_>) -> Pattern {
         let read = |reader: &mut Self| {
             let (ty, second) = (reader.ty(node.named_child(0)), node.named_child(1));
-            if node.kind() != "record_pattern" {
+            if node.rule() != "record_pattern" {
                 return Pattern {
                     ty,
                     binding: second.map(|it| reader.ident(it)),

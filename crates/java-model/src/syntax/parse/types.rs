@@ -2,14 +2,14 @@
 
 use tree_sitter::Node;
 
-use super::{Reader, child, children, field, has, span};
+use super::{Reader, Rule, child, children, field, has, span};
 use crate::syntax::{Annotation, Flags, Primitive, Segment, TypeKind, TypeParam, TypeRef};
 
 /// The most that a class file allows.
 const MAX_DIMENSIONS: usize = 255;
 
 pub(super) fn is_annotation(node: Node<'_>) -> bool {
-    matches!(node.kind(), "annotation" | "marker_annotation")
+    matches!(node.rule(), "annotation" | "marker_annotation")
 }
 
 impl Reader<'_> {
@@ -20,7 +20,7 @@ impl Reader<'_> {
     }
 
     fn type_kind(&mut self, node: Node<'_>) -> TypeKind {
-        match node.kind() {
+        match node.rule() {
             "void_type" => TypeKind::Void,
             "integral_type" | "floating_point_type" | "boolean_type" => {
                 let row = Primitive::TABLE.iter().find(|row| row.1 == self.text(node));
@@ -36,7 +36,7 @@ impl Reader<'_> {
             "scoped_type_identifier" | "generic_type" => {
                 let mut path: Vec<Segment> = Vec::new();
                 for part in self.unannotated(node) {
-                    if let ("type_arguments", Some(last)) = (part.kind(), path.last_mut()) {
+                    if let ("type_arguments", Some(last)) = (part.rule(), path.last_mut()) {
                         last.args = Some(self.types(part));
                     } else if let TypeKind::Named(more) = self.ty(part).kind {
                         path.extend(more);
@@ -72,7 +72,7 @@ impl Reader<'_> {
         let Some(dimensions) = dimensions else { return ty };
         self.unannotated(dimensions);
         let brackets =
-            dimensions.children(&mut dimensions.walk()).filter(|n| n.kind() == "[").count();
+            dimensions.children(&mut dimensions.walk()).filter(|n| n.rule() == "[").count();
         (0..brackets.min(MAX_DIMENSIONS)).fold(ty, |ty, _| ty.into_array())
     }
 
@@ -91,7 +91,7 @@ impl Reader<'_> {
     pub(super) fn unannotated<'t>(&mut self, node: Node<'t>) -> super::Nodes<'t> {
         let mut rest = children(node);
         rest.retain(|part| {
-            if part.kind() == "modifiers" {
+            if part.rule() == "modifiers" {
                 self.unannotated(*part);
             } else if is_annotation(*part) {
                 let annotation = self.annotation(*part);
@@ -111,7 +111,7 @@ impl Reader<'_> {
             if is_annotation(modifier) {
                 annotations.push(self.annotation(modifier));
             } else {
-                flags |= Flags::from_name(&modifier.kind().to_uppercase()).unwrap_or_default();
+                flags |= Flags::from_name(&modifier.rule().to_uppercase()).unwrap_or_default();
             }
         }
         (flags, annotations)
