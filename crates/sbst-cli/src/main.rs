@@ -12,6 +12,10 @@ use clap::Parser;
 use crate::commands::{Command, Finding, error_status};
 use crate::output::Output;
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Search-based software testing
 #[derive(Parser)]
 #[command(name = "sbst", version)]
