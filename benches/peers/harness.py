@@ -1,6 +1,7 @@
 """What the peer benchmarks share: running our side, timing a peer, printing a table."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +11,16 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
+
+
+@cache
+def sbst() -> Path:
+    """The command: the one at SBST, or else a plain `--release` build."""
+    if "SBST" in os.environ:
+        return Path(os.environ["SBST"])
+    subprocess.run(["cargo", "build", "-q", "--release", "-p", "sbst-cli"], cwd=ROOT, check=True)
+    return ROOT / "target/release/sbst"
 
 
 @cache

@@ -13,10 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from harness import HERE, print_table
+from harness import HERE, ROOT, print_table, sbst
 
-ROOT = HERE.parent.parent
-SBST = ROOT / "target/release/sbst"
 SUBJECTS = Path(os.environ.get("SBST_JAVA_SUBJECTS", ROOT / "target/java-subjects"))
 PEER = HERE / "target/tools/bin/rust-code-analysis-cli"
 PROJECTS = {
@@ -47,7 +45,7 @@ def run(*command: object) -> Cost:
 
 def side_by_side(name: str, out: Path) -> list[str]:
     folder = SUBJECTS / PROJECTS[name]
-    ours: list[object] = [SBST, "java", "metrics", folder, "--out", out]
+    ours: list[object] = [sbst(), "java", "metrics", folder, "--out", out]
     peer: list[object] = [PEER, "--metrics", "-O", "json", "-p", folder]
     # It sets two of its jobs aside, so on two cores its default is one worker.
     every_core = [*peer, "--num-jobs", (os.cpu_count() or 1) + 2]
@@ -68,13 +66,12 @@ def growth(work: Path, part: int) -> list[str]:
         files = random.Random(1).sample(files, len(files))[: len(files) // part]
         sources.extractall(work / "jdk", files)
     size = sum(file.file_size for file in files) / 1e6
-    cost = run(SBST, "java", "metrics", work / "jdk", "--out", work / "out.csv")
+    cost = run(sbst(), "java", "metrics", work / "jdk", "--out", work / "out.csv")
     times = [f"{cost.wall:.1f}", f"{cost.cpu:.1f}", f"{cost.cpu / size:.2f}"]
     return [str(len(files)), f"{size:.0f}", *times, f"{cost.megabytes:.0f}"]
 
 
 def main() -> None:
-    subprocess.run(["cargo", "build", "-q", "--release", "-p", "sbst-cli"], cwd=ROOT, check=True)
     subprocess.run([ROOT / ".ci/java-subjects", SUBJECTS], check=True)
     if not PEER.exists():
         install = ["cargo", "install", "--locked", "rust-code-analysis-cli@0.0.25", "--root"]

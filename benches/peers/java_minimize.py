@@ -11,24 +11,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from harness import HERE, print_table
+from harness import print_table, sbst
 from java_reference import CLASSPATH, COLLECTIONS, SUBJECTS, WORK, Subject, expected, jdk, output
 
 OUT = WORK / f"out-{os.getpid()}"
-
-
-@cache
-def sbst() -> Path:
-    if "SBST" in os.environ:
-        return Path(os.environ["SBST"])
-    root = HERE.parent.parent
-    subprocess.run(["cargo", "build", "-q", "--release", "-p", "sbst-cli"], cwd=root, check=True)
-    return root / "target/release/sbst"
 
 
 def command(subject: Subject, tests: list[str], *options: object) -> list[object]:
