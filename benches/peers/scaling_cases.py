@@ -211,7 +211,7 @@ def annealing() -> Iterator[Case]:
         yield case(100, "--sampler", sampler, shape="dense")
     yield from (case(5_000, layout=layout) for layout in ("gset", "qbsolv", "json"))
     yield from (case(5_000, *options) for options in (JSON, REPORT, ["--samples", "samples.json"]))
-    yield case(1_000, "--sampler", "sa", "--part-size", 50, "--part-reads", 1)
+    yield case(300, "--sampler", "sa", "--part-size", 50, "--part-reads", 1)
     yield Case(
         "anneal",
         "reads",
@@ -282,7 +282,7 @@ def tuning() -> Iterator[Case]:
     run = ["--dir", "state", *REPORT, "--trials"]
     yield Case("tune run", "trials", 200, lambda n: [make.study(20, 2), *run, n])
     yield Case("tune run", "classes", 2_000, lambda n: [make.study(n, 2), *run, 100])
-    yield Case("tune run", "parameters", 2, lambda n: [make.study(20, n), *run, 100])
+    yield Case("tune run", "parameters", 6, lambda n: [make.study(20, n), *run, 100])
 
 
 def java() -> Iterator[Case]:

@@ -41,6 +41,7 @@ class Work:
 WORKS = [
     Work("nsga2", "zdt1", 100, 25_000, ("heuropt", "moors", "pygmo", "pymoo")),
     Work("nsga2", "zdt1", 1_000, 100_000, ("heuropt", "moors", "pygmo")),
+    Work("nsga2", "zdt1", 1_000, 200_000, ()),
     Work("nsga3", "dtlz2", 92, 23_000, ("heuropt", "pygmo", "pymoo")),
     Work("spea2", "zdt1", 100, 25_000, ("heuropt", "pymoo")),
     Work("ibea", "zdt1", 100, 25_000, ("heuropt",)),
