@@ -47,7 +47,7 @@ pub struct Analysis {
     /// The fitted stages, with the boundary and the footprints.
     pub model: Model,
     /// Why searches or folds were cut short, if they were.
-    pub stopped: Option<StopReason>,
+    pub stop: Option<StopReason>,
 }
 
 /// Runs every stage, with [`Settings`] or with the defaults for a [`Goal`](crate::Goal).
@@ -112,20 +112,18 @@ impl Settings {
         report(0);
         let (mut steps, outcomes, scaled_scores) =
             self.fit(&data.features, &data.performance, watch)?;
-        let mut stopped = watch.reason();
+        let mut stop = watch.reason();
         let order = shuffled(instances, self.seed.split(5));
         let mut held_out = Vec::new();
         for fold in 0..folds {
             report(fold + 1);
             let (test, train): (Vec<_>, Vec<_>) =
                 (0..instance_of.len()).partition(|&row| order[instance_of[row]] % folds == fold);
-            let choices = stopped
-                .is_none()
-                .then(|| self.hold_out(&data, &train, &test, watch))
-                .transpose()?;
+            let choices =
+                stop.is_none().then(|| self.hold_out(&data, &train, &test, watch)).transpose()?;
             // A fold whose searches were cut short would judge another method.
-            stopped = watch.reason();
-            held_out.extend(choices.filter(|_| stopped.is_none()).unwrap_or_default());
+            stop = watch.reason();
+            held_out.extend(choices.filter(|_| stop.is_none()).unwrap_or_default());
         }
         report(folds + 1);
         let validation =
@@ -173,7 +171,7 @@ impl Settings {
             recommended,
             validation,
             model,
-            stopped,
+            stop,
         })
     }
 

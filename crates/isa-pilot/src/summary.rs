@@ -39,7 +39,7 @@ pub struct Summary {
     /// What was left out or filled in.
     pub notes: Vec<String>,
     /// Why the analysis was cut short, if it was.
-    pub stopped: Option<StopReason>,
+    pub stop: Option<StopReason>,
 }
 
 /// A selected feature.
@@ -128,7 +128,7 @@ impl Analysis {
             hard_footprint: (&model.footprints().hard).into(),
             adequacy: self.adequacy.clone(),
             notes: data.notes.clone(),
-            stopped: self.stopped,
+            stop: self.stop,
         }
     }
 

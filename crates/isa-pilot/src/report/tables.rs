@@ -51,11 +51,11 @@ impl Summary {
             .collect_vec();
         let easy = (!easy.is_empty())
             .then(|| format!("Nearly all instances are easy in {}.", some_of(easy)));
-        let stopped = self.stopped.map(|reason| {
+        let stop = self.stop.map(|reason| {
             let held_out = self.validation.as_ref().map_or(0, |it| it.held_out);
             format!("The analysis was cut short, with {held_out} instances held out, as {reason}.")
         });
-        chain!([advice], easy, stopped).join("\n")
+        chain!([advice], easy, stop).join("\n")
     }
 
     /// Each technique's mean and footprints.

@@ -150,13 +150,10 @@ fn a_stopped_analysis_keeps_its_model_and_its_whole_folds() {
     settings.sifting = Some(isa_pilot::Sifting { clusters: 2, ..Default::default() });
     let held_out = (0..4).map(|fits| {
         let analysis = Analyzer::new(settings).observer(&After(fits, 0.into())).run(&data).unwrap();
-        assert_eq!(
-            (analysis.stopped, analysis.recommended.len()),
-            (Some(StopReason::Cancelled), 100)
-        );
+        assert_eq!((analysis.stop, analysis.recommended.len()), (Some(StopReason::Cancelled), 100));
         analysis.validation.map(|it| it.held_out)
     });
     assert_eq!(held_out.collect_vec(), [None, None, Some(20), Some(40)]);
     let late = Analyzer::new(settings).time(Duration::ZERO).run(&data).unwrap();
-    assert_eq!(late.stopped, Some(StopReason::Time));
+    assert_eq!(late.stop, Some(StopReason::Time));
 }
