@@ -88,7 +88,8 @@ impl Analysis {
         let by_source =
             gaps.fold(by_source, |map, (gap, number)| map.circle(number, gap.centre, gap.radius));
         let is_hard = self.outcomes.easy.iter().map(|&easy| Some((!easy).into()));
-        let hardness = Map::groups("Easy and hard, with its footprint", ["easy", "hard"], is_hard);
+        let hardness =
+            Map::groups("Easy and hard, with the hard footprint", ["easy", "hard"], is_hard);
         let hardness = hardness.region(1, self.model.footprints().hard.region.rings());
         page.heading("The benchmark").maps(atlas, [by_source, hardness]);
         page.text(

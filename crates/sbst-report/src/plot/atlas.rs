@@ -15,6 +15,8 @@ pub(super) type Point = [f64; 2];
 /// The side of a map in its own units, and the room around it for the axes.
 const SIDE: f64 = 1000.0;
 const VIEW: &str = "-115 -20 1135 1135";
+/// Colours take this many turns, since the one that is drawn last would hide the others.
+const BATCHES: usize = 10;
 
 /// Named points in a plane, which [`Map`]s colour in different ways. Both axes have one scale.
 ///
@@ -107,26 +109,19 @@ impl<'a> Sheet<'a> {
 
     /// `index` is the id of the element that holds [`Self::index`].
     pub fn draw(&self, map: &Map, index: &str) -> Markup {
-        let mut dots = vec![String::new(); map.colours.len()];
-        for &(at, [x, y]) in &self.shown {
-            let _ = write!(dots[map.colour_of(at)], "M{x} {y}h0");
-        }
-        // Rare colours come last, so that they stay in sight.
-        let mut layers: Vec<_> =
-            dots.iter().zip(&map.colours).filter(|it| !it.0.is_empty()).collect();
-        layers.sort_by_key(|(dots, _)| std::cmp::Reverse(dots.len()));
+        let regions: Vec<_> =
+            map.regions().map(|(colour, rings)| (colour, self.path(rings))).collect();
         html! {
             figure {
                 figcaption { (printable(&map.title)) }
                 svg role="img" aria-label=(printable(&map.title)) viewBox=(VIEW) data-index=(index) {
                     (self.axes())
                     path.outline d=(self.path(&self.atlas.outline)) {}
-                    @for (colour, rings) in map.regions() {
-                        path.region d=(self.path(rings)) fill=(colour) stroke=(colour) {}
+                    @for (colour, path) in &regions { path.region d=(path) fill=(colour) {} }
+                    @for batch in self.shown.chunks(self.shown.len().div_ceil(BATCHES).max(1)) {
+                        (self.dots(map, batch))
                     }
-                    @for (dots, (_, colour)) in layers {
-                        path.dots d=(dots) stroke=(colour) stroke-width=(self.dot) {}
-                    }
+                    @for (_, path) in &regions { path.edge d=(path) {} }
                     @for (label, centre, radius) in &map.circles {
                         @let [x, y] = self.locate(*centre);
                         circle cx=(x) cy=(y) r=((self.locate([centre[0] + radius, centre[1]])[0]).abs_diff(x)) {}
@@ -134,6 +129,18 @@ impl<'a> Sheet<'a> {
                     }
                 }
                 (map.legend())
+            }
+        }
+    }
+
+    fn dots(&self, map: &Map, points: &[(usize, [i32; 2])]) -> Markup {
+        let mut paths = vec![String::new(); map.colours.len()];
+        for &(at, [x, y]) in points {
+            let _ = write!(paths[map.colour_of(at)], "M{x} {y}h0");
+        }
+        html! {
+            @for (path, (_, colour)) in paths.iter().zip(&map.colours).filter(|it| !it.0.is_empty()) {
+                path.dots d=(path) stroke=(colour) stroke-width=(self.dot) {}
             }
         }
     }
