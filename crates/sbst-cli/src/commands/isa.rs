@@ -45,7 +45,7 @@ struct Choices {
     /// Higher results are better
     #[arg(long, conflicts_with = "minimize")]
     maximize: bool,
-    /// Lower results are better [default]
+    /// Lower results are better, which is the default
     #[arg(long)]
     minimize: bool,
     /// Good is within this share of the instance's best [default: 0.05]
