@@ -285,6 +285,19 @@ def tuning() -> Iterator[Case]:
     yield Case("tune run", "parameters", 6, lambda n: [make.study(20, n), *run, 100])
 
 
+def instance_spaces() -> Iterator[Case]:
+    def case(*options: object, shape: str = "") -> Case:
+        def arguments(n: int) -> list[object]:
+            return [make.instances(n, 6, 3, shape), "--out", "space", *options]
+
+        return Case("isa", described("instances", shape, *options), 5_000, arguments)
+
+    yield from (case(shape=shape) for shape in ("", "ties", "clump", "sources"))
+    yield from (case("--svm"), case("--dimensions", 3))
+    yield Case("isa", "features", 50, lambda n: [make.instances(300, n, 3, ""), *REPORT])
+    yield Case("isa", "techniques", 20, lambda n: [make.instances(300, 6, n, ""), *REPORT])
+
+
 def java() -> Iterator[Case]:
     def metrics(shape: str, *options: object) -> Case:
         return Case(
@@ -344,6 +357,7 @@ CASES = [
         search,
         annealing,
         tuning,
+        instance_spaces,
         java,
         library,
     )

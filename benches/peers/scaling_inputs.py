@@ -331,3 +331,19 @@ def java(rng: Random, size: int, shape: str = "") -> dict[str, str]:
     main = "public static void main(String[] arguments) { new C0().m0(1); }"
     classes["Main"] = f"public class Main {{ {main} }}"
     return {f"p/{file}.java": f"package p;\n{text}\n" for file, text in classes.items()}
+
+
+@generated(".csv")
+def instances(rng: Random, count: int, features: int, techniques: int, shape: str) -> str:
+    """MATILDA's metadata. Three hidden traits drive both the features and the results."""
+    mixes = [[rng.gauss(0, 1) for _ in range(3)] for _ in range(features + techniques)]
+
+    def row(number: int) -> str:
+        spread = 1e-3 if shape == "clump" and number % 10 else 1
+        traits = [rng.gauss(0, spread) for _ in range(3)]
+        sums = (sum(map(float.__mul__, mix, traits)) + rng.gauss(0, spread / 2) for mix in mixes)
+        cells = (f"{2 ** (value / 2):.{0 if shape == 'ties' else 7}f}" for value in sums)
+        return f"i{number},s{number if shape == 'sources' else number % 3},{','.join(cells)}"
+
+    names = [f"feature_{at}" for at in range(features)] + [f"algo_{at}" for at in range(techniques)]
+    return lines(map(row, range(count)), ",".join(["instances", "source", *names]))
