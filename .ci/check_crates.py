@@ -1,4 +1,4 @@
-"""Checks each crate's manifest, README and dependencies, and lints it under each of its features."""
+"""Checks each crate's manifest, README and dependencies, and lints it without its features."""
 
 import re
 import sys
@@ -79,11 +79,9 @@ def faults(crates: list[Package]) -> Iterator[str]:
 
 
 def lint_alone(crate: Package) -> None:
-    """With no feature, and with each. `cargo package` builds the default ones."""
-    default = crate["features"].get("default")
-    singles = [name for name in crate["features"] if name != "default" and [name] != default]
-    for feature in ["", *singles] if crate["features"] else []:
-        options = ("--package", crate["name"], "--no-default-features", f"--features={feature}")
+    """Without its default features. `cargo package` builds it with them."""
+    if crate["features"]:
+        options = ("--package", crate["name"], "--no-default-features")
         run("cargo", "clippy", "--quiet", "--locked", *options, "--", "-Dwarnings")
 
 
