@@ -1,6 +1,6 @@
 //! Options that mean the same in every command. Add one with `#[command(flatten)]`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -68,6 +68,11 @@ fn page_path(path: PathBuf) -> Result<PathBuf, &'static str> {
         return Err("that file exists and is not named .html, so it is not overwritten");
     }
     Ok(path)
+}
+
+/// Whether both paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 impl ReportOption {

@@ -10,7 +10,7 @@ use isa_pilot::{
 use serde::Serialize;
 
 use super::Finding;
-use crate::options::{ReportOption, ThreadsOption, TimeOption};
+use crate::options::{ReportOption, ThreadsOption, TimeOption, is_same_file};
 use crate::output::{Output, note, rounded, table};
 use crate::progress::Watcher;
 
@@ -131,11 +131,7 @@ impl Args {
             .with_context(|| format!("cannot make {}", folder.display()))?;
         for input in self.choices.performance.iter().chain([&self.table]) {
             let name = input.file_name().unwrap_or_default();
-            let is_there = folder
-                .join(name)
-                .canonicalize()
-                .ok()
-                .is_some_and(|it| input.canonicalize().is_ok_and(|own| own == it));
+            let is_there = is_same_file(&folder.join(name), input);
             ensure!(
                 !(is_there && Analysis::writes(&name.to_string_lossy())),
                 "{} would be overwritten; choose another --out",

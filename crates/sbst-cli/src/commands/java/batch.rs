@@ -9,7 +9,7 @@ use sbst_report::{Report, Table};
 use super::history::{ResumeOptions, SetupOptions, clipped, jar_advice};
 use super::repairs::add_repairs;
 use crate::commands::Finding;
-use crate::options::ReportOption;
+use crate::options::{ReportOption, is_same_file};
 use crate::output::{Output, table};
 use crate::progress::Watcher;
 
@@ -41,8 +41,7 @@ impl Args {
         let snapshots = Snapshot::read_list(&self.list)?;
         ensure!(!snapshots.is_empty(), "{} lists no snapshot", self.list.display());
         if let Some(out) = &self.out {
-            let is_list =
-                out.canonicalize().is_ok_and(|it| self.list.canonicalize().ok() == Some(it));
+            let is_list = is_same_file(out, &self.list);
             ensure!(!is_list, "--out {} would overwrite the list", out.display());
             let folder = std::path::absolute(out)?.with_file_name("");
             ensure!(folder.is_dir(), "there is no folder {} for --out", folder.display());
