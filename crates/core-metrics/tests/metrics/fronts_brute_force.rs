@@ -151,19 +151,44 @@ proptest! {
         prop_assume!(cut < all.len());
         let points = Points::from_rows(all.rows().take(cut)).unwrap();
         let reference = Points::from_rows(all.rows().skip(cut)).unwrap();
-        let least = |distance: fn(Vec<f64>) -> f64| -> Vec<f64> {
-            let to = |a: &[f64], z: &[f64]| distance(a.iter().zip(z).map(|(a, z)| a - z).collect());
-            let nearest = |z| points.rows().map(|a| to(a, z)).fold(f64::MAX, f64::min);
-            reference.rows().map(nearest).collect()
-        };
-        let mean = |values: Vec<f64>| values.iter().sum::<f64>() / values.len() as f64;
-        let igd = mean(least(|gaps| gaps.into_iter().fold(0.0, f64::hypot)));
-        let plus = mean(least(|gaps| gaps.into_iter().filter(|g| *g > 0.0).fold(0.0, f64::hypot)));
-        let shifts = least(|gaps| gaps.into_iter().fold(f64::MIN, f64::max));
-        assert_close(indicators::igd(&points, &reference).unwrap(), igd, "IGD");
-        assert_close(indicators::igd_plus(&points, &reference).unwrap(), plus, "IGD+");
-        let epsilon = indicators::additive_epsilon(&points, &reference).unwrap();
-        assert_eq!(epsilon, shifts.into_iter().fold(f64::MIN, f64::max));
+        check_distances(&points, &reference);
+    }
+}
+
+fn check_distances(points: &Points, reference: &Points) {
+    let least = |distance: fn(f64, f64) -> f64| -> Vec<f64> {
+        let gaps =
+            |a: &[f64], z: &[f64]| a.iter().zip(z).map(|(a, z)| a - z).fold(f64::MIN, distance);
+        reference
+            .rows()
+            .map(|z| points.rows().map(|a| gaps(a, z)).fold(f64::MAX, f64::min))
+            .collect()
+    };
+    let mean_root =
+        |squares: Vec<f64>| squares.iter().map(|it| it.sqrt()).sum::<f64>() / squares.len() as f64;
+    let igd = mean_root(least(|sum, gap| sum.max(0.0) + gap * gap));
+    let plus = mean_root(least(|sum, gap| sum.max(0.0) + gap.max(0.0).powi(2)));
+    assert_close(indicators::igd(points, reference).unwrap(), igd, "IGD");
+    assert_close(indicators::igd_plus(points, reference).unwrap(), plus, "IGD+");
+
+    // In rising order, no reference point can be passed over.
+    let shifts = least(f64::max);
+    let mut rising = Vec::from_iter(0..shifts.len());
+    rising.sort_by(|&a, &b| shifts[a].total_cmp(&shifts[b]));
+    for reference in [reference, &reference.select(&rising)] {
+        let epsilon = indicators::additive_epsilon(points, reference).unwrap();
+        assert_eq!(epsilon, shifts[rising[shifts.len() - 1]]);
+    }
+}
+
+#[test]
+fn distances_between_larger_sets() {
+    for shape in SHAPES {
+        for (count, objectives) in [(417, 1), (1_024, 2), (1_025, 3), (2_100, 5)] {
+            let points = sample(shape, count, objectives, 3);
+            check_distances(&points, &sample(shape, 150, objectives, 4));
+            check_distances(&points, &sample(Shape::Cube, 150, objectives, 5));
+        }
     }
 }
 
