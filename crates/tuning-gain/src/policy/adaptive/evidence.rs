@@ -7,6 +7,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::basis::Basis;
+use super::gaussian::Likelihood;
 use crate::{Configuration, IndexMap, Runs};
 
 pub(super) const SIGNALS: [f64; 7] = [0.0, 0.1, 0.3, 0.7, 0.95, 0.995, 0.9999];
@@ -37,8 +38,8 @@ impl Mean {
 
 /// A weighted regression of the means on their vectors, with the subject's level taken out.
 pub(super) struct Fit {
-    pub gram: DMatrix<f64>,
-    pub moment: DVector<f64>,
+    /// Of the effects, in units of the root of the signal.
+    pub likelihood: Likelihood,
     /// Twice the negative logarithm of the likelihood, if all effects were zero.
     pub deviance: f64,
     pub weight: f64,
@@ -98,8 +99,7 @@ impl Evidence {
         let values = values.add_scalar(-centre.1).component_mul(&roots);
         let of_weights = weight.ln() - weights.iter().map(|weight| weight.ln()).sum::<f64>();
         Fit {
-            gram: &scaled * scaled.transpose(),
-            moment: &scaled * &values,
+            likelihood: Likelihood::new(&scaled, &values, signal),
             deviance: of_noise + of_weights + values.norm_squared(),
             weight,
             centre,

@@ -4,7 +4,7 @@
 //! Each subject is judged against what all the others say, so its runs are never counted twice.
 
 use super::evidence::{Evidence, Fit, SIGNALS};
-use super::gaussian::{Factor, Gaussian};
+use super::gaussian::{Factor, Gaussian, Prior};
 
 /// The correlation of a follower's effects with the shared ones.
 const FOLLOWING: f64 = 0.9;
@@ -58,15 +58,20 @@ impl Pool {
         let mut pool = self.clone();
         let mut shares = vec![normalized(self.counts); subjects.len()];
         let mut posteriors = Vec::new();
+        let dimensions = self.shared.shift.len();
+        let loner = loner(dimensions);
         for _ in 0..PASSES {
-            let votes: Vec<_> =
-                subjects.iter().zip(&shares).map(|(e, shares)| vote(&e.fits, shares)).collect();
+            let votes: Vec<_> = subjects
+                .iter()
+                .zip(&shares)
+                .map(|(e, shares)| vote(&e.fits, shares, dimensions))
+                .collect();
             pool.shared = self.shared.clone();
             votes.iter().for_each(|vote| pool.shared.add(1.0, vote));
             let judge = |(evidence, vote): (&&Evidence, &Factor)| {
                 let mut others = pool.shared.clone();
                 others.add(-1.0, vote);
-                judged(&others, &evidence.fits)
+                judged([&loner, &follower(&others)], &evidence.fits)
             };
             posteriors = subjects.iter().zip(&votes).map(judge).collect();
             for _ in 0..MIXING_STEPS {
@@ -98,7 +103,7 @@ impl Pool {
 
     /// The posterior of a subject of which nothing is known.
     pub fn newcomer(&self) -> Posterior {
-        let priors = priors(&self.shared).map(Gaussian::new);
+        let priors = [loner(self.shared.shift.len()), follower(&self.shared)].map(|it| it.gaussian);
         let effects = (0..KINDS).map(|kind| priors[usize::from(correlation(kind) > 0.0)].clone());
         Posterior { shares: normalized(self.counts), effects: effects.collect() }
     }
@@ -116,43 +121,35 @@ impl Pool {
     }
 }
 
-/// The likelihood of a subject's effects, in units of the root of the signal.
-fn likelihood(fits: &[Fit], kind: usize) -> Factor {
-    let (fit, signal) = (&fits[signal_of(kind)], SIGNALS[signal_of(kind)]);
-    Factor { precision: &fit.gram * signal, shift: &fit.moment * signal.sqrt() }
-}
-
 /// What a subject says of the shared effects.
-fn vote(fits: &[Fit], shares: &Shares) -> Factor {
-    let mut vote = Factor::isotropic(fits[0].moment.len(), 0.0);
+fn vote(fits: &[Fit], shares: &Shares, dimensions: usize) -> Factor {
+    let mut vote = Factor::isotropic(dimensions, 0.0);
     for kind in (0..KINDS).filter(|&kind| correlation(kind) > 0.0) {
-        vote.add(shares[kind], &likelihood(fits, kind).blurred(FOLLOWING, 1.0 - FOLLOWING.powi(2)));
+        let likelihood = &fits[signal_of(kind)].likelihood;
+        vote.add(shares[kind], &likelihood.blurred(FOLLOWING, 1.0 - FOLLOWING.powi(2)));
     }
     vote
 }
 
-/// The effects of a loner and of a follower, before their runs.
-fn priors(shared: &Factor) -> [Factor; 2] {
-    let own = (1.0 - FOLLOWING.powi(2)) / FOLLOWING.powi(2);
-    [Factor::isotropic(shared.shift.len(), 1.0), shared.blurred(FOLLOWING.recip(), own)]
+/// A loner's effects before its runs.
+fn loner(dimensions: usize) -> Prior {
+    Prior::new(Factor::isotropic(dimensions, 1.0))
 }
 
-/// A posterior as if all kinds were equally common.
-fn judged(others: &Factor, fits: &[Fit]) -> Posterior {
-    let fitted = |factor: Factor| {
-        let shift = factor.shift.clone();
-        let gaussian = Gaussian::new(factor);
-        (gaussian.sharpness() - gaussian.mean.dot(&shift), gaussian)
-    };
-    let priors = priors(others).map(|prior| (fitted(prior.clone()).0, prior));
+/// A follower's effects before its runs.
+fn follower(shared: &Factor) -> Prior {
+    let own = (1.0 - FOLLOWING.powi(2)) / FOLLOWING.powi(2);
+    Prior::new(shared.blurred(FOLLOWING.recip(), own))
+}
+
+/// A posterior as if all kinds were equally common, from a loner's prior and a follower's.
+fn judged(priors: [&Prior; 2], fits: &[Fit]) -> Posterior {
     let (mut deviances, mut effects) = ([0.0; KINDS], Vec::with_capacity(KINDS));
     for (kind, deviance) in deviances.iter_mut().enumerate() {
-        let (before, prior) = &priors[usize::from(correlation(kind) > 0.0)];
-        let mut posterior = likelihood(fits, kind);
-        posterior.add(1.0, prior);
-        let (after, gaussian) = fitted(posterior);
-        *deviance = fits[signal_of(kind)].deviance + after - before;
-        effects.push(gaussian);
+        let (prior, fit) = (priors[usize::from(correlation(kind) > 0.0)], &fits[signal_of(kind)]);
+        let (posterior, of_effects) = prior.after(&fit.likelihood);
+        *deviance = fit.deviance + of_effects;
+        effects.push(posterior);
     }
     let least = deviances.into_iter().fold(f64::INFINITY, f64::min);
     Posterior {
@@ -206,7 +203,8 @@ mod tests {
             (-residuals.dot(&solved) / 2.0).exp() / covariance.determinant().sqrt()
         };
         let expected = normalized(std::array::from_fn(density));
-        for (found, expected) in judged(&others, &evidence.fits).shares.into_iter().zip(expected) {
+        let found = judged([&loner(basis.dimensions), &follower(&others)], &evidence.fits);
+        for (found, expected) in found.shares.into_iter().zip(expected) {
             assert!((found - expected).abs() < 1e-4, "{found} for {expected}");
         }
     }
