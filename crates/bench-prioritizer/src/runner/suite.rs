@@ -228,3 +228,17 @@ fn exactly(name: &str) -> String {
         .flat_map(|c| r".[\()*+?{|^$".contains(c).then_some('\\').into_iter().chain([c]));
     format!("^{}$", escaped.collect::<String>())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_criterion_name_never_passes_for_an_option() {
+        let suite = Suite::new(Harness::Criterion, ["./bench"]);
+        let listed = "--test (x): benchmark\nsort/10: benchmark\n";
+        let targets = suite.targets(listed, Path::new(""), |_| false).unwrap();
+        assert_eq!(targets[0].arguments, ["./bench", "--bench", r"^--test \(x\)$"]);
+        assert_eq!(targets[1].arguments, ["./bench", "--bench", "--exact", "sort/10"]);
+    }
+}
