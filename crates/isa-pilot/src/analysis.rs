@@ -4,9 +4,8 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
-use sbst_traits::{Observer, Progress, Seed, StopReason};
+use sbst_traits::{Observer, Progress, Seed, StopReason, some_of};
 
-use crate::data::some_of;
 use crate::error::Result;
 use crate::matrix::shuffled;
 use crate::model::{Parts, Steps};

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 use ndarray::ArrayView1;
+use sbst_traits::some_of;
 
-use crate::data::{Dataset, some_of};
+use crate::data::Dataset;
 use crate::error::{Error, Result};
 use crate::matrix::share;
 

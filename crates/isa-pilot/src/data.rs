@@ -196,14 +196,3 @@ pub(crate) fn numbered(keys: impl IntoIterator<Item = impl Hash + Eq>) -> (Vec<u
     let of_each = keys.into_iter().enumerate().map(number).collect();
     (firsts, of_each)
 }
-
-/// The first few of `names`, for a message.
-pub(crate) fn some_of(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
-    let mut names = names.into_iter();
-    let first = names.by_ref().take(8).map(|name| format!("`{name}`")).join(", ");
-    match names.count() {
-        0 if first.is_empty() => "none".into(),
-        0 => first,
-        more => format!("{first} and {more} more"),
-    }
-}

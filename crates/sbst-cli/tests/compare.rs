@@ -100,3 +100,25 @@ fn bad_tables_say_what_is_wrong() {
         assert!(message.contains("results.csv"), "{message}");
     }
 }
+
+#[test]
+fn rows_are_not_pooled_across_a_column_that_splits_every_group() {
+    let table = |name: &str, level: fn(usize) -> String| {
+        let rows = (0..16).map(|at| format!("t{},{},{at}\n", at / 8, level(at % 8)));
+        format!("technique,{name},value\n{}", rows.collect::<String>())
+    };
+    let metrics = table("metric", |at| ["coverage", "time"][at % 2].into());
+    let budgets = table("budget", |at| (60 << (at % 2)).to_string());
+    for (table, expected) in [(&metrics, "`metric`, as `coverage` and `time`"), (&budgets, "`60`")]
+    {
+        let (status, message) = compare(table, &[]);
+        assert!(status == 2 && message.contains(expected), "{message}");
+    }
+    assert_eq!(json(&metrics, &["--subject", "metric"])["subjects"], 2);
+
+    let numbered = table("id", |at| format!("run{at}"));
+    let with_status = "technique,status,value\na,ok,1\na,late,2\nb,ok,3\nb,ok,4\n";
+    for table in [&budgets.replace("budget", "Random seed"), &numbered, with_status] {
+        assert_eq!(json(table, &[])["subjects"], 1);
+    }
+}

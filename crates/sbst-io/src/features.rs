@@ -33,9 +33,11 @@ impl Numbers {
         Self { column, values: Vec::new(), lead: 0, first_error: None }
     }
 
-    /// Takes its cell of `row`.
+    /// Takes its cell of `row`. `True` and `False`, in any case, are 1 and 0.
     pub fn add(&mut self, row: Row<'_>) {
-        match row.optional_number(self.column) {
+        let cell = row.get(self.column);
+        let truth = ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word));
+        match truth.map_or_else(|| row.optional_number(self.column), |it| Ok(Some(it as f64))) {
             Ok(value) => {
                 self.lead += isize::from(value.is_some());
                 self.values.push(value.unwrap_or(f64::NAN));

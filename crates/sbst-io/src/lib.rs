@@ -19,6 +19,8 @@ mod names;
 #[cfg(feature = "process")]
 pub mod process;
 #[cfg(feature = "read")]
+mod repetitions;
+#[cfg(feature = "read")]
 mod table;
 #[cfg(feature = "read")]
 mod text;
@@ -40,6 +42,8 @@ pub use junit::{JunitReport, Outcome, TestCase};
 pub use model_file::Format;
 #[cfg(feature = "read")]
 pub use names::Names;
+#[cfg(feature = "read")]
+pub use repetitions::{Factor, Repetitions};
 #[cfg(feature = "read")]
 pub use table::{Column, Row, Table};
 #[cfg(feature = "read")]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -12,6 +12,8 @@ use sbst_traits::Observer;
 /// A process that prints more than this, 256 MiB, is stopped.
 pub const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 
+/// This much more needs a new block of the disk.
+const BLOCK_BYTES: usize = 4096;
 /// How long a process has to clean up after SIGTERM.
 #[cfg(unix)]
 const GRACE: Duration = Duration::from_millis(500);
@@ -134,10 +136,21 @@ fn watch(
     };
     let elapsed = start.elapsed();
     drop(group);
-    Ok(Finished { ending, stdout: read_back(stdout)?, stderr: read_back(stderr)?, elapsed })
+    let finished =
+        Finished { ending, stdout: read_back(&stdout)?, stderr: read_back(&stderr)?, elapsed };
+    check_room(&stdout).map(|()| finished)
 }
 
-fn read_back(mut file: File) -> io::Result<String> {
+/// On a full disk the output is cut short, and would pass for another result or for a failure.
+fn check_room(mut file: &File) -> io::Result<()> {
+    file.write_all(&[0; BLOCK_BYTES]).map_err(|cause| {
+        let folder = std::env::temp_dir();
+        let problem = format!("its output cannot be kept in {}: {cause}", folder.display());
+        io::Error::new(cause.kind(), problem)
+    })
+}
+
+fn read_back(mut file: &File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;

@@ -43,3 +43,11 @@ fn the_wrong_file_is_answered_with_the_right_command() {
         assert!(message.contains("`coverage json --show-contexts`"), "{message}");
     }
 }
+
+#[test]
+fn a_report_below_a_warning_is_not_taken_for_a_list() {
+    for report in [REPORT, "<?xml version=\"1.0\"?>\n<report/>", "SF:a.c\nDA:1,1\nend_of_record"] {
+        let message = read(&format!("warning: no source for a.py\r\n{report}")).unwrap_err();
+        assert!(message.to_string().contains("line 2: a report starts here"), "{message}");
+    }
+}

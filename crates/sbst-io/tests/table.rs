@@ -103,6 +103,7 @@ fn files_that_are_no_such_table_say_why() {
         (b"", "it is empty"),
         (b"Title\ntest_name;price\n", "line 2: no column is named `cost`; the header has `test"),
         (b"test_name,Cost,COST\n", "column 3 (COST): column 2 has the same name"),
+        (b"test_name,cost\n,[s]\na,1\n", "the cell is empty; if the row has the units"),
         (b"PK\x03\x04\xff\0", "it is a zip archive"),
         (b"\xd0\xcf\x11\xe0\xa1", "an old or password-protected workbook"),
         (b"\x7fELF\0\n\xe9", "line 2: this is not text"),

@@ -12,4 +12,4 @@ pub use observer::{CancelToken, Observer, Progress};
 pub use optimizer::{Optimizer, Scored};
 pub use problem::{Evaluation, Problem};
 pub use seed::Seed;
-pub use setting::{SettingError, require, require_within};
+pub use setting::{SettingError, require, require_within, some_of};

@@ -44,3 +44,19 @@ pub fn require_within<T: PartialOrd + Display>(
     let expected = format_args!("from {} to {}", range.start(), range.end());
     require(range.contains(&value), name, &value, expected)
 }
+
+/// The first few of `names`, for a message.
+///
+/// ```
+/// assert_eq!(sbst_traits::some_of(1..=9), "`1`, `2`, `3`, `4`, `5` and 4 more");
+/// assert_eq!(sbst_traits::some_of(0..0), "none");
+/// ```
+pub fn some_of(names: impl IntoIterator<Item = impl Display>) -> String {
+    let mut names = names.into_iter();
+    let first: Vec<_> = names.by_ref().take(5).map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 if first.is_empty() => "none".into(),
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}

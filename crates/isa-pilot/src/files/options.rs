@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use sbst_traits::some_of;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::data::some_of;
 use crate::error::require_share;
 use crate::matrix::sample;
 use crate::{Classifier, Dataset, Error, Result, Settings, Sifting, TraceMethod};

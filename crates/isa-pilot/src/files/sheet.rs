@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use ndarray::Array2;
-use sbst_io::{Column, Csv, Numbers, Table};
+use sbst_io::{Column, Csv, Factor, Numbers, Repetitions, Table};
+use sbst_traits::some_of;
 
-use crate::data::some_of;
 use crate::{Columns, Error, Result};
 
 /// What the column of names may be called. The first that a table has is taken.
@@ -43,6 +43,8 @@ pub(super) struct Rows {
     pub groups: Vec<Columns>,
     /// The wanted columns that turned out to hold text.
     pub skipped: Vec<String>,
+    /// A column without numbers to read that splits the rows of every name and label.
+    pub factor: Option<Factor>,
 }
 
 impl Sheet {
@@ -108,6 +110,9 @@ impl Sheet {
         let wanted = groups.concat();
         let mut cells = wanted.iter().map(|wanted| Numbers::new(wanted.column)).collect_vec();
         let (mut names, mut sources, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+        let certain = wanted.iter().filter(|it| !it.may_be_text).map(|it| it.column);
+        let used = certain.chain([self.name]).chain(label).collect_vec();
+        let mut repetitions = Repetitions::new(&self.table, &used);
         while let Some(row) = self.table.next_row()? {
             if names.len() * wanted.len() > MOST_CELLS {
                 return Err(Error::file(&self.path, "it has more than the limit of 2^30 numbers"));
@@ -116,6 +121,7 @@ impl Sheet {
             sources.extend(self.source.map(|source| row.get(source).to_owned()));
             labels.extend(label.map(|label| row.text(label)).transpose()?.map(str::to_owned));
             cells.iter_mut().for_each(|cells| cells.add(row));
+            repetitions.add(row, [row.get(self.name), label.map_or("", |label| row.get(label))]);
         }
 
         let mut read = wanted.into_iter().zip(cells);
@@ -136,7 +142,9 @@ impl Sheet {
                 Array2::from_shape_fn((names.len(), columns.len()), |(row, at)| columns[at][row]);
             Columns::new(headers, values).map_err(|error| Error::file(&self.path, error))
         };
-        let groups = groups.iter().map(columns).try_collect()?;
-        Ok(Rows { names, sources: self.source.map(|_| sources), labels, groups, skipped })
+        let groups: Vec<Columns> = groups.iter().map(columns).try_collect()?;
+        let is_read = |name: &String| groups.iter().any(|group| group.names().contains(name));
+        let factor = repetitions.factors().find(|factor| !is_read(&factor.name));
+        Ok(Rows { names, sources: self.source.map(|_| sources), labels, groups, skipped, factor })
     }
 }

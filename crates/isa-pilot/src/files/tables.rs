@@ -4,13 +4,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 use ndarray::Array2;
+use sbst_io::Repetitions;
+use sbst_traits::some_of;
 
 use super::sheet::{Rows, Sheet, Wanted};
-use crate::data::{numbered, picked, some_of};
+use crate::data::{numbered, picked};
 use crate::{Columns, Dataset, Error, Result};
 
-/// Columns that tell repeated runs apart.
-const RUNS: [&str; 3] = ["seed", "run", "repetition"];
 /// Columns that show a table to have a row for each technique.
 const TECHNIQUES: [&str; 5] = ["technique", "algorithm", "algo", "solver", "tool"];
 
@@ -136,7 +136,7 @@ impl Results {
         let long = sheet.column("technique")?.zip(sheet.column("value")?);
         let wanted = match long {
             Some((_, column)) => vec![Wanted { column, name: "value".into(), may_be_text: false }],
-            None => sheet.numbers("algo", &RUNS),
+            None => sheet.numbers("algo", &Repetitions::COUNTERS),
         };
         let rows = sheet.read(&[&wanted], long.map(|it| it.0))?;
         let cells = &rows.groups[0];
@@ -148,6 +148,13 @@ impl Results {
         }
         if long.is_none() && first_rows.len() < rows.names.len() {
             refuse_mixed_techniques(path, &rows)?;
+        }
+
+        if let Some(factor) = &rows.factor {
+            let problem = format!(
+                "{factor}; keep the rows of one, or if they are repetitions, call it `run`"
+            );
+            return Err(Error::file(path, problem));
         }
 
         // Equal runs must give that very result, and the runs' order must not break a tie.

@@ -92,10 +92,13 @@ impl Analysis {
             Map::groups("Easy and hard, with the hard footprint", ["easy", "hard"], is_hard);
         let hardness = hardness.region(1, self.model.footprints().hard.region.rings());
         page.heading("The benchmark").maps(atlas, [by_source, hardness]);
-        page.text(
-            "The dashed line is the boundary, within which instances could lie if correlated features \
-             agree. The circles are its largest empty regions. Point at an instance to see its name.",
-        );
+        if !self.model.boundary().pruned.rings().is_empty() {
+            page.text(
+                "The dashed line is the boundary, within which instances could lie if correlated \
+                 features agree. The circles are its largest empty regions.",
+            );
+        }
+        page.text("Point at an instance to see its name.");
         page.table(summary.source_table());
         if !summary.adequacy.gaps.is_empty() {
             page.text("Instances with these features would fill the empty regions:")

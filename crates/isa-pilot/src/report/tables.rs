@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, chain};
 use sbst_report::{Table, rounded};
+use sbst_traits::some_of;
 
-use crate::data::some_of;
 use crate::{Figures, Parameters, Score, Source, Summary};
 
 pub(super) fn percent(share: f64) -> String {

@@ -266,3 +266,21 @@ fn a_damaged_model_is_refused_or_still_answers() {
     });
     assert!((100..1_400).contains(&answers.count()));
 }
+
+#[test]
+fn results_are_not_averaged_across_metrics_and_truth_is_a_number() {
+    let folder = TempDir::new().unwrap();
+    let features = file(&folder, "features.csv", "instance,is_static\nx,True\ny,FALSE\n");
+    let join = |text: &str| Dataset::join(&features, file(&folder, "results.csv", text));
+    let long =
+        "instance,technique,metric,value\nx,a,lines,1\nx,a,time,9\ny,a,lines,0\ny,a,time,8\n";
+    let wide = "instance,metric,a,b\nx,lines,1,0\nx,time,9,7\ny,lines,0,1\ny,time,8,6\n";
+    for table in [long, wide] {
+        let message = join(table).unwrap_err().to_string();
+        assert!(message.contains("differ in `metric`, as `lines` and `time`"), "{message}");
+        let data = join(&table.replace("metric", "run")).unwrap();
+        assert_eq!(data.features(), &Columns::from_named([("is_static", [1.0, 0.0])]).unwrap());
+    }
+    // Results of 0 and 1 are in every group too.
+    assert!(join("instance,a\nx,0\nx,1\nx,0\nx,1\ny,0\ny,1\ny,0\ny,1\n").is_ok());
+}

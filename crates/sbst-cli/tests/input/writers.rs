@@ -55,10 +55,11 @@ fn a_replaced_file_is_the_old_one_until_the_new_one_is_whole() {
 #[test]
 fn a_study_whose_journal_was_torn_resumes_to_the_same_trials() {
     let folder = Folder::with(&[("study.toml", STUDY), ("subjects.csv", "subject\na\nb\n")]);
-    let call = |state| format!("tune run study.toml --trials 120 --threads 1 --dir {state}");
+    let call = |state| format!("tune run study.toml --trials 160 --threads 1 --dir {state}");
     folder.run(&call("whole"));
     let mut kept = String::new();
-    for blocks in 1..=4 {
+    // Each trial checks that there is room for eight blocks of output.
+    for blocks in 9..=12 {
         if blocks % 2 == 0 {
             folder.run_after(&full_at(blocks), &call("torn")).assert_refused("journal.jsonl");
         } else {
@@ -70,6 +71,17 @@ fn a_study_whose_journal_was_torn_resumes_to_the_same_trials() {
     }
     folder.run(&call("torn"));
     assert_eq!(folder.read("torn/trials.csv"), folder.read("whole/trials.csv"));
+}
+
+#[test]
+fn a_trial_whose_output_finds_no_room_is_not_recorded() {
+    let study = STUDY.replace("echo $1", "seq 1000; echo $1");
+    let folder = Folder::with(&[("study.toml", &study), ("subjects.csv", "subject\na\nb\n")]);
+    let call = "tune run study.toml --trials 4 --dir state";
+    folder.run_after(&full_at(4), call).assert_refused("its output cannot be kept in");
+    folder.run(call);
+    let journal = folder.read("state/journal.jsonl");
+    assert!(journal.contains("score") && !journal.contains("failure"), "{journal}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::text::{self, read_all};
 use crate::{ReadError, Table, open_text, read_text};
 
 const HEAD_BYTES: u64 = 1 << 20;
+const MOST_LINES_ABOVE: usize = 1_000;
 const EXTENSIONS: [&str; 4] = [".xml", ".info", ".lcov", ".dat"];
 /// A report with one of these names is named after its folder.
 const DEFAULT_NAMES: [&str; 5] = ["jacoco", "jacocoTestReport", "lcov", "coverage", "report"];
@@ -34,6 +35,7 @@ pub(super) fn read(path: &Path, granularity: Granularity) -> Result<Coverage, Re
         } else if contexts::is_report(&head) {
             return contexts::parse(&read_all(source, path)?, path, granularity);
         } else if !jacoco::is_report(&head) && !lcov::is_tracefile(&head) {
+            check_nothing_above(&head, path)?;
             return plain::read(&head, source, path);
         }
         let sources = parse(&read_all(source, path)?, path);
@@ -46,6 +48,18 @@ pub(super) fn read(path: &Path, granularity: Granularity) -> Result<Coverage, Re
         return Err(invalid(path, "no JaCoCo or LCOV report there has any covered code"));
     }
     Ok(coverage)
+}
+
+/// A report below a warning that was printed with it would pass for a list.
+fn check_nothing_above(head: &str, path: &Path) -> Result<(), ReadError> {
+    let starts_report = |rest: &str| {
+        contexts::is_report(rest) || rest.starts_with("<?xml") || rest.starts_with("SF:")
+    };
+    let mut starts = head.match_indices('\n').map(|(at, _)| &head[at + 1..]).take(MOST_LINES_ABOVE);
+    starts.position(starts_report).map_or(Ok(()), |above| {
+        let problem = "a report starts here, below other text; delete the lines above it";
+        Err(ReadError::line(path, above as u64 + 2, problem))
+    })
 }
 
 /// The start of a file, which tells its form, and all of it as a stream. Pipes cannot seek.

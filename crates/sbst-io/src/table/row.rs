@@ -67,8 +67,20 @@ impl<'a> Row<'a> {
     /// An error of your own about a cell, with its file, line and column.
     #[cold]
     pub fn error(&self, column: Column, problem: impl Into<String>) -> ReadError {
-        let is_doubtful = self.table.totals.is_doubtful(self.line);
-        let hint = if is_doubtful { "; if the row is a summary, delete it" } else { "" };
+        let hint = if self.table.totals.is_doubtful(self.line) {
+            "; if the row is a summary, delete it"
+        } else if self.may_hold_units() {
+            "; if the row has the units or more of the header, delete it"
+        } else {
+            ""
+        };
         self.table.cell_error(self.line, column.0, problem.into() + hint)
+    }
+
+    /// Whether it comes right below the header, and has no number.
+    fn may_hold_units(&self) -> bool {
+        let Table { header, record, text, .. } = self.table;
+        let has_digits = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+        self.line == header.body.1 && !record.cells(text).any(has_digits)
     }
 }

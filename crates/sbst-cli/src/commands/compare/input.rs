@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use core_metrics::comparison::Observations;
-use sbst_io::{Column, Table};
+use sbst_io::{Column, Repetitions, Table};
 
 const SUBJECT: &str = "subject";
 
@@ -42,6 +42,14 @@ impl Input {
             self.subject.iter().map(|name| table.require(name)).collect::<Result<_, _>>()?
         };
 
+        let named_in = sources.iter().find_map(|(technique, _)| match *technique {
+            Technique::Cell(cell) => Some(cell),
+            Technique::Header(_) => None,
+        });
+        let values = sources.iter().map(|source| source.1);
+        let used: Vec<_> = values.chain(named_in).chain(subjects.iter().copied()).collect();
+        let mut repetitions = Repetitions::new(&table, &used);
+
         let (mut observations, mut missing) = (Observations::default(), 0);
         let mut subject = String::new();
         while let Some(row) = table.next_row()? {
@@ -50,6 +58,7 @@ impl Input {
                 subject += if subject.is_empty() { "" } else { " / " };
                 subject += row.text(column)?;
             }
+            repetitions.add(row, [named_in.map_or("", |cell| row.get(cell)), &subject]);
             for (technique, column) in &sources {
                 let (name, named_in) = match *technique {
                     Technique::Cell(cell) => (row.text(cell)?, cell),
@@ -62,6 +71,14 @@ impl Input {
                     None => missing += 1,
                 }
             }
+        }
+
+        if let Some(factor) = repetitions.factors().next() {
+            bail!(
+                "{}: {factor}; keep the rows of one, add the column to --subject, or if they are \
+                 repetitions, call it `run`",
+                self.file.display()
+            );
         }
 
         let mut notes = Vec::new();

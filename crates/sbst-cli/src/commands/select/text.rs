@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use sbst_traits::some_of;
 use test_selector::{Decision, Front, Input, Reason, Selection, Share, TradeOff};
 
 use crate::output::table;
@@ -27,8 +28,9 @@ pub fn notes(input: &Input) -> Vec<String> {
         (&mismatches.unfound_faults, "no test finds the faults"),
         (unknown, "any test may depend on these changed files (see --ignore)"),
     ];
-    let note = |(names, what)| Some(format!("note: {what}: {}", some_of(names)?));
-    let mut notes: Vec<_> = lists.into_iter().filter_map(note).collect();
+    let filled = lists.into_iter().filter(|(names, _)| !names.is_empty());
+    let mut notes: Vec<_> =
+        filled.map(|(names, what)| format!("note: {what}: {}", some_of(names))).collect();
     let unmatched: HashSet<_> =
         mismatches.without_coverage.iter().chain(&mismatches.without_cost).collect();
     if !mismatches.without_coverage.is_empty() && unmatched.len() == input.suite.tests().len() {
@@ -39,12 +41,6 @@ pub fn notes(input: &Input) -> Vec<String> {
         notes.push("note: no test covers anything that has changed".into());
     }
     notes
-}
-
-fn some_of(names: &[String]) -> Option<String> {
-    let (shown, rest) = names.split_at(names.len().min(3));
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!shown.is_empty()).then(|| format!("`{}`{more}", shown.join("`, `")))
 }
 
 pub fn summary(selection: &Selection) -> Vec<String> {
@@ -60,7 +56,9 @@ pub fn summary(selection: &Selection) -> Vec<String> {
     let shares = [("Elements covered", elements), ("Past faults", faults)];
     let known = shares.into_iter().filter(|(_, share)| share.total > 0.0);
     lines.extend(known.map(|(name, share)| format!("{name}: {share}.")));
-    lines.extend(some_of(&selection.lost).map(|lost| format!("Not covered: {lost}.")));
+    if !selection.lost.is_empty() {
+        lines.push(format!("Not covered: {}.", some_of(&selection.lost)));
+    }
     let gap = 100.0 * selection.gap().unwrap_or_default();
     let has = |is_it: fn(&Reason) -> bool| selection.tests.iter().any(|test| is_it(&test.reason));
     lines.extend(match (selection.optimal, selection.lower_bound, selection.upper_bound) {
