@@ -16,7 +16,8 @@ from typing import NamedTuple
 from harness import build, print_table, sbst
 from scaling_cases import CASES, Case
 
-LIMITS = ["prlimit", "--cpu=60", f"--as={8 << 30}"]
+# A JVM reserves far more address space than it uses, so the limit is on what is written to.
+LIMITS = ["prlimit", "--cpu=60", f"--data={8 << 30}"]
 NOISE_SECONDS = 0.003
 STEEP = 1.35
 COLUMNS = ["Command", "What grows", "Size", "CPU s", "Peak MB", "Growth"]

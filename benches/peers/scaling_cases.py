@@ -323,6 +323,16 @@ def java() -> Iterator[Case]:
     )
     yield from (minimize("cycle", "--mode", mode) for mode in ("classes", "repair"))
 
+    def bisect(commits: int, classes: int) -> list[object]:
+        folder, old = make.repository(commits, classes), f"main~{commits - 1}"
+        return ["--repository", folder, "--old", old, "--test", "p.Main::main", "--state", "."]
+
+    yield Case("java bisect", "commits", 1_000, lambda n: bisect(n, 10))
+    yield Case("java bisect", "classes", 500, lambda n: bisect(8, n))
+    yield Case(
+        "java batch", "snapshots", 10, lambda n: [make.snapshots(n) / "list.csv", "--state", "."]
+    )
+
 
 def library() -> Iterator[Case]:
     def case(work: str, shape: str, size: int) -> Case:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import subprocess
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
@@ -331,6 +332,44 @@ def java(rng: Random, size: int, shape: str = "") -> dict[str, str]:
     main = "public static void main(String[] arguments) { new C0().m0(1); }"
     classes["Main"] = f"public class Main {{ {main} }}"
     return {f"p/{file}.java": f"package p;\n{text}\n" for file, text in classes.items()}
+
+
+def main_class(value: int) -> str:
+    check = f"if ({value} < 0) throw new AssertionError();"
+    return f"package p; public class Main {{ public static void main(String[] a) {{ {check} }} }}"
+
+
+@generated(".stream")
+def commits(rng: Random, count: int, classes: int) -> str:
+    """For `git fast-import`: each commit changes `p.Main`, which fails from one of them on."""
+    culprit = rng.randrange(1, count)
+
+    def file(name: str, text: str) -> str:
+        return f"M 644 inline src/p/{name}.java\ndata {len(text)}\n{text}"
+
+    def commit(number: int) -> str:
+        others = range(classes if number == 0 else 0)
+        files = [file(f"C{i}", f"package p; class C{i} {{ }}") for i in others]
+        head = f"commit refs/heads/main\ncommitter - <-> {number} +0000\ndata 0"
+        return lines([head, file("Main", main_class(culprit - 1 - number)), *files])
+
+    return lines(map(commit, range(count)))
+
+
+def repository(count: int, classes: int) -> Path:
+    stream = commits(count, classes)
+    folder = stream.with_suffix("")
+    if not folder.exists():
+        subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
+        fill = ["git", "fast-import", "--quiet"]
+        subprocess.run(fill, cwd=folder, input=stream.read_bytes(), check=True)
+    return folder
+
+
+@generated("")
+def snapshots(_: Random, count: int) -> dict[str, str]:
+    rows = lines((f"{i},p.Main::main" for i in range(count)), "folder,test")
+    return {"list.csv": rows, **{f"{i}/src/p/Main.java": main_class(i) for i in range(count)}}
 
 
 @generated(".csv")
