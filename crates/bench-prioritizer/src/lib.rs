@@ -15,6 +15,6 @@ pub use order::{
     Aptec, Awareness, Goal, NextVersion, Order, Preset, Prioritizer, Ranked, Scores, SearchSummary,
     Settings, Signals, Strategy, WalkForward, WalkScores, order,
 };
-pub use sbst_io::Coverage;
+pub use sbst_io::{Coverage, ReadError, WriteError};
 pub use sbst_traits::{CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 pub use unit::Unit;

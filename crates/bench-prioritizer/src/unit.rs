@@ -32,6 +32,7 @@ impl Unit {
         let spelled_out = text.replace("_per_", "/").replace(" per ", "/");
         let (above, below) = match spelled_out.as_str() {
             "Hz" | "hz" | "ops" | "OPS" => (ITEM, "s"),
+            other if is_named_rate(other) => (other, "s"),
             other => other.split_once('/').unwrap_or((other, ITEM)),
         };
         let ((above, above_scale), (below, below_scale)) = (term(above), term(below));
@@ -80,6 +81,17 @@ impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
+}
+
+/// Rates that go by a name of their own, such as `fps`, `Mbps` and `GFLOPS`.
+fn is_named_rate(text: &str) -> bool {
+    const NAMES: [&str; 14] = [
+        "fps", "rps", "qps", "tps", "eps", "pps", "bps", "ips", "ops", "iops", "flops", "hz",
+        "rpm", "qpm",
+    ];
+    let text = text.to_lowercase();
+    let plain = text.strip_prefix(['k', 'm', 'g', 't']).unwrap_or(&text);
+    NAMES.contains(&&*text) || NAMES.contains(&plain)
 }
 
 /// What one side of a unit counts, and how many of it.
@@ -154,7 +166,11 @@ mod tests {
     #[test]
     fn only_rates_are_better_when_higher() {
         let higher = |text| Unit::new(text).higher_is_better();
-        assert!(["ops/s", "GiB/s", "requests/min", "Hz"].into_iter().all(higher));
-        assert!(!["ns/op", "s", "B/op", "score", ""].into_iter().any(higher));
+        assert!(
+            ["ops/s", "GiB/s", "requests/min", "Hz", "fps", "QPS", "IOPS", "Mbps", "GFLOPS"]
+                .into_iter()
+                .all(higher)
+        );
+        assert!(!["ns/op", "s", "ps", "steps", "B/op", "score", ""].into_iter().any(higher));
     }
 }

@@ -1,10 +1,10 @@
 //! All stages as one call.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
-use sbst_traits::{Observer, Progress, Seed, StopReason, some_of};
+use sbst_traits::{Deadline, Observer, Progress, Seed, StopReason, some_of};
 
 use crate::error::Result;
 use crate::matrix::shuffled;
@@ -84,13 +84,12 @@ impl<'a> Analyzer<'a> {
     /// Runs every stage.
     pub fn run(&self, data: &Dataset) -> Result<Analysis> {
         self.settings.check()?;
-        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        self.settings.analyze(data, &Watch { observer: self.observer, deadline })
+        self.settings.analyze(data, &Deadline::new(self.observer, self.time))
     }
 }
 
 impl Settings {
-    fn analyze(&self, data: &Dataset, watch: &Watch<'_>) -> Result<Analysis> {
+    fn analyze(&self, data: &Dataset, watch: &Deadline<'_>) -> Result<Analysis> {
         let mut data = data.cleaned(self.most_missing)?;
         let (instance_of, instances) = data.distinct_instances();
         if let repeats @ 1.. = instance_of.len() - instances {
@@ -101,7 +100,7 @@ impl Settings {
         }
         let folds = self.folds.min(instances);
         let report = |done: usize| {
-            watch.observer.progress(&Progress {
+            watch.progress(&Progress {
                 done: done as u64,
                 total: Some(folds as u64 + 1),
                 best: &[],
@@ -146,6 +145,17 @@ impl Settings {
             footprints: self.trace.fit(coordinates.view(), &outcomes, Some(predicted))?,
             steps,
         });
+        if outcomes.good.iter().all_equal() && data.performance.names().len() > 1 {
+            let which = if outcomes.good[[0, 0]] {
+                "Every technique is good on every"
+            } else {
+                "No technique is good on any"
+            };
+            let limit = self.goal.epsilon;
+            let meaning = if self.goal.absolute { "a result" } else { "a share, as 0.05 is 5%" };
+            data.notes
+                .push(format!("{which} instance. Is {limit} the right limit? It is {meaning}."));
+        }
         if model.footprints().hull.rings().is_empty() {
             let names = some_of(model.selected_features());
             data.notes.push(format!(
@@ -179,7 +189,7 @@ impl Settings {
         &self,
         features: &Columns,
         performance: &Columns,
-        watch: &Watch<'_>,
+        watch: &Deadline<'_>,
     ) -> Result<(Steps, Outcomes, Array2<f64>)> {
         let seed = |stage: u64| -> Seed { self.seed.split(stage) };
         let outcomes = self.goal.judge(performance, seed(0))?;
@@ -214,7 +224,7 @@ impl Settings {
         data: &Dataset,
         train: &[usize],
         test: &[usize],
-        watch: &Watch<'_>,
+        watch: &Deadline<'_>,
     ) -> Result<Vec<HeldOut>> {
         let pilot = Pilot { pairs: self.pilot.pairs.min(PAIRS_IN_A_FOLD), ..self.pilot };
         let (steps, ..) = Self { pilot, ..*self }.fit(
@@ -250,26 +260,4 @@ fn recommended(steps: &Steps, features: &Columns, held_out: &[HeldOut]) -> Resul
         held_out.iter().for_each(|it| techniques[it.row] = it.forest);
     }
     Ok(techniques)
-}
-
-/// The user's observer, which also cancels when the time is up.
-struct Watch<'a> {
-    observer: &'a dyn Observer,
-    deadline: Option<Instant>,
-}
-
-impl Watch<'_> {
-    fn reason(&self) -> Option<StopReason> {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        self.observer
-            .cancelled()
-            .then_some(StopReason::Cancelled)
-            .or(is_late.then_some(StopReason::Time))
-    }
-}
-
-impl Observer for Watch<'_> {
-    fn cancelled(&self) -> bool {
-        self.reason().is_some()
-    }
 }

@@ -5,15 +5,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView2, Axis};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, require_len};
+use crate::stored::{StoredColumns, StoredDataset};
 
 /// Squares and their sums stay in range below this.
 const LARGEST: f64 = 1e100;
 
 /// Named columns of numbers, with one row for each instance. NaN is a missing value.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "StoredColumns", try_from = "StoredColumns")]
 pub struct Columns {
     names: Vec<String>,
     values: Array2<f64>,
@@ -88,7 +90,8 @@ impl Columns {
 }
 
 /// What MATILDA calls the metadata.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "StoredDataset")]
 pub struct Dataset {
     pub(crate) instances: Vec<String>,
     /// One for each instance, or none.

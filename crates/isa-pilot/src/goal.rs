@@ -47,7 +47,7 @@ pub enum Ties {
 }
 
 /// How the techniques did, by a [`Goal`]. Techniques are numbered as their columns are.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outcomes {
     /// What is projected: each result's gap to the instance's best, as a share of that best, or

@@ -21,11 +21,17 @@ mod scaling;
 mod selector;
 mod settings;
 mod sifting;
+mod stored;
 mod summary;
 mod validation;
 
 /// The version of `ndarray` that matrices are given in.
 pub use ndarray;
+#[cfg(feature = "files")]
+pub use sbst_io::{ReadError, WriteError};
+/// What pages, tables and maps are made of.
+#[cfg(feature = "report")]
+pub use sbst_report;
 pub use sbst_traits::{CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 
 pub use self::adequacy::{Adequacy, Gap, Source};

@@ -1,14 +1,14 @@
 //! The figures of an analysis, by name.
 
 use sbst_traits::StopReason;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::matrix::{mean, share};
 use crate::validation::deviation;
 use crate::{Adequacy, Analysis, Footprint, Goal, Parameters, Validation};
 
 /// All that an [`Analysis`] found, without what it has for each instance.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// How many instances were used.
@@ -43,7 +43,7 @@ pub struct Summary {
 }
 
 /// A selected feature.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Feature {
     /// Its name.
@@ -59,7 +59,7 @@ pub struct Feature {
 }
 
 /// How a technique did.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Technique {
     /// Its name.
@@ -91,7 +91,7 @@ pub struct Technique {
 }
 
 /// A [`Footprint`] without its outline.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Figures {

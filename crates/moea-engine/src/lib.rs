@@ -17,11 +17,14 @@ pub use algorithm::{
     Algorithm, DifferentialEvolution, GeneticAlgorithm, HillClimbing, Ibea, MoCell, Nsga2, Nsga3,
     Paes, RandomSearch, Spea2,
 };
+pub use core_metrics::Points;
 pub use directions::das_dennis;
 pub use encoding::{Binary, Categorical, Encoding, Integer, Mixed, Permutation, Real};
 pub use error::{Error, Result};
 /// The version of `rand` that [`SearchRng`] belongs to.
 pub use rand;
+#[cfg(feature = "files")]
+pub use sbst_io::WriteError;
 pub use sbst_traits::{
     Budget, CancelToken, Evaluation, Observer, Optimizer, Problem, Progress, Scored, Seed,
     SettingError, StopReason,

@@ -19,5 +19,7 @@ pub use sampler::{
     SimulatedQuantumAnnealing, Tabu, solve,
 };
 pub use samples::{Improvement, Sample, SampleSet};
+#[cfg(feature = "files")]
+pub use sbst_io::{ReadError, WriteError};
 pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 pub use settings::Settings;

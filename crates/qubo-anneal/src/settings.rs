@@ -48,7 +48,25 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     /// The sampler's own defaults, with the default seed, on rayon's current pool.
     pub fn new() -> Self {
-        Budget::unlimited().into()
+        Self {
+            reads: None,
+            sweeps: None,
+            time: None,
+            target: None,
+            stagnation: None,
+            seed: Seed::default(),
+            warm_starts: Vec::new(),
+            threads: 0,
+            keep: None,
+            observer: &(),
+        }
+    }
+
+    /// Sets all limits. A whole read counts as one evaluation.
+    pub fn budget(self, budget: Budget) -> Self {
+        let Budget { evaluations: reads, time, target, stagnation, .. } = budget;
+        let target = target.and_then(|target| target.first().copied());
+        Self { reads, time, target, stagnation, ..self }
     }
 
     /// Sets [`reads`](#structfield.reads).
@@ -125,23 +143,5 @@ impl<'a> Settings<'a> {
 impl Default for Settings<'_> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// A read counts as one evaluation.
-impl From<Budget> for Settings<'_> {
-    fn from(budget: Budget) -> Self {
-        Self {
-            reads: budget.evaluations,
-            sweeps: None,
-            time: budget.time,
-            target: budget.target.and_then(|target| target.first().copied()),
-            stagnation: budget.stagnation,
-            seed: Seed::default(),
-            warm_starts: Vec::new(),
-            threads: 0,
-            keep: None,
-            observer: &(),
-        }
     }
 }

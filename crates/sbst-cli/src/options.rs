@@ -56,18 +56,25 @@ impl TimeOption {
 #[derive(Args)]
 pub struct ReportOption {
     /// Also write a self-contained HTML page
-    #[arg(long, value_name = "FILE.html", value_parser = PathBufValueParser::new().try_map(page_path))]
+    #[arg(long, value_name = "FILE.html", value_parser = output_path(&[".html", ".htm"]))]
     report: Option<PathBuf>,
 }
 
-/// An input that is named in the page's place, as by a forgotten argument, must not be overwritten.
-fn page_path(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    if has_content && extension != "html" && extension != "htm" {
-        return Err("that file exists and is not named .html, so it is not overwritten");
-    }
-    Ok(path)
+/// Parses the name of a file to write. An input that is named in its place, as by a forgotten
+/// argument, must not be overwritten, so a file that exists must have one of the `endings`.
+pub fn output_path(endings: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let name = path.to_string_lossy().to_lowercase();
+        let is_usual = endings.iter().any(|it| name.trim_end_matches(".gz").ends_with(it));
+        let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        match has_content && !is_usual {
+            true => Err(format!(
+                "that file exists and is not named {}, so it is not overwritten",
+                endings[0]
+            )),
+            false => Ok(path),
+        }
+    })
 }
 
 /// Whether both paths lead to one file that exists.

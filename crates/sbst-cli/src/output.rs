@@ -1,7 +1,7 @@
 //! Everything that the command prints goes through here.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, presets};
@@ -18,18 +18,29 @@ pub struct Output {
 impl Output {
     /// Prints `document` under `--json`, and otherwise the text for a person.
     pub fn print(self, document: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        let mut out = BufWriter::new(io::stdout().lock());
-        let written = if self.json {
-            serde_json::to_writer_pretty(&mut out, document).map_err(io::Error::from)
-        } else {
-            let lines: Vec<_> = text().lines().map(printable).collect();
-            out.write_all(lines.join("\n").as_bytes())
-        };
-        match written.and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
-            // A reader such as `head` has seen enough.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            result => result.context("cannot write to standard output"),
+        match self.json {
+            true => print_with(|out| Ok(serde_json::to_writer_pretty(out, document)?)),
+            false => print_with(|out| out.write_all(shown(&text()).as_bytes())),
         }
+    }
+}
+
+/// Prints names exactly as they are, unless a terminal would obey their control characters.
+pub fn print_for_a_program(text: &str) -> Result<()> {
+    let text = if io::stdout().is_terminal() { &shown(text) } else { text };
+    print_with(|out| out.write_all(text.as_bytes()))
+}
+
+fn shown(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
     }
 }
 

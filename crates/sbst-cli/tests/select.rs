@@ -72,14 +72,6 @@ fn a_person_gets_reasons_notes_and_a_page_with_names_as_text() {
 }
 
 #[test]
-fn coverage_of_the_whole_run_is_pointed_out() {
-    let lcov = "TN:\nSF:a.c\nDA:1,1\nend_of_record\n";
-    let folder = folder_with(&[("tests.csv", "test,cost\na,1\n"), ("coverage.txt", lcov)]);
-    let notes = run(&folder, SBST, FILES).2;
-    assert!(notes.contains("the coverage must say what each test covers"), "{notes}");
-}
-
-#[test]
 fn a_change_is_answered_with_its_tests_or_with_all() {
     let folder = small_suite();
     for (changed, count, verdict) in [("3", 3, "all the tests that"), ("pom.xml", 4, "Everything")]

@@ -6,13 +6,12 @@ use crate::{WriteError, write_atomically};
 /// A table to be written as CSV.
 ///
 /// A spreadsheet would run text that starts with `=`, `+`, `-` or `@` as a formula, so such text
-/// gets an apostrophe in front. Numbers are left alone.
+/// gets an apostrophe in front, which a `Table` takes off again. Numbers are left alone.
 ///
 /// ```
 /// let mut table = sbst_io::Csv::new(["class", "score"]);
 /// table.row(["=1+1", "-2.5"]).row(["a,b", ""]);
 /// assert_eq!(table.text(), "class,score\n'=1+1,-2.5\n\"a,b\",\n");
-/// assert_eq!(sbst_io::Csv::unguarded("'=1+1"), "=1+1");
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Csv {
@@ -34,11 +33,8 @@ impl Csv {
             self.cell.clear();
             // Writing to a string cannot fail.
             let _ = write!(self.cell, "{cell}");
-            if is_formula(&self.cell) {
-                self.cell.insert(0, '\'');
-            }
             self.text.extend((at > 0).then_some(','));
-            push_cell(&mut self.text, &self.cell);
+            push_guarded(&mut self.text, &self.cell);
         }
         self.text.push('\n');
         self
@@ -54,10 +50,23 @@ impl Csv {
         write_atomically(path, self.text.as_bytes())
     }
 
-    /// A cell that was read back, without the apostrophe that guarded it.
-    pub fn unguarded(cell: &str) -> &str {
-        cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
+    /// One cell as [`Csv::row`] would write it, for text that many rows repeat.
+    pub fn cell(text: &str) -> String {
+        let mut cell = String::new();
+        push_guarded(&mut cell, text);
+        cell
     }
+}
+
+fn push_guarded(text: &mut String, cell: &str) {
+    if is_formula(cell) { push_cell(text, &format!("'{cell}")) } else { push_cell(text, cell) }
+}
+
+/// A cell that was read back, without the apostrophe that guarded it.
+#[cfg(feature = "read")]
+#[inline]
+pub(crate) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
 }
 
 /// Adds a cell, in quotes if it holds any separator.

@@ -5,15 +5,28 @@ use std::path::Path;
 use crate::{Column, ReadError, Row, Table};
 
 impl Table {
-    /// Opens a table by the first of several names that its column of names may have. The error is
-    /// that of the first.
+    /// Opens a table by the first of several names that its column of names may have, or else by a
+    /// first column without a name, as pandas and R write their index. The error is that of the first.
     pub fn open_by_any(
         path: impl AsRef<Path>,
         first: &str,
         others: &[&str],
     ) -> Result<(Self, Column), ReadError> {
         let open = |name| Self::open(&path, [name]).map(|(table, [column])| (table, column));
-        open(first).or_else(|error| others.iter().find_map(|name| open(name).ok()).ok_or(error))
+        let by_index = || {
+            let open = || Self::open(&path, []).ok().map(|(table, [])| table);
+            let index = open()?.index_of_names()?;
+            Some((open()?, index))
+        };
+        open(first).or_else(|error| {
+            others.iter().find_map(|name| open(name).ok()).or_else(by_index).ok_or(error)
+        })
+    }
+
+    /// The first column, if it has no name and its first row is text. Row numbers name nothing.
+    pub(crate) fn index_of_names(mut self) -> Option<Column> {
+        let index = self.unnamed_first_column()?;
+        self.next_row().ok()??.optional_number(index).is_err().then_some(index)
     }
 }
 
@@ -33,11 +46,9 @@ impl Numbers {
         Self { column, values: Vec::new(), lead: 0, first_error: None }
     }
 
-    /// Takes its cell of `row`. `True` and `False`, in any case, are 1 and 0.
+    /// Takes its cell of `row`, as [`Row::number_or_truth`] does.
     pub fn add(&mut self, row: Row<'_>) {
-        let cell = row.get(self.column);
-        let truth = ["false", "true"].iter().position(|word| cell.eq_ignore_ascii_case(word));
-        match truth.map_or_else(|| row.optional_number(self.column), |it| Ok(Some(it as f64))) {
+        match row.number_or_truth(self.column) {
             Ok(value) => {
                 self.lead += isize::from(value.is_some());
                 self.values.push(value.unwrap_or(f64::NAN));

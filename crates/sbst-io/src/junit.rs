@@ -6,6 +6,7 @@ use std::path::Path;
 use chrono::{DateTime, NaiveDateTime};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::error::excerpt;
@@ -21,7 +22,7 @@ use crate::{ReadError, read_text};
 /// assert_eq!((&*case.name, case.seconds, case.outcome), ("a.B#c", 1.5, Outcome::Passed));
 /// # Ok::<(), sbst_io::ReadError>(())
 /// ```
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct JunitReport {
     /// In the file's order. A name may repeat, as with TestNG's data providers.
@@ -31,7 +32,7 @@ pub struct JunitReport {
 }
 
 /// One run of one test.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TestCase {
     /// As its runner names it: pytest's `tests/test_a.py::Class::test`, nextest's
     /// `binary module::test`, or else `pkg.Class#method`.
@@ -43,7 +44,8 @@ pub struct TestCase {
 }
 
 /// How a test ended, from the least alarming to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// It did not run.
     Skipped,

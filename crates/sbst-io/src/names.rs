@@ -1,12 +1,15 @@
 use std::ops::Index;
 
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 /// Distinct names, numbered from 0 in the order in which they came.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Names {
     names: IndexSet<Box<str>, foldhash::fast::RandomState>,
     /// The number that was asked for last.
+    #[serde(skip)]
     last: usize,
 }
 
@@ -29,6 +32,12 @@ impl Names {
     /// The names, by number.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         self.names.iter().map(|name| &**name)
+    }
+
+    /// Whether `numbers` are of names that are here, and ascending.
+    pub fn has_ascending(&self, numbers: &[u32]) -> bool {
+        numbers.is_sorted_by(|a, b| a < b)
+            && numbers.last().is_none_or(|&it| (it as usize) < self.len())
     }
 
     /// How many names there are.

@@ -71,12 +71,12 @@ impl Repetitions {
     }
 
     /// Takes a row, which is pooled with those that have the same `group`.
-    pub fn add(&mut self, row: Row<'_>, group: [&str; 2]) {
+    pub fn add<'a>(&mut self, row: Row<'_>, group: impl IntoIterator<Item = &'a str>) {
         if self.watched.is_empty() {
             return;
         }
         self.key.clear();
-        self.key.extend([group[0], "\0", group[1]]);
+        self.key.extend(group.into_iter().flat_map(|part| [part, "\0"]));
         let group = self.groups.intern(&self.key);
         self.rows += 1;
         self.watched.retain_mut(|watched| {

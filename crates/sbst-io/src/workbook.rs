@@ -8,6 +8,7 @@ use zip::ZipArchive;
 
 use crate::csv::push_cell;
 use crate::error::excerpt;
+use crate::table::NO_RESULT;
 use crate::unpack::{check_ratio, check_size};
 
 /// Unpacked. A sheet with all its million rows takes about 50 MiB a column.
@@ -104,8 +105,7 @@ fn sheet_text(
 
 fn cell_text(value: DataRef<'_>, is_formula: bool) -> String {
     match value {
-        // A formula that was never computed must not pass for a missing value.
-        DataRef::Empty if is_formula => "a formula without a stored result".into(),
+        DataRef::Empty if is_formula => NO_RESULT.into(),
         DataRef::Empty => String::new(),
         DataRef::Int(number) => number.to_string(),
         DataRef::Float(number) => number.to_string(),

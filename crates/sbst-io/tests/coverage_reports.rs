@@ -113,7 +113,8 @@ fn a_diff_has_gaps_quotes_renames_and_headers_as_content() {
 fn broken_reports_are_named() {
     for (text, expected) in [
         (&JACOCO[..JACOCO.len() - 9], "cut short"),
-        ("<coverage/>", "starts with <coverage>"),
+        ("<html/>", "starts with <html>"),
+        ("<coverage/>", "Cobertura's XML does not say which test"),
         ("SF:a\nDA:x,1\n", "line 2: `DA:x,1`"),
         ("SF:a\nDA:1,1\n", "`end_of_record` is missing"),
     ] {

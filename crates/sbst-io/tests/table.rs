@@ -104,6 +104,9 @@ fn files_that_are_no_such_table_say_why() {
         (b"Title\ntest_name;price\n", "line 2: no column is named `cost`; the header has `test"),
         (b"test_name,Cost,COST\n", "column 3 (COST): column 2 has the same name"),
         (b"test_name,cost\n,[s]\na,1\n", "the cell is empty; if the row has the units"),
+        (b"\"test_name\" \"cost\"\n\"a\" 1\n", "separate cells with commas"),
+        (b"test_name\tcost\n1\ta\t2\n", "if it has row names, as R writes them"),
+        (b"test_name,cost\n#REF!,1\n", "(test_name): the formula has no result"),
         (b"PK\x03\x04\xff\0", "it is a zip archive"),
         (b"\xd0\xcf\x11\xe0\xa1", "an old or password-protected workbook"),
         (b"\x7fELF\0\n\xe9", "line 2: this is not text"),
@@ -140,7 +143,6 @@ fn a_row_named_like_a_total_is_skipped_only_if_it_adds_up() {
     };
     for (rows, expected) in [
         ("Grand Total,3\n", "a b"),
-        ("sum,3\n", "a b"),
         ("sum,4\n", "a b sum"),
         ("mean,1.5\n", "a b mean"),
         ("Total,4\nc,1\n", "a b Total c"),
@@ -151,6 +153,8 @@ fn a_row_named_like_a_total_is_skipped_only_if_it_adds_up() {
     }
     for (rows, expected) in [
         ("Total,4\n", "line 4, column 1 (test_name): `Total` looks like a summary"),
+        ("sum,3\n", "`sum` looks like a summary"),
+        ("All,1.5\n", "`All` looks like a summary"),
         ("Total,3,seconds\n", "`Total` looks like a summary"),
         ("Total,,3\n", "the cell is empty; if the row is a summary, delete it"),
         ("Average,1.5\n", "`Average` looks like a summary"),
@@ -160,6 +164,30 @@ fn a_row_named_like_a_total_is_skipped_only_if_it_adds_up() {
         let message = names(rows).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_row_is_data_if_only_some_of_its_columns_add_up() {
+    for (last, others) in [("sum", ""), ("Sum", ",c.java")] {
+        let text = format!("test,a,b,file\nadd,1,1{others}\nmul,1,1{others}\n{last},2,9{others}\n");
+        let (mut table, [_, a, b]) = Table::open(file(text), ["test", "a", "b"]).unwrap();
+        let mut sum = 0.0;
+        while let Some(row) = table.next_row().unwrap() {
+            sum += row.number(a).unwrap() + row.number(b).unwrap();
+        }
+        assert_eq!(sum, 15.0);
+    }
+}
+
+#[test]
+fn an_unnamed_first_column_has_the_names_unless_it_numbers_the_rows() {
+    let first = |text: &str| {
+        let file = file(text);
+        let (mut table, name) = Table::open_by_any(&file, "instance", &[]).ok()?;
+        Some(table.next_row().unwrap().unwrap().get(name).to_owned())
+    };
+    assert_eq!(first(",a,b\n'=x,1,2\n").unwrap(), "=x");
+    assert_eq!(first(",project,b\n0,x,2\n"), None);
 }
 
 /// XlsxWriter made it, with a title, a note, formulas, a total, and sheets that are hidden, empty

@@ -8,7 +8,7 @@ mod seed;
 mod setting;
 
 pub use budget::{Budget, StopReason};
-pub use observer::{CancelToken, Observer, Progress};
+pub use observer::{CancelToken, Deadline, Observer, Progress};
 pub use optimizer::{Optimizer, Scored};
 pub use problem::{Evaluation, Problem};
 pub use seed::Seed;

@@ -1,7 +1,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
-/// Watches long work, and may stop it. `()` is the observer that does neither.
+use crate::StopReason;
+
+/// Watches long work, and may stop it. `()` does neither, and a closure of a [`Progress`] only watches.
 ///
 /// Both methods are called often and from any thread, so keep them cheap.
 pub trait Observer: Sync {
@@ -15,6 +18,12 @@ pub trait Observer: Sync {
 }
 
 impl Observer for () {}
+
+impl<F: Fn(&Progress<'_>) + Sync> Observer for F {
+    fn progress(&self, progress: &Progress<'_>) {
+        self(progress);
+    }
+}
 
 /// How far the work has come.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,5 +50,43 @@ impl CancelToken {
 impl Observer for CancelToken {
     fn cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Gives a time limit to any work that takes an observer.
+///
+/// ```
+/// # use sbst_traits::{Deadline, Observer, StopReason};
+/// let deadline = Deadline::new(&(), std::time::Duration::ZERO);
+/// assert!(deadline.cancelled());
+/// assert_eq!(deadline.reason(), Some(StopReason::Time));
+/// ```
+#[derive(Clone, Copy)]
+pub struct Deadline<'a> {
+    observer: &'a dyn Observer,
+    end: Option<Instant>,
+}
+
+impl<'a> Deadline<'a> {
+    /// As `observer`, and it also cancels once `limit` has passed from now, if there is one.
+    pub fn new(observer: &'a dyn Observer, limit: impl Into<Option<Duration>>) -> Self {
+        Self { observer, end: limit.into().and_then(|limit| Instant::now().checked_add(limit)) }
+    }
+
+    /// Why the work must stop, if it must.
+    pub fn reason(&self) -> Option<StopReason> {
+        let is_late = self.end.is_some_and(|end| Instant::now() >= end);
+        let cancelled = self.observer.cancelled().then_some(StopReason::Cancelled);
+        cancelled.or(is_late.then_some(StopReason::Time))
+    }
+}
+
+impl Observer for Deadline<'_> {
+    fn progress(&self, progress: &Progress<'_>) {
+        self.observer.progress(progress);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.reason().is_some()
     }
 }

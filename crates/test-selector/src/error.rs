@@ -40,6 +40,16 @@ pub enum Error {
         /// Where it came from.
         place: &'static str,
     },
+    /// The coverage is of none of the tests.
+    #[error(
+        "no name matches: one test is `{test}`, and the coverage has {covered}; it must say what each test covers"
+    )]
+    NoNameMatches {
+        /// One of the tests.
+        test: String,
+        /// Some of the coverage's names.
+        covered: String,
+    },
     /// Something that must be covered cannot be.
     #[error("no test covers `{0}`; add a test for it, or leave it out of what must be covered")]
     Uncovered(String),

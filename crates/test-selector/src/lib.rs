@@ -8,6 +8,7 @@ mod method;
 mod model;
 mod order;
 pub mod paper;
+mod problem;
 mod reason;
 mod search;
 mod selection;
@@ -19,9 +20,13 @@ mod tradeoff;
 pub use error::{Error, Result};
 pub use files::{Files, Input, Mismatches, Runner};
 pub use method::Method;
+/// The annealers that [`Selector::sampler`] takes, and the form of [`Suite::to_qubo`].
+pub use qubo_anneal;
 pub use reason::Reason;
-pub use sbst_io::{Changed, Coverage, Granularity, Side};
-pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
+pub use sbst_io::{Changed, Coverage, Granularity, Names, ReadError, Side};
+pub use sbst_traits::{
+    Budget, CancelToken, Evaluation, Observer, Problem, Progress, Seed, SettingError, StopReason,
+};
 pub use selection::{Decision, Front, Selection, Share, TradeOff};
 pub use selector::{Selector, select};
 pub use suite::{Required, Suite, Test};

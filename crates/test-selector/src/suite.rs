@@ -73,16 +73,18 @@ impl fmt::Display for Required {
 /// Tests with their costs, and the elements and faults that each one covers.
 ///
 /// An element is whatever you measure: a line, a branch, a method, a requirement.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Suite {
     tests: Vec<Test>,
+    #[serde(skip)]
     names: Names,
     pub(crate) elements: Incidence,
     pub(crate) faults: Incidence,
 }
 
 /// Named things, and which of them each test has.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Incidence {
     pub names: Names,
     pub sets: Sets,
@@ -190,5 +192,24 @@ impl Suite {
         }
         let lists = self.tests.iter().map(|t| coverage.covered_by(&t.name).unwrap_or_default());
         Ok(Incidence::new(coverage.units().clone(), lists))
+    }
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    tests: Vec<Test>,
+    elements: Incidence,
+    faults: Incidence,
+}
+
+impl TryFrom<Unchecked> for Suite {
+    type Error = Error;
+
+    fn try_from(Unchecked { tests, elements, faults }: Unchecked) -> Result<Self> {
+        for Incidence { names, sets } in [&elements, &faults] {
+            let fits = sets.len() == tests.len() && sets.iter().all(|set| names.has_ascending(set));
+            require(fits, "a stored suite", "damaged", "whole")?;
+        }
+        Ok(Self { elements, faults, ..Self::new(tests)? })
     }
 }

@@ -11,6 +11,7 @@ pub mod ranking;
 mod replay;
 mod runs;
 mod space;
+mod stored;
 mod subjects;
 mod trial;
 mod tuner;
@@ -23,9 +24,11 @@ pub use landscape::Landscape;
 pub use policy::{Method, Strategy, Subset};
 pub use replay::{Replay, ReplayScore};
 pub use runs::{Runs, tuning_gain};
+#[cfg(feature = "files")]
+pub use sbst_io::{Csv, ReadError, WriteError};
 pub use sbst_traits::{
-    Budget, CancelToken, Evaluation, Observer, Optimizer, Progress, Scored, Seed, SettingError,
-    StopReason,
+    Budget, CancelToken, Deadline, Evaluation, Observer, Optimizer, Progress, Scored, Seed,
+    SettingError, StopReason,
 };
 pub use space::{Configuration, Parameter, Space, Value, Values};
 pub use subjects::Subjects;

@@ -3,7 +3,7 @@
 use core_metrics::stats::{mean, median, variance};
 use rand::seq::SliceRandom;
 use sbst_traits::{Seed, require};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::policy::{Experience, Funds, Policy, Setup};
 use crate::ranking::{GainModel, Ranker, Splits, sizes};
@@ -30,7 +30,7 @@ pub struct Replay<'a> {
 
 /// What one strategy gained with one budget: the sum over the test subjects of the chosen
 /// configuration's mean less the default's.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ReplayScore {
     /// The strategy's name.

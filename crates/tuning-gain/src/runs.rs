@@ -1,5 +1,7 @@
 use core_metrics::stats::{quantiles, variance};
+use serde::{Deserialize, Serialize};
 
+use crate::stored::StoredRuns;
 use crate::{Configuration, Error, IndexMap, Result, Space, Subjects};
 
 /// Sums of squares of larger scores could overflow.
@@ -18,7 +20,8 @@ pub fn tuning_gain(scores: &[f64]) -> Result<f64> {
 }
 
 /// Recorded runs of a generator: the scores of subjects under configurations.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "StoredRuns", try_from = "StoredRuns")]
 pub struct Runs {
     space: Space,
     subjects: Subjects,

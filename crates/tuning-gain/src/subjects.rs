@@ -1,14 +1,17 @@
 use std::collections::HashMap;
 
 use sbst_traits::require;
+use serde::{Deserialize, Serialize};
 
+use crate::stored::StoredSubjects;
 use crate::{Error, IndexMap, Result};
 
-/// What the number of a subject's branches may be called, in any case.
+/// What the number of a subject's branches may be called, or a name that [`is_alike`].
 pub(crate) const BRANCHES: [&str; 3] = ["branches", "branch_goals", "total_branches"];
 
 /// The classes or modules to generate tests for, with any numeric features of them.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "StoredSubjects", try_from = "StoredSubjects")]
 pub struct Subjects {
     names: Vec<String>,
     features: IndexMap<String, Vec<f64>>,
@@ -94,7 +97,7 @@ impl Subjects {
     }
 
     pub(crate) fn values(&self, feature: &str) -> Option<&[f64]> {
-        let alike = || self.features.iter().find(|(name, _)| name.eq_ignore_ascii_case(feature));
+        let alike = || self.features.iter().find(|(name, _)| is_alike(name, feature));
         self.features.get(feature).or_else(|| Some(alike()?.1)).map(Vec::as_slice)
     }
 
@@ -116,4 +119,13 @@ impl Subjects {
     pub(crate) fn places(&self) -> HashMap<&str, usize> {
         self.names.iter().map(String::as_str).zip(0..).collect()
     }
+}
+
+/// Whether two names differ only in case, spaces, hyphens, underscores or the prefix `feature_`.
+pub(crate) fn is_alike(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        let own = name.strip_prefix("feature_").unwrap_or(name).bytes();
+        own.filter(|byte| !b" -_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
 }

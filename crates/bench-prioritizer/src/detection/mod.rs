@@ -27,7 +27,7 @@ use self::change::{Evidence, Pair};
 pub use self::drift::Drift;
 use self::estimate::Estimate;
 pub(crate) use self::past::Pasts;
-use crate::harness::{Results, Sample};
+use crate::harness::{Results, Sample, spread_failures};
 use crate::{Error, History, Measurement, Result};
 
 /// How the interval of a ratio is found.
@@ -88,6 +88,7 @@ impl Detector {
     /// Compares the benchmarks that both runs have. It is an error if there is none.
     pub fn diff(&self, old: &Results, new: &Results) -> Result<Diff> {
         self.check()?;
+        let new = &*spread_failures(new, old.samples().iter().map(|sample| &*sample.benchmark));
         let pairs: Vec<_> =
             new.samples().iter().filter_map(|new| Some((old.get(&new.benchmark)?, new))).collect();
         if pairs.is_empty() {
@@ -135,6 +136,7 @@ impl Detector {
         run: &Results,
     ) -> Result<Vec<Change>> {
         self.check()?;
+        let run = spread_failures(run, history.benchmarks());
         let detector = self.for_suite_of(run.samples().len());
         let pasts = Pasts::before(Some(version), history);
         let (changes, rows): (_, Vec<_>) =

@@ -1,13 +1,38 @@
 //! A benchmark's name starts with that of its family: its method, or its parent in Go.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use sbst_io::{Coverage, CoverageBuilder};
+
+use super::{Results, Sample};
 
 /// The name itself and each start of it that could name a family, longest first.
 pub(crate) fn families(benchmark: &str) -> impl Iterator<Item = &str> {
     let starts = benchmark.rmatch_indices(['(', '[', ' ', '/', '-', '#']);
     std::iter::once(benchmark).chain(starts.map(|(end, _)| &benchmark[..end]))
+}
+
+/// Hands the failure of a family to those `known` members that have no result. A Go benchmark that
+/// fails at once is reported without its `-8`, and without its sub-benchmarks.
+pub(crate) fn spread_failures<'a, 'b>(
+    run: &'a Results,
+    known: impl Iterator<Item = &'b str>,
+) -> Cow<'a, Results> {
+    if run.samples().iter().all(|sample| sample.failure.is_none()) {
+        return Cow::Borrowed(run);
+    }
+    let failed = |name| {
+        let family = families(name).find_map(|family| run.get(family))?;
+        let is_heir = family.benchmark != name && family.forks.is_empty();
+        Some((
+            &family.benchmark,
+            Sample::failed(name, family.failure.as_ref().filter(|_| is_heir)?),
+        ))
+    };
+    let (replaced, heirs): (HashSet<_>, Vec<_>) = known.filter_map(failed).unzip();
+    let kept = run.samples().iter().filter(|sample| !replaced.contains(&sample.benchmark));
+    Cow::Owned(kept.cloned().chain(heirs).collect())
 }
 
 /// Hands the coverage of a family to its `benchmarks`, unless they have their own.

@@ -28,8 +28,8 @@ use std::path::Path;
 use sbst_io::{Names, ReadError, read_text};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::family::families;
 pub use self::family::spread_coverage;
+pub(crate) use self::family::{families, spread_failures};
 pub use self::sample::{Fork, Sample};
 use crate::{Measurement, Result};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sbst_io::{Column, ReadError, Row, Table};
+use sbst_io::{Column, Csv, ReadError, Row, Table};
 
 use super::{Entry, History};
 use crate::{Error, Result};
@@ -12,9 +12,6 @@ pub(super) const COLUMNS: [&str; 7] =
 
 const TITLE: &str = "# sbst benchmark history format ";
 const FORMAT: &str = "1";
-
-/// A stored name that starts with one of these gets an apostrophe, or a spreadsheet would run it.
-const GUARDED: [char; 5] = ['=', '+', '-', '@', '\''];
 
 impl History {
     /// Reads a [`Store`](crate::Store)'s file, or any table with the columns `version`, `benchmark`
@@ -34,11 +31,11 @@ impl History {
     /// The text that a [`Store`](crate::Store) keeps: the format version, then a line for each
     /// measurement, by version and name.
     pub fn to_csv(&self) -> String {
-        let benchmarks: Vec<_> = self.benchmarks().map(cell).collect();
-        let units: Vec<_> = self.unit_names.iter().map(cell).collect();
+        let benchmarks: Vec<_> = self.benchmarks().map(Csv::cell).collect();
+        let units: Vec<_> = self.unit_names.iter().map(Csv::cell).collect();
         let mut text = format!("{TITLE}{FORMAT}\n{}\n", COLUMNS.join(","));
         let mut digits = zmij::Buffer::new();
-        for (version, entries) in self.versions().map(cell).zip(&self.versions) {
+        for (version, entries) in self.versions().map(Csv::cell).zip(&self.versions) {
             let mut entries: Vec<_> = entries.iter().collect();
             entries.sort_by_key(|entry| &self.benchmarks[entry.benchmark]);
             for entry in entries {
@@ -54,15 +51,6 @@ impl History {
     }
 }
 
-fn cell(name: &str) -> String {
-    let guard = if name.starts_with(GUARDED) { "'" } else { "" };
-    if name.contains([',', ';', '\t', '"', '\n', '\r']) {
-        format!("\"{guard}{}\"", name.replace('"', "\"\""))
-    } else {
-        format!("{guard}{name}")
-    }
-}
-
 fn number(digits: &mut zmij::Buffer, number: Option<f64>) -> &str {
     number.map_or("", |number| digits.format(number).trim_end_matches(".0"))
 }
@@ -73,20 +61,16 @@ pub(super) fn read(path: &Path) -> Result<(History, Table)> {
         Table::open(path, [COLUMNS[0], COLUMNS[1], COLUMNS[2]])?;
     let [.., unit, error, change, seconds] = COLUMNS.map(|name| table.column(name));
     let (unit, error, change, seconds) = (unit?, error?, change?, seconds?);
-    let is_stored = match stated_format(&table) {
-        Some(format) if format != FORMAT => {
-            return Err(Error::UnknownFormat { path: path.to_owned(), format: format.to_owned() });
-        }
-        format => format.is_some(),
-    };
+    if let Some(format) = stated_format(&table).filter(|&format| format != FORMAT) {
+        return Err(Error::UnknownFormat { path: path.to_owned(), format: format.to_owned() });
+    }
 
     let mut history = History::default();
     // The benchmark of the row above, if that row brought a new version.
     let mut opener = None;
     while let Some(row) = table.next_row()? {
-        let name = |text| if is_stored { unguard(text) } else { text };
-        let unit_name = unit.map_or("", |unit| name(row.get(unit)));
-        let (number, unit_number) = history.intern(name(row.text(benchmark)?), unit_name);
+        let unit_name = unit.map_or("", |unit| row.get(unit));
+        let (number, unit_number) = history.intern(row.text(benchmark)?, unit_name);
         let entry = Entry {
             benchmark: number,
             unit: unit_number,
@@ -96,7 +80,7 @@ pub(super) fn read(path: &Path) -> Result<(History, Table)> {
             seconds: size(&row, seconds)?,
         };
         let known_versions = history.versions.len();
-        let replaced = history.put(name(row.text(version)?), entry);
+        let replaced = history.put(row.text(version)?, entry);
         let is_new_version = history.versions.len() > known_versions;
         if opener == Some(number) && !is_new_version && replaced.is_none() {
             let problem = "other benchmarks put this version before that of the row above; \
@@ -123,10 +107,6 @@ pub(super) fn stated_format(table: &Table) -> Option<&str> {
     // A spreadsheet pads the line with separators.
     let format = table.title().trim_start_matches('"').strip_prefix(TITLE)?;
     format.split(|c: char| !c.is_alphanumeric() && c != '.').next()
-}
-
-fn unguard(name: &str) -> &str {
-    name.strip_prefix('\'').filter(|rest| rest.starts_with(GUARDED)).unwrap_or(name)
 }
 
 #[inline]

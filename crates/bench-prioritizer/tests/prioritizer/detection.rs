@@ -276,3 +276,20 @@ fn real_forks_of_one_version_raise_few_alarms() {
     println!("{rates:?} of {}", samples.len());
     assert!(rates[0] < 0.015 && rates[1] > 0.15, "{rates:?}");
 }
+
+#[test]
+fn a_go_benchmark_that_fails_at_once_keeps_its_name() {
+    let parse = |text: &str| Results::parse(text, "go test").unwrap();
+    let old = parse("BenchmarkA-2 1 5 ns/op\nBenchmarkB-2 1 5 ns/op\nBenchmarkC/x-2 1 5 ns/op\n");
+    let new = parse("BenchmarkA-2 1 5 ns/op\n--- FAIL: BenchmarkB\n--- FAIL: BenchmarkC\n");
+    let diff = Detector::default().diff(&old, &new).unwrap();
+    let failed = diff.changes.iter().filter(|change| change.reason.contains("failed"));
+    assert!(failed.map(|change| &change.benchmark).eq(["BenchmarkB-2", "BenchmarkC/x-2"]));
+    assert!(diff.added.is_empty() && diff.removed.is_empty());
+
+    let mut history = History::default();
+    for (version, run) in [("1", &old), ("2", &new)] {
+        Detector::default().record(&mut history, version, run).unwrap();
+    }
+    assert_eq!(history.benchmarks().len(), 3);
+}

@@ -117,6 +117,22 @@ impl Comparison {
     }
 }
 
+/// The method, and a line for each technique and each pair. `sbst-report` lays out the tables.
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.method())?;
+        for Standing { name, median, mad, .. } in &self.techniques {
+            let [median, mad] = to_same_digit(*median, *mad);
+            write!(f, "\n{name}: {median} ± {mad}")?;
+        }
+        for Pair { first, second, verdict, a12, p_adjusted, .. } in &self.pairs {
+            let p = p_value(*p_adjusted);
+            write!(f, "\n{first} against {second}: {verdict} (A12 {a12:.3}, adjusted p {p})")?;
+        }
+        Ok(())
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

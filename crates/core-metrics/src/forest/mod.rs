@@ -20,7 +20,7 @@ pub use ndarray;
 use ndarray::ArrayView2;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
-use sbst_traits::Seed;
+pub use sbst_traits::Seed;
 use serde::{Deserialize, Serialize};
 
 use self::grower::{Grower, Training};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use ndarray::Array2;
-use sbst_io::{Column, Csv, Factor, Numbers, Repetitions, Table};
+use sbst_io::{Column, Factor, Numbers, Repetitions, Table};
 use sbst_traits::some_of;
 
 use crate::{Columns, Error, Result};
@@ -98,7 +98,7 @@ impl Sheet {
             .filter(|&(column, header)| column != self.name && !is_label(header));
         let others = others.map(|(column, header)| Wanted {
             column,
-            name: Csv::unguarded(header).into(),
+            name: header.into(),
             may_be_text: true,
         });
         Some(self.prefixed(prefix))
@@ -117,7 +117,7 @@ impl Sheet {
             if names.len() * wanted.len() > MOST_CELLS {
                 return Err(Error::file(&self.path, "it has more than the limit of 2^30 numbers"));
             }
-            names.push(Csv::unguarded(row.text(self.name)?).to_owned());
+            names.push(row.text(self.name)?.to_owned());
             sources.extend(self.source.map(|source| row.get(source).to_owned()));
             labels.extend(label.map(|label| row.text(label)).transpose()?.map(str::to_owned));
             cells.iter_mut().for_each(|cells| cells.add(row));

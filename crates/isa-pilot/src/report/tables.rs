@@ -64,11 +64,11 @@ impl Summary {
             "technique",
             "mean",
             "good",
-            "area",
+            "good area",
             "density",
             "purity",
             "best",
-            "area",
+            "best area",
             "density",
             "purity",
         ];

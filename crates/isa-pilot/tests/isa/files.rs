@@ -284,3 +284,17 @@ fn results_are_not_averaged_across_metrics_and_truth_is_a_number() {
     // Results of 0 and 1 are in every group too.
     assert!(join("instance,a\nx,0\nx,1\nx,0\nx,1\ny,0\ny,1\ny,0\ny,1\n").is_ok());
 }
+
+#[test]
+fn data_with_gaps_and_a_summary_come_back_from_json() {
+    let columns = |name, values: [f64; 2]| Columns::from_named([(name, values)]).unwrap();
+    let data = Dataset::new(["x", "y"], columns("f", [1.0, f64::NAN]), columns("a", [2.0, 3.0]));
+    let text = serde_json::to_string(&data.unwrap()).unwrap();
+    assert!(serde_json::from_str::<Dataset>(&text).unwrap().features().values()[[1, 0]].is_nan());
+    assert!(serde_json::from_str::<Dataset>(&text.replace("\"x\",", "")).is_err());
+
+    let summary = analyze(&rival_data(60, 0), Goal::maximize().reaching(80.0)).unwrap().summary();
+    assert!(summary.notes.concat().contains("No technique is good on any instance. Is 80"));
+    let back: isa_pilot::Summary = serde_json::from_value(serde_json::json!(summary)).unwrap();
+    assert_eq!(back, summary);
+}

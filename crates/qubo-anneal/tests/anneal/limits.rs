@@ -115,8 +115,9 @@ fn the_default_leaves_unused_variables_at_0() {
 
 #[test]
 fn a_budget_counts_reads() {
-    let found =
-        Tabu::new().sample(&random_model(30, 0.3, 0), &Budget::evaluations(3).into()).unwrap();
+    let found = Tabu::new()
+        .sample(&random_model(30, 0.3, 0), &Settings::new().budget(Budget::evaluations(3)))
+        .unwrap();
     assert_eq!(found.reads, 3);
 }
 

@@ -177,7 +177,7 @@ struct Small;
 
 impl Sampler for Small {
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
-        assert!(model.variables() <= 16 && settings.reads == Some(3));
+        assert!(model.variables() <= 16 && (settings.reads, settings.sweeps) == (Some(3), Some(7)));
         let found = Exact.sample(model, &Settings::new())?;
         SampleSet::new(model, [found.best().values.clone()])
     }
@@ -186,8 +186,11 @@ impl Sampler for Small {
 #[test]
 fn decomposition_solves_a_large_model_with_a_small_sampler() {
     let (model, lowest) = islands(20);
-    let found =
-        Decomposition::new(Small, 16).part_reads(3).sample(&model, &Settings::new()).unwrap();
+    let found = Decomposition::new(Small, 16)
+        .part_reads(3)
+        .part_sweeps(7)
+        .sample(&model, &Settings::new())
+        .unwrap();
     assert!(close(&model, found.best().energy, lowest));
 
     let connected = random_model(400, 0.015, 6);
@@ -195,7 +198,7 @@ fn decomposition_solves_a_large_model_with_a_small_sampler() {
         sampler.sample(&connected, &Settings::new().reads(1).sweeps(sweeps)).unwrap().best().energy
     };
     assert!(
-        energy(&Decomposition::new(Small, 16).part_reads(3), 50)
+        energy(&Decomposition::new(Small, 16).part_reads(3).part_sweeps(7), 50)
             < energy(&SimulatedAnnealing::new(), 5)
     );
 }

@@ -14,6 +14,7 @@ use crate::options::{ReportOption, ThreadsOption, TimeOption, is_same_file};
 use crate::output::{Output, note, rounded, table};
 use crate::progress::Watcher;
 
+const MODEL: &str = "model.json";
 const OPTIONS: &str = "options.json";
 
 #[derive(clap::Args)]
@@ -142,6 +143,7 @@ impl Args {
     }
 
     fn place(&self, model: &Path, output: Output) -> Result<()> {
+        let model = if model.is_dir() { &model.join(MODEL) } else { model };
         let (model, Instances { names, features, .. }) =
             (Model::load(model)?, Instances::read(&self.table)?);
         let placements =
@@ -206,7 +208,7 @@ impl Choices {
 
 fn write(analysis: &Analysis, folder: &Path) -> Result<()> {
     analysis.write_tables(folder)?;
-    analysis.model.save(folder.join("model.json"))?;
+    analysis.model.save(folder.join(MODEL))?;
     Ok(sbst_io::write_atomically(
         folder.join("report.html"),
         analysis.report().to_html().as_bytes(),

@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", ignore_case = true)]
     algorithm: Option<Name>,
     /// Run the algorithm as it was published, without the better defaults
-    #[arg(long)]
+    #[arg(long, visible_alias = "paper")]
     classic: bool,
     /// The size of the population or archive
     #[arg(long, value_name = "N", default_value_t = 100)]

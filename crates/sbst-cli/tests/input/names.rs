@@ -37,17 +37,22 @@ fn in_every_page_and_on_the_terminal() {
         "anneal <script>.qubo",
         "tune rank subjects.csv --runs runs.csv --splits 2",
         "tune run study.toml --trials 10 --dir state",
+        "tune replay runs.csv --parameter size=0 --splits 2 --trials 9 --time 1h",
     ] {
         let (own, command) = call.split_at(call.find(" -- ").unwrap_or(call.len()));
         let printed = folder.run(&format!("{own} --report page.html{command}"));
         let page = folder.read("page.html");
         assert!(!page.contains("<script") && !page.contains("x}</svg>"), "{call}");
-        let shows_no_names = call.ends_with("--front") || call.starts_with("bench evaluate");
+        let shows_no_names = call.ends_with("--front")
+            || call.starts_with("bench evaluate")
+            || call.starts_with("tune replay");
         assert!(page.contains("&lt;script") || shows_no_names, "{call}");
         assert!(!(printed + &page).contains('\u{1b}'), "{call}");
     }
     assert!(!folder.path("ran").exists());
 
+    let filter = folder.run("select --tests tests.csv --coverage coverage.csv --filter names");
+    assert!(filter.lines().any(|line| line == NAME), "{filter}");
     let latex =
         folder.run(&format!("compare results.csv --by-subject --format latex --value {NAME}"));
     assert!(latex.contains(r"\textbackslash{}input\{x\}") && !latex.contains(r"\input"));

@@ -73,7 +73,14 @@ fn a_workbook_that_leaves_doubt_says_why() {
     let whole = workbook::of_rows(rows.as_bytes(), 1, "");
     for (content, cause) in [
         (workbook::of_rows(rows.as_bytes(), 2, ""), "the sheets `S1` and `S2` both have a table"),
-        (workbook::of_rows(uncomputed.as_bytes(), 1, ""), "line 3, column 2 (cost): `a formula"),
+        (
+            workbook::of_rows(uncomputed.as_bytes(), 1, ""),
+            "line 3, column 2 (cost): the formula has no result",
+        ),
+        (
+            workbook::of_rows(rows.replacen("<c ", "<c><f>1</f></c><c ", 1).as_bytes(), 1, ""),
+            "the formula has no result",
+        ),
         (whole[..whole.len() / 2].to_vec(), "not a whole .xlsx workbook"),
     ] {
         folder.write("tests.xlsx", content);

@@ -91,3 +91,18 @@ fn output_to_a_full_disk_is_an_error() {
     let ended = Folder::with(&[]).run_after("exec >/dev/full", call);
     ended.assert_refused("cannot write to standard output");
 }
+
+#[test]
+fn no_output_replaces_an_input() {
+    let files =
+        [("model.qubo", "p qubo 0 1 1 0\n0 0 -1\n"), ("model.json", "0 0 -1\n"), ("runs.csv", "x")];
+    let folder = Folder::with(&files);
+    for call in [
+        "anneal model.qubo --samples model.qubo",
+        "anneal model.json --samples ./model.json",
+        "tune rank runs.csv --runs runs.csv --save runs.csv",
+    ] {
+        folder.run_after(":", call).assert_refused("overwritten");
+    }
+    assert!(files.iter().all(|(name, text)| folder.read(name) == *text));
+}

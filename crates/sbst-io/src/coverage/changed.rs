@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::patch::{Edit, Patch, Side};
 use super::source::{Span, WHOLE_FILE};
 use super::{Coverage, DECLARATIONS, OUTSIDE_TESTS};
@@ -13,7 +15,7 @@ use crate::{ReadError, read_text};
 const SEPARATORS: [char; 6] = ['.', '$', '#', ':', '(', '/'];
 
 /// The units of a [`Coverage`] that have changed.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Changed {
     /// Their names, in the coverage's order.
     pub units: Vec<String>,
@@ -31,7 +33,8 @@ impl Coverage {
         if Patch::is_diff(&text) {
             Ok(self.touched_by(&Patch::parse(&text, path)?, side))
         } else {
-            Ok(self.named(filled_lines(&text)))
+            let names: Vec<_> = filled_lines(&text).map(super::patch::unquote).collect();
+            Ok(self.named(names.iter().map(String::as_str)))
         }
     }
 

@@ -54,6 +54,12 @@ impl Report {
     fn open(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
         match tag.name().0 {
             "report" => self.is_begun = true,
+            "coverage" if !self.is_begun => {
+                let remedy = super::contexts::REMEDY;
+                return Err(format!(
+                    "Cobertura's XML does not say which test ran each line; for Python, {remedy}"
+                ));
+            }
             other if !self.is_begun => {
                 return Err(format!("it starts with <{other}>; give JaCoCo's XML report or LCOV"));
             }

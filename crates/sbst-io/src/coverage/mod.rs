@@ -2,6 +2,7 @@ mod changed;
 mod contexts;
 mod jacoco;
 mod lcov;
+mod matrix;
 mod numbered;
 mod patch;
 mod plain;
@@ -9,6 +10,8 @@ mod reports;
 mod source;
 
 use std::path::Path;
+
+use serde::{Deserialize, Serialize};
 
 pub use self::changed::Changed;
 pub use self::patch::{Edit, Patch, Side};
@@ -28,7 +31,8 @@ const DECLARATIONS: usize = usize::MAX - 1;
 /// assert_eq!(coverage.covered_by("print"), Some(&[1, 2][..]));
 /// assert_eq!(&coverage.units()[2], "out");
 /// ```
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Coverage {
     tests: Names,
     units: Names,
@@ -39,7 +43,8 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Reads a table with the columns `benchmark` (or `test`) and `unit`, or a list in which each
+    /// Reads a table with the columns `benchmark` (or `test`) and `unit`, a
+    /// [matrix](Coverage::read_matrix), or a list in which each
     /// line has a name and then its units, separated by tabs or, in a file without tabs, by spaces.
     ///
     /// It also reads JaCoCo XML and LCOV, by method: one report, or a folder of them. A test is
@@ -83,6 +88,30 @@ impl<T: AsRef<str>, U: IntoIterator<Item: AsRef<str>>> FromIterator<(T, U)> for 
         let mut builder = CoverageBuilder::default();
         tests.into_iter().for_each(|(test, units)| builder.add(test.as_ref(), units));
         builder.finish()
+    }
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    tests: Names,
+    units: Names,
+    covered: Vec<Vec<u32>>,
+    files: Names,
+    places: Vec<Vec<(usize, source::Span)>>,
+}
+
+impl TryFrom<Unchecked> for Coverage {
+    type Error = &'static str;
+
+    fn try_from(
+        Unchecked { tests, units, covered, files, places }: Unchecked,
+    ) -> Result<Self, Self::Error> {
+        let is_whole = (covered.len(), places.len()) == (tests.len(), files.len())
+            && covered.iter().all(|list| units.has_ascending(list))
+            && places.iter().flatten().all(|it| it.0 < units.len() || it.0 >= DECLARATIONS);
+        is_whole
+            .then_some(Self { tests, units, covered, files, places })
+            .ok_or("the coverage is damaged")
     }
 }
 

@@ -151,7 +151,7 @@ fn split_paths(paths: &str) -> [&str; 2] {
 }
 
 /// Git quotes unusual paths as C does, and `diff` puts a date after a tab.
-fn unquote(path: &str) -> String {
+pub(super) fn unquote(path: &str) -> String {
     let path = path.split('\t').next().unwrap_or(path).trim_end();
     let Some(quoted) = path.strip_prefix('"').and_then(|path| path.strip_suffix('"')) else {
         return path.to_owned();

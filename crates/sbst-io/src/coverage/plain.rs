@@ -1,9 +1,9 @@
-//! Coverage as a table of pairs, or as a list with a line for each test.
+//! Coverage that is no report: a table of pairs, a matrix, or a list with a line for each test.
 
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::path::Path;
 
-use super::{Coverage, CoverageBuilder};
+use super::{Coverage, CoverageBuilder, matrix};
 use crate::text::{NOT_UTF8, Source, filled_lines};
 use crate::{ReadError, Table};
 
@@ -12,24 +12,56 @@ const HEAD_BYTES: usize = 16 << 10;
 /// Ten million units of one test.
 const MAX_LINE_BYTES: u64 = 256 << 20;
 
+const UNITS: [&str; 2] = ["unit", "element"];
+const FORMS: &str = "give a table with the columns `test` (or `benchmark`) and `unit`, or with \
+                     `test` and a column of 0 and 1 for each unit, or lines of a name and its units";
+
 /// `start` is the first part of `source`.
 pub(super) fn read(start: &str, source: Source, path: &Path) -> Result<Coverage, ReadError> {
     let head = &start[..start.floor_char_boundary(HEAD_BYTES)];
-    let is_header = |columns: &[&str; 2]| {
-        Table::from_reader(Cursor::new(head.to_owned()), path, *columns).is_ok()
-    };
-    let coverage = match [["benchmark", "unit"], ["test", "unit"]].into_iter().find(is_header) {
-        Some(columns) => table(source, path, columns)?,
-        None if filled_lines(start).any(|line| line.contains('\t')) => list(source, path, '\t')?,
-        None => list(source, path, ' ')?,
+    let separator = if filled_lines(start).any(|line| line.contains('\t')) { '\t' } else { ' ' };
+    let pairs = matrix::NAMES.into_iter().flat_map(|test| UNITS.map(|unit| [test, unit]));
+    let coverage = if let Some(columns) = pairs.into_iter().find(|&it| peek(head, it).is_some()) {
+        table(source, path, columns)?
+    } else if let Some(name) = matrix::NAMES.into_iter().find(|name| heads_matrix(start, name)) {
+        let (table, [test]) = Table::from_reader(source, path, [name])?;
+        matrix::read(table, test, FORMS)?.0
+    } else if let Some(index) = peek(start, []).and_then(Table::index_of_names) {
+        matrix::read(Table::from_reader(source, path, [])?.0, index, FORMS)?.0
+    } else if is_like_a_matrix(head, separator) {
+        let problem = format!("its rows are of 0 and 1, but no column is named `test`; {FORMS}");
+        return Err(ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem)));
+    } else {
+        list(source, path, separator)?
     };
     if coverage.units().is_empty() {
-        let problem = "it names no covered unit; give a table with the columns `test` (or \
-                       `benchmark`) and `unit`, or lines of a name and its units, separated by \
-                       tabs or spaces";
+        let problem = format!("it names no covered unit; {FORMS}");
         return Err(ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem)));
     }
     Ok(coverage)
+}
+
+fn peek<const N: usize>(head: &str, columns: [&str; N]) -> Option<Table> {
+    Some(Table::from_reader(Cursor::new(head.to_owned()), "", columns).ok()?.0)
+}
+
+/// Further down in a list, `name` is a test or a unit.
+fn heads_matrix(start: &str, name: &str) -> bool {
+    let is_header =
+        |table: Table| table.columns().count() > 1 && !table.title().trim().contains('\t');
+    peek(start, [name]).is_some_and(is_header)
+}
+
+/// Whether the lines below the first have a name and then equally many truth values.
+fn is_like_a_matrix(head: &str, separator: char) -> bool {
+    let is_truth =
+        |cell: &str| ["0", "1", "0.0", "1.0", "true", "false"].contains(&&*cell.to_lowercase());
+    let whole = head.rsplit_once(['\n', '\r']).map_or(head, |it| it.0);
+    let mut widths = filled_lines(whole).skip(1).map(|line| {
+        let mut cells = line.split(separator).skip(1).map(str::trim).filter(|it| !it.is_empty());
+        cells.try_fold(0, |width, cell| is_truth(cell).then_some(width + 1))
+    });
+    widths.next().is_some_and(|first| first > Some(1) && widths.all(|width| width == first))
 }
 
 fn table(source: Source, path: &Path, columns: [&str; 2]) -> Result<Coverage, ReadError> {
@@ -94,6 +126,10 @@ mod tests {
             "a x y\nb  y\r\n\nc\na x\n",
             "# From the nightly run\na\tx\ty\rb\ty\rc",
             "benchmark,unit\na,x\nb,y\na,y\nc,\n",
+            "test,element\na,x\nb,y\na,y\nc,\n",
+            "test\tx\ty\tz\na\t1\t1\t0\nb\t0\t1\t0\nc\t0\t0\t0\n",
+            "Test Name;x;y\na;TRUE;yes\nb;no;1\nc;;\n",
+            "\tx\ty\tAll\na\t1\t1\t2\nb\t0\t1\t1\nc\t0\t0\t0\nAll\t1\t2\t3\n",
             "Title\nUnit;Test\nx;a\ny;a\ny;b\n;c\n",
         ] {
             let coverage = read(text).unwrap();
@@ -112,7 +148,16 @@ mod tests {
 
     #[test]
     fn a_table_with_other_columns_is_not_taken_for_a_list() {
-        let message = read("name,method\na,x\n").unwrap_err().to_string();
-        assert!(message.contains("`test` (or `benchmark`) and `unit`"), "{message}");
+        for text in [
+            "case,method\na,x\n",
+            "test\tfile\tline\na\tx.c\t1\n",
+            "test\tline\na\t1\na\t2\n",
+            "case\tx\ty\na\t1\t0\nb\t0\t1\n",
+            "a 1 0 0\nb 0 1 1\n",
+        ] {
+            let message = read(text).unwrap_err().to_string();
+            assert!(message.contains("`test` (or `benchmark`) and `unit`"), "{message}");
+        }
+        assert_eq!(read("a\t0\t1\ntest\t1\t2\nc\t1\n").unwrap().tests().len(), 3);
     }
 }

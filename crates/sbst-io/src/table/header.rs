@@ -1,6 +1,7 @@
 //! Finds the header and the separator.
 
 use super::record::{Record, Split};
+use crate::csv::unguarded;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 const MAX_ROWS_ABOVE: usize = 50;
@@ -53,7 +54,7 @@ fn rows(text: &str, is_all: bool, separator: u8) -> Vec<Header> {
     while at < text.len() && rows.len() <= MAX_ROWS_ABOVE {
         let Split::Done { next, lines } = record.split(text, at, separator, is_all) else { break };
         if record.cells(text).any(|cell| !cell.is_empty()) {
-            let names = record.cells(text).map(str::to_owned).collect();
+            let names = record.cells(text).map(unguarded).map(str::to_owned).collect();
             rows.push(Header { names, separator, line, start: at, body: (next, line + lines) });
         }
         (at, line) = (next, line + lines);

@@ -12,6 +12,7 @@ use self::number::DecimalMark;
 use self::record::{Record, Split};
 pub use self::row::Row;
 use self::total::Totals;
+pub(crate) use self::total::is_summary;
 use crate::error::excerpt;
 use crate::text::{NOT_UTF8, line_breaks};
 use crate::{ReadError, open_text};
@@ -19,6 +20,11 @@ use crate::{ReadError, open_text};
 const CHUNK_BYTES: usize = 256 << 10;
 /// The header ends within this many bytes.
 const HEAD_BYTES: usize = 1 << 20;
+
+/// Stands for a workbook's formula that was never computed, which must not pass for data.
+pub(crate) const NO_RESULT: &str = "#NO STORED RESULT!";
+const FORMULA: &str =
+    "the formula has no result; mend it, or open the file in a spreadsheet and save it";
 
 /// A table of text, read one row at a time in constant memory.
 ///
@@ -85,12 +91,16 @@ impl Table {
         }
         table.header =
             Header::find(&table.text, table.is_all_read, &required).ok_or_else(|| {
-                let problem = match table.is_all_read && table.text.trim().is_empty() {
-                    true => "it is empty",
+                let problem = match table.is_all_read {
+                    true if table.text.trim().is_empty() => "it is empty",
+                    true => "no row reads as a header; separate cells with commas, semicolons or tabs, and close each quote",
                     false => "no header ends within its first MiB; is a quote left open?",
                 };
                 ReadError::io(&table.path, io::Error::new(ErrorKind::InvalidData, problem))
             })?;
+        if let Some(column) = table.header.names.iter().position(|name| name == NO_RESULT) {
+            return Err(table.cell_error(table.header.line, column, FORMULA.into()));
+        }
         table.title = table.text[..table.header.start].trim().to_owned();
         table.next = table.header.body;
         let mut columns = [Column(0); N];
@@ -135,6 +145,10 @@ impl Table {
     pub fn columns(&self) -> impl Iterator<Item = (Column, &str)> {
         let names = self.header.names.iter().enumerate();
         names.filter(|(_, name)| !name.is_empty()).map(|(i, name)| (Column(i), name.as_str()))
+    }
+
+    pub(crate) fn unnamed_first_column(&self) -> Option<Column> {
+        matches!(self.header.names.first()?.as_str(), "" | "Unnamed: 0").then_some(Column(0))
     }
 
     /// The next row that is not empty.
@@ -186,8 +200,12 @@ impl Table {
         let (width, expected) = (self.record.width(), self.header.names.len());
         let problem = format!(
             "the row has {width} cells and the header {expected}; put a cell in quotes if it holds \
-             a {:?}",
-            char::from(self.header.separator)
+             a {:?}{}",
+            char::from(self.header.separator),
+            match line == self.header.body.1 && width == expected + 1 {
+                true => ", or name the first column if it has row names, as R writes them",
+                false => "",
+            }
         );
         self.cell_error(line, expected, problem)
     }

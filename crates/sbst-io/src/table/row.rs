@@ -1,9 +1,15 @@
-use super::{Column, Table};
+use super::{Column, FORMULA, NO_RESULT, Table};
 use crate::ReadError;
+use crate::atomic::has_extension;
+use crate::csv::unguarded;
 use crate::error::excerpt;
 
 /// How tools and people write that there is no number.
 const MISSING: [&str; 6] = ["na", "n/a", "#n/a", "null", "none", "-"];
+
+/// What a spreadsheet shows for a formula that has failed.
+const FAILURES: [&str; 6] = [NO_RESULT, "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!"];
+const TRUTHS: [(&str, f64); 4] = [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0)];
 
 /// One row of a [`Table`].
 #[derive(Clone, Copy)]
@@ -21,16 +27,29 @@ impl<'a> Row<'a> {
     /// The cell's text, which may be empty.
     #[inline]
     pub fn get(&self, column: Column) -> &'a str {
-        self.table.record.cell(&self.table.text, column.0)
+        unguarded(self.table.record.cell(&self.table.text, column.0))
     }
 
-    /// The cell's text. An empty cell is an error.
+    /// The cell's text. An empty cell is an error, and so is a formula without a result.
     #[inline]
     pub fn text(&self, column: Column) -> Result<&'a str, ReadError> {
         match self.get(column) {
-            "" => Err(self.error(column, "the cell is empty")),
+            text if text.is_empty() || text.starts_with('#') => self.unusual(column, text),
             text => Ok(text),
         }
+    }
+
+    #[cold]
+    fn unusual(&self, column: Column, text: &'a str) -> Result<&'a str, ReadError> {
+        let problem = match text {
+            "" if has_extension(&self.table.path, &["xlsx", "xlsm"]) => {
+                "the cell is empty, or merged with another; give each row its own"
+            }
+            "" => "the cell is empty",
+            _ if FAILURES.contains(&text) => FORMULA,
+            _ => return Ok(text),
+        };
+        Err(self.error(column, problem))
     }
 
     /// The cell's finite number, with a decimal point or a decimal comma.
@@ -60,7 +79,21 @@ impl<'a> Row<'a> {
             Ok(number) if number.is_nan() => Ok(None),
             Ok(_) => Err(self.error(column, format!("{} is not finite", excerpt(cell)))),
             Err(_) if MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) => Ok(None),
+            Err(_) if cell == NO_RESULT => Err(self.error(column, FORMULA)),
             Err(problem) => Err(self.error(column, problem)),
+        }
+    }
+
+    /// As [`Row::optional_number`], but `true` or `yes` is 1, and `false` or `no` is 0, in any case.
+    #[inline]
+    pub fn number_or_truth(&self, column: Column) -> Result<Option<f64>, ReadError> {
+        let cell = self.get(column);
+        match TRUTHS.iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)) {
+            Some(&(_, number)) => {
+                self.table.totals.add(column, self.line, number);
+                Ok(Some(number))
+            }
+            None => self.optional_number(column),
         }
     }
 

@@ -7,7 +7,8 @@ use crate::ReadError;
 use crate::error::excerpt;
 
 /// What people and spreadsheets call a row that sums up the others.
-const LABELS: [&str; 18] = [
+const LABELS: [&str; 19] = [
+    "all",
     "total",
     "totals",
     "subtotal",
@@ -113,23 +114,27 @@ impl Table {
     fn summary(&mut self, column: usize, bit: u32, line: u64) -> Option<Labelled> {
         let is_repeat = self.totals.in_data & bit != 0;
         self.totals.in_data |= bit;
-        let (mut has_text, mut has_number, mut has_sum) = (false, false, false);
+        let (mut has_text, mut has_number, mut has_sum, mut has_other) =
+            (false, false, false, false);
         for (at, (cell, sum)) in self.record.cells(&self.text).zip(&self.totals.sums).enumerate() {
             let readings = ['.', ','].map(|mark| number::read(cell, mark));
-            has_text |= at != column && readings == [None; 2] && cell.contains(char::is_alphabetic);
-            let Sum { value, terms, .. } = sum.get();
-            for number in readings.into_iter().flatten() {
-                has_number = true;
-                has_sum |= terms > 1 && (number - value).abs() < TOLERANCE * value.abs();
+            let Sum { value, terms, line } = sum.get();
+            if readings == [None; 2] {
+                has_text |= at != column && cell.contains(char::is_alphabetic);
+                continue;
             }
+            let is_sum = |number: f64| (number - value).abs() <= TOLERANCE * value.abs();
+            let (is_sum, is_read) = (readings.into_iter().flatten().any(is_sum), line > 0);
+            has_number = true;
+            has_sum |= is_sum && terms > 1;
+            has_other |= !is_sum && is_read;
         }
         let label = self.record.cell(&self.text, column);
-        // Code is often called `sum` or `mean`, and people give a heading a capital.
-        let is_heading = label.starts_with("total") || !label.starts_with(char::is_lowercase);
-        let adds_up = has_sum && !has_text;
-        let is_doubtful = is_heading && if has_text { has_sum } else { has_number };
+        let is_sum = has_sum && !has_other;
+        let is_doubtful = is_sum || is_heading(label) && has_number && !has_text;
+        let adds_up = is_sum && !has_text && label.starts_with(|c: char| !c.is_lowercase());
         let row = Labelled { line, column, label: label.to_owned(), adds_up };
-        (!is_repeat && (adds_up || is_doubtful)).then_some(row)
+        (!is_repeat && is_doubtful).then_some(row)
     }
 
     /// Fails if the latest row may be a summary, and was not skipped.
@@ -143,6 +148,16 @@ impl Table {
     fn label_error(&self, row: &Labelled, problem: &str) -> ReadError {
         self.cell_error(row.line, row.column, format!("{} {problem}", excerpt(&row.label)))
     }
+}
+
+/// Whether a row or a column of this name is likely to sum up the others.
+pub(crate) fn is_summary(name: &str) -> bool {
+    label(name).is_some() && is_heading(name)
+}
+
+/// Code is often called `sum` or `mean`, and people give a heading a capital.
+fn is_heading(label: &str) -> bool {
+    label.starts_with("total") || !label.starts_with(char::is_lowercase)
 }
 
 #[inline]

@@ -1,6 +1,5 @@
 //! A suite from the files that a team has.
 
-mod faults;
 mod filter;
 mod matching;
 mod records;
@@ -12,7 +11,7 @@ use foldhash::HashSet;
 use glob::Pattern;
 use itertools::Itertools;
 use sbst_io::{Changed, Coverage, Granularity, Names, Side, read_list};
-use sbst_traits::SettingError;
+use sbst_traits::{SettingError, some_of};
 use serde::{Deserialize, Serialize};
 
 pub use self::filter::Runner;
@@ -117,11 +116,21 @@ impl Files {
         if let Some(path) = &self.listing {
             roster.keep_listed(read_list(path)?);
         }
+        let recorded = roster.tests.len();
         let elements = coverage.as_ref().map(|own| roster.group_by(own, self.listing.is_some()));
+        if let (Some(coverage), Some(test)) =
+            (&coverage, roster.mismatches.without_coverage.first())
+            && roster.mismatches.without_coverage.len() == recorded
+// Without a listing, the names of the coverage would be run as new tests.
+&& self.listing.is_none()
+        {
+            let covered = some_of(coverage.tests().iter().take(2));
+            return Err(Error::NoNameMatches { test: test.clone(), covered });
+        }
         if let Some(path) = &self.always {
             roster.require(read_list(path)?, Required::Always)?;
         }
-        let faults = self.faults.as_deref().map(faults::read).transpose()?;
+        let faults = self.faults.as_deref().map(Coverage::read_matrix).transpose()?;
         let faults = faults.map(|(found, unfound)| roster.faults(&found, unfound));
 
         let Roster { tests, members, mismatches, .. } = roster;

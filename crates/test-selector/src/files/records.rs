@@ -131,20 +131,12 @@ fn read_cost(row: Row<'_>, column: Column, test: &str, outcome: Outcome) -> Resu
 }
 
 fn read_rate(row: Row<'_>, column: Column) -> Result<Option<f64>, ReadError> {
-    match read_truth(row.get(column)) {
-        Some(has_failed) => Ok(Some(f64::from(has_failed))),
-        None => match row.optional_number(column)? {
-            Some(rate) if !(0.0..=1.0).contains(&rate) => {
-                Err(row.error(column, format!("{rate} is not a failure rate from 0 to 1")))
-            }
-            rate => Ok(rate),
-        },
+    match row.number_or_truth(column)? {
+        Some(rate) if !(0.0..=1.0).contains(&rate) => {
+            Err(row.error(column, format!("{rate} is not a failure rate from 0 to 1")))
+        }
+        rate => Ok(rate),
     }
-}
-
-pub fn read_truth(cell: &str) -> Option<bool> {
-    let is_any = |words: [&str; 2]| words.iter().any(|word| cell.eq_ignore_ascii_case(word));
-    is_any(["true", "yes"]).then_some(true).or(is_any(["false", "no"]).then_some(false))
 }
 
 fn read_outcome(row: Row<'_>, column: Column) -> Result<Outcome, ReadError> {

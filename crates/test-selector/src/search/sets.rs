@@ -1,5 +1,7 @@
 use std::ops::Index;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// Marks a member that [`Sets::push_mapped`] leaves out.
 pub const GONE: u32 = u32::MAX;
 
@@ -13,6 +15,20 @@ pub struct Sets {
 impl Default for Sets {
     fn default() -> Self {
         Self::with_capacity(0, 0)
+    }
+}
+
+impl Serialize for Sets {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Sets {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut sets = Self::default();
+        Vec::<Vec<u32>>::deserialize(deserializer)?.iter().for_each(|set| sets.push(set));
+        Ok(sets)
     }
 }
 

@@ -176,7 +176,7 @@ fn bad_files_are_refused_with_the_place_and_the_remedy() {
         (&[("tests", "test,price\na,1\n")], "no column is named `cost`"),
         (&[("tests", "test,cost\n")], "there are no tests"),
         (&[good, ("always", "b\n")], "names the test `b`, which the suite does not have"),
-        (&[good, ("faults", "test,v1\na,2\n")], "line 2, column 2 (v1): give 1 if the test fails"),
+        (&[good, ("faults", "test,v1\na,2\n")], "line 2, column 2 (v1): give 1 or 0"),
     ] {
         let message = read(files).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");

@@ -2,6 +2,7 @@
 
 mod covers;
 mod files;
+mod problem;
 mod published;
 mod runners;
 mod small;

@@ -119,6 +119,11 @@ impl Command {
         Ok(line)
     }
 
+    /// Whether it is given each trial's seed.
+    pub fn takes_seed(&self) -> bool {
+        self.preset.is_some() || self.arguments.iter().any(|argument| argument.contains("{seed}"))
+    }
+
     /// What decides the scores, as opposed to where and how patiently it runs.
     pub(crate) fn identity(&self) -> String {
         format!(

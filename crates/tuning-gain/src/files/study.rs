@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::RunsLayout;
 use crate::error::InFile;
-use crate::execute::{Command, Preset, Slurm, SlurmSettings, Threads};
+use crate::execute::{Command, Preset, Slurm, SlurmSettings};
 use crate::ranking::GainModel;
 use crate::space::Domain;
 use crate::{Budget, Error, IndexMap, Parameter, Result, Space, Subjects, Tuned, Tuner, Value};
@@ -19,7 +19,7 @@ const RESERVED: [&str; 3] = ["score", "purpose", "failure"];
 ///
 /// ```no_run
 /// # use tuning_gain::{Budget, Study};
-/// let tuned = Study::read("study.toml", "state")?.run(Budget::evaluations(500), 4)?;
+/// let tuned = Study::read("study.toml", "state")?.run(Budget::evaluations(500))?;
 /// # Ok::<(), tuning_gain::Error>(())
 /// ```
 #[non_exhaustive]
@@ -102,7 +102,8 @@ impl Study<'_> {
         let command = file.timeout.into_iter().fold(command.in_file(path)?, Command::timeout);
 
         let mut tuner = Tuner::new(space.clone(), Subjects::read(home.join(file.subjects))?)
-            .folder(&folder, command.identity());
+            .folder(&folder, command.identity())
+            .threads(0);
         if let Some(strategy) = file.strategy {
             tuner = tuner.strategy(strategy.parse().in_file(path)?);
         }
@@ -118,9 +119,9 @@ impl Study<'_> {
         Ok(Self { tuner, command, slurm: file.slurm, folder: folder.as_ref().to_owned() })
     }
 
-    /// Runs or resumes it on this machine, `threads` trials at a time; 0 is one for each core.
-    pub fn run(self, budget: Budget, threads: usize) -> Result<Tuned> {
-        self.tuner.run_on(&mut Threads::new(self.command, threads), budget)
+    /// Runs or resumes it on this machine: one trial for each core, unless the tuner is told otherwise.
+    pub fn run(self, budget: Budget) -> Result<Tuned> {
+        self.tuner.run_with(self.command, budget)
     }
 
     /// Runs or resumes it as job arrays. For `worker`, see [`Slurm::new`].

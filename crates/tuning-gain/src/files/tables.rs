@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
-use sbst_io::{Column, Csv, Names, Numbers, Row, Table};
+use sbst_io::{Column, Csv, Names, Numbers, Repetitions, Row, Table};
 
 use crate::error::InFile;
 use crate::subjects::BRANCHES;
@@ -28,7 +28,7 @@ impl Subjects {
             others.map(|(column, name)| (name.to_owned(), Numbers::new(column))).collect();
         let mut names = Names::default();
         while let Some(row) = table.next_row()? {
-            let (name, count) = (Csv::unguarded(row.text(subject)?), names.len());
+            let (name, count) = (row.text(subject)?, names.len());
             if names.intern(name) < count {
                 return Err(row.error(subject, format!("`{name}` is listed twice")).into());
             }
@@ -79,12 +79,21 @@ impl RunsLayout {
         defaults: &[(String, Value)],
         run_length: Option<&str>,
     ) -> Result<Space> {
-        let (mut table, _) = open(path.as_ref())?;
+        let (mut table, subject) = open(path.as_ref())?;
         let columns =
             defaults.iter().map(|(name, _)| table.require(name)).collect::<Result<Vec<_>, _>>()?;
+        let keys = [&columns[..], &[subject]].concat();
+        let others =
+            [&self.score, "purpose", "failure"].map(|name| table.column(name).ok().flatten());
+        let used: Vec<_> = others.into_iter().flatten().chain(keys.iter().copied()).collect();
+        let mut repetitions = Repetitions::new(&table, &used);
         let mut spellings = vec![IndexSet::new(); columns.len()];
         let mut values = vec![Vec::new(); columns.len()];
         self.each_row(&mut table, |row| {
+            // Without parameters, all configurations are meant to be pooled.
+            if !columns.is_empty() {
+                repetitions.add(row, keys.iter().map(|&key| row.get(key)));
+            }
             for ((&column, spellings), values) in
                 columns.iter().zip(&mut spellings).zip(&mut values)
             {
@@ -97,6 +106,10 @@ impl RunsLayout {
         })?;
         if values.iter().any(Vec::is_empty) {
             return Err(Error::file(path.as_ref(), NO_RUN));
+        }
+        if let Some(factor) = repetitions.factors().next() {
+            let problem = format!("{factor}; name it as a parameter, or read only the rows of one");
+            return Err(Error::file(path.as_ref(), problem));
         }
         let parameter = |((name, default), mut values): (&(String, Value), Vec<Value>)| {
             // The order of the rows must not change the space.
@@ -124,7 +137,7 @@ impl RunsLayout {
                 .configuration(columns.iter().map(|&(name, column)| (name, value(row, column))))
             {
                 Ok(configuration) => {
-                    let entry = sizes.entry(Csv::unguarded(row.text(subject)?).to_owned());
+                    let entry = sizes.entry(row.text(subject)?.to_owned());
                     rows.push((entry.index(), configuration, row.optional_number(score)?));
                     let branches =
                         size.map(|size| row.optional_number(size)).transpose()?.flatten();
@@ -174,7 +187,7 @@ impl RunsLayout {
 }
 
 fn value(row: Row<'_>, column: Column) -> Value {
-    let text = Csv::unguarded(row.get(column));
+    let text = row.get(column);
     // The table knows its decimal mark.
     let may_be_number = text.ends_with(|c: char| c.is_ascii_digit());
     let number = may_be_number.then(|| row.optional_number(column).ok().flatten()).flatten();

@@ -3,13 +3,13 @@ use std::fmt;
 use core_metrics::forest::{Forest, ForestSettings};
 use core_metrics::stats::median;
 use ndarray::Array2;
-use sbst_traits::{Seed, require};
+use sbst_traits::{Observer, Seed, require};
 use serde::{Deserialize, Serialize};
 
 use super::Splits;
 use super::linear::Linear;
 use crate::policy::descending;
-use crate::subjects::BRANCHES;
+use crate::subjects::{BRANCHES, is_alike};
 use crate::{Error, IndexMap, Result, Subjects};
 
 /// The forest's leaves are large and its say is halved, since one class's gain is mostly luck.
@@ -92,7 +92,7 @@ impl GainModel {
             return Self::by_size(subjects);
         }
         let size = subjects.size_feature();
-        let is_size = |name: &str| size.is_some_and(|size| name.eq_ignore_ascii_case(size));
+        let is_size = |name: &str| size.is_some_and(|size| is_alike(name, size));
         let others = subjects.features().map(|(name, _)| name).filter(|name| !is_size(name));
         let features = medians(subjects, size.into_iter().chain(others))?;
         let matrix = matrix(&features, subjects)?;
@@ -174,12 +174,15 @@ impl GainModel {
 
 /// Recursive feature elimination: fits, drops the least important feature, and repeats until
 /// `keep` are left. Returns them, the most important first. `Corrected` keeps the branch count.
+///
+/// Once `observer` cancels, the rest are dropped in one step.
 pub fn eliminate_features(
     ranker: Ranker,
     subjects: &Subjects,
     gains: &[f64],
     keep: usize,
     seed: Seed,
+    observer: &dyn Observer,
 ) -> Result<Vec<String>> {
     require(keep > 0, "the number of features to keep", keep, "at least 1")?;
     let ranker = if ranker == Ranker::Auto { best_ranker(subjects, gains, seed) } else { ranker };
@@ -190,8 +193,8 @@ pub fn eliminate_features(
         if matches!(model.fitted, Fitted::Corrected { .. }) {
             names.sort_by_key(|&name| name != model.features[0].0);
         }
-        if names.len() <= keep {
-            return Ok(names.into_iter().map(str::to_owned).collect());
+        if names.len() <= keep || observer.cancelled() {
+            return Ok(names.into_iter().take(keep).map(str::to_owned).collect());
         }
         left = left.with_only(&names[..names.len() - 1]);
     }

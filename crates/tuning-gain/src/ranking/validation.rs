@@ -3,7 +3,7 @@ use core_metrics::stats::median;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use sbst_traits::{Observer, Seed, require};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{GainModel, Ranker, eliminate_features};
 use crate::policy::descending;
@@ -25,7 +25,7 @@ pub struct Splits<'a> {
 
 /// How well an order put the subjects with the most gain first. Each figure is the median over the
 /// splits whose test subjects have any gain.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RankingScore {
     /// The ranker, or `random` or `optimal`.
@@ -67,6 +67,7 @@ impl<'a> Splits<'a> {
     }
 
     /// Reports each split. After a cancellation, the figures are of the splits that were finished.
+    /// A [`Deadline`](crate::Deadline) sets a time limit.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
         Self { observer, ..self }
     }
@@ -104,7 +105,14 @@ impl<'a> Splits<'a> {
         self.compare(names, subjects, gains, |learn, known, test, _, seed| {
             let (mut orders, mut left) = (vec![Vec::new(); counts.len()], learn.clone());
             for &at in &most_first {
-                left = left.with_only(&eliminate_features(ranker, &left, known, counts[at], seed)?);
+                left = left.with_only(&eliminate_features(
+                    ranker,
+                    &left,
+                    known,
+                    counts[at],
+                    seed,
+                    self.observer,
+                )?);
                 orders[at] = GainModel::fit(ranker, &left, known, seed)?.order(test)?;
             }
             Ok(orders)

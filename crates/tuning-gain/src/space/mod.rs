@@ -4,12 +4,12 @@ mod value;
 use std::sync::Arc;
 
 use sbst_traits::require;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "files")]
 pub(crate) use self::parameter::Domain;
 pub use self::parameter::Parameter;
 pub use self::value::{Value, Values};
+use crate::stored::Nameless;
 use crate::{Error, Result};
 
 const MOST_PARAMETERS: usize = 64;
@@ -27,7 +27,8 @@ const MOST_GRID_POINTS: usize = 1_000_000;
 /// assert_eq!(space.grid()?.len(), 1 + 9);
 /// # Ok::<(), tuning_gain::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<(String, Nameless)>")]
 pub struct Space {
     parameters: Vec<Parameter>,
     /// For each parameter, its parent and the codes of it that make it count.
@@ -35,7 +36,8 @@ pub struct Space {
     default: Configuration,
 }
 
-/// A value for each parameter of one [`Space`], which is needed to read it.
+/// A value for each parameter of one [`Space`], which is needed to read it. To store one, take its
+/// [`Space::values`].
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Configuration(Arc<[u64]>);
 

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Value;
 use crate::{Error, Result};
@@ -25,12 +25,12 @@ pub struct Parameter {
     #[serde(flatten)]
     pub(crate) domain: Domain,
     default: Value,
-    log: bool,
+    pub(crate) log: bool,
     pub(crate) run_length: bool,
-    pub(super) when: Option<(String, Vec<Value>)>,
+    pub(crate) when: Option<(String, Vec<Value>)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Domain {
     Values(Vec<Value>),

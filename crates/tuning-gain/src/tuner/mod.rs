@@ -10,7 +10,7 @@ use sbst_traits::{Budget, Observer, Seed, require};
 
 pub use self::result::{HeldOut, SubjectResult, Tuned};
 use self::session::Session;
-use crate::execute::{Executor, Threads};
+use crate::execute::{Executor, Generator, Threads};
 use crate::policy::Experience;
 use crate::policy::Setup;
 use crate::ranking::{GainModel, sizes};
@@ -121,6 +121,10 @@ impl<'a> Tuner<'a> {
         generator: impl Fn(&Trial) -> R + Sync,
         budget: Budget,
     ) -> Result<Tuned> {
+        self.run_with(generator, budget)
+    }
+
+    pub(crate) fn run_with(&self, generator: impl Generator, budget: Budget) -> Result<Tuned> {
         self.run_on(&mut Threads::new(generator, self.threads), budget)
     }
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use sbst_traits::StopReason;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::checks;
 use super::ledger::Ledger;
@@ -10,7 +10,7 @@ use crate::policy::Choice;
 use crate::runs::Cell;
 use crate::{Runs, Values};
 
-/// What a study has found.
+/// What a study has found. It serializes without its runs, so only its parts can be read back.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Tuned {
@@ -36,7 +36,7 @@ pub struct Tuned {
 }
 
 /// The gain over the defaults, measured on seeds that had no part in choosing.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldOut {
     /// The sum over the subjects that were checked.
@@ -48,7 +48,7 @@ pub struct HeldOut {
 }
 
 /// One subject in a study.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SubjectResult {
     /// Its name.

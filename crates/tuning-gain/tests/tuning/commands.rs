@@ -23,8 +23,7 @@ fn study(script: &str, settings: &str, subjects: &str) -> tempfile::TempDir {
 }
 
 fn run(folder: &Path, trials: u64) -> Result<Tuned> {
-    Study::read(folder.join("study.toml"), folder.join("state"))?
-        .run(Budget::evaluations(trials), 2)
+    Study::read(folder.join("study.toml"), folder.join("state"))?.run(Budget::evaluations(trials))
 }
 
 #[test]

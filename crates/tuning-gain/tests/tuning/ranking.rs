@@ -56,7 +56,8 @@ fn the_default_leaves_the_branch_count_only_where_features_help() {
 fn elimination_keeps_the_features_that_matter() {
     let (classes, gains) = classes();
     for ranker in [Ranker::Forest, Ranker::Linear, Ranker::Corrected] {
-        let mut kept = eliminate_features(ranker, &classes, &gains, 2, Seed::default()).unwrap();
+        let mut kept =
+            eliminate_features(ranker, &classes, &gains, 2, Seed::default(), &()).unwrap();
         kept.sort();
         assert_eq!(kept, ["branches", "loops"], "{ranker}");
     }
@@ -119,4 +120,21 @@ fn the_parameters_that_matter_least_are_dropped_first() {
         importances[1].1 > 0.9
             && (importances.iter().map(|(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-9
     );
+}
+
+#[test]
+fn elimination_that_is_cancelled_drops_the_rest_at_once() {
+    let (classes, gains) = classes();
+    let (seed, late) = (Seed::default(), Deadline::new(&(), std::time::Duration::ZERO));
+    let model = GainModel::fit(Ranker::Forest, &classes, &gains, seed).unwrap();
+    let kept = eliminate_features(Ranker::Forest, &classes, &gains, 3, seed, &late).unwrap();
+    assert!(kept.iter().eq(model.importances()[..3].iter().map(|it| it.0)));
+}
+
+#[test]
+fn the_branch_count_is_found_however_it_is_spelled() {
+    for name in ["Total Branches", "Branch-Goals", "feature_branches"] {
+        let classes = subjects(2).feature(name, [1.0, 5.0]).unwrap();
+        assert_eq!(GainModel::by_size(&classes).unwrap().order(&classes).unwrap(), [1, 0]);
+    }
 }

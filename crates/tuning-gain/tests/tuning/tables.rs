@@ -52,3 +52,37 @@ fn a_filter_that_leaves_no_row_says_so() {
     let defaults = [("population".into(), 50.into())];
     assert_refused(layout.space(folder.path().join("runs.csv"), &defaults, None), "no run to use");
 }
+
+#[test]
+fn a_parameter_that_is_not_named_is_not_taken_for_more_seeds() {
+    let rows =
+        (0..16).map(|n| format!("c{},{},{},{n},{n}\n", n / 8, n / 4 % 2, ["on", "off"][n % 2]));
+    let table = format!("subject,size,mode,seed,score\n{}", rows.collect::<String>());
+    let folder = folder_with(&[("runs.csv", &table)]);
+    let space = |layout: RunsLayout| {
+        layout.space(folder.path().join("runs.csv"), &[("size".into(), 0.into())], None)
+    };
+    assert_refused(space(RunsLayout::default()), "differ in `mode`");
+    assert!(space(RunsLayout::default().only("mode", "on")).is_ok());
+}
+
+#[test]
+fn runs_come_back_from_json_and_are_checked() {
+    let space = Space::new([
+        Parameter::values("kind", ["a", "b"], "a"),
+        Parameter::real("rate", 0.1..=10.0, 1.0).log().when("kind", ["b"]),
+        Parameter::values("seconds", [60, 600], 60).run_length(),
+    ]);
+    let classes = Subjects::new(["x", "y"]).unwrap().feature("loc", [3.0, f64::NAN]).unwrap();
+    let mut runs = Runs::new(space.unwrap(), classes);
+    let other = runs.space().configuration([("kind", "b".into()), ("rate", 0.3.into())]).unwrap();
+    [Some(1.0), None, Some(4.0)].into_iter().for_each(|score| runs.add(1, &other, score).unwrap());
+
+    let text = serde_json::to_string(&runs).unwrap();
+    let back: Runs = serde_json::from_str(&text).unwrap();
+    assert_eq!((back.space(), back.means(&other)[1]), (runs.space(), 2.5));
+    assert_eq!(serde_json::to_string(&back).unwrap(), text);
+    for (good, bad) in [("[1,{", "[2,{"), ("\"y\"", "\"x\""), ("0.3", "30.0")] {
+        assert!(serde_json::from_str::<Runs>(&text.replace(good, bad)).is_err(), "{bad}");
+    }
+}

@@ -72,7 +72,8 @@ impl Signals {
     }
 
     pub(super) fn explain(self, trend: &Trend) -> String {
-        let typical = self.change.exp_m1();
+        // A change is the logarithm of a ratio, damped.
+        let typical = 100.0 * (self.change.exp_m1() / 100.0).exp_m1();
         let mut reason = match trend.changes_seen {
             0 => "new, with no change on record".to_owned(),
             1 => format!("changes by about {typical:.1}%, with only 1 change on record"),

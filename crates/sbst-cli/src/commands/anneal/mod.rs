@@ -5,14 +5,16 @@ mod sampler;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use qubo_anneal::{Budget, Format, Model, SampleSet, Settings};
+use qubo_anneal::{Format, Model, SampleSet, Settings};
 
 use self::result::Document;
 use self::sampler::SamplerOptions;
 use crate::commands::Finding;
-use crate::options::{ReportOption, SeedOption, ThreadsOption, TimeOption};
+use crate::options::{
+    ReportOption, SeedOption, ThreadsOption, TimeOption, is_same_file, output_path,
+};
 use crate::output::Output;
 use crate::progress::Watcher;
 
@@ -36,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE.json")]
     start: Option<PathBuf>,
     /// Also write the samples as dimod's SampleSet JSON
-    #[arg(long, value_name = "FILE.json")]
+    #[arg(long, value_name = "FILE.json", value_parser = output_path(&[".json"]))]
     samples: Option<PathBuf>,
     #[command(flatten)]
     time: TimeOption,
@@ -53,15 +55,17 @@ pub struct Args {
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
+        let is_model = self.samples.as_ref().is_some_and(|path| is_same_file(path, &self.model));
+        ensure!(!is_model, "the model would be overwritten; choose another file for --samples");
         let (model, format) = Model::read_with_format(&self.model)?;
         // A graph is read as minus its cut, so it is already the model to minimize.
         let is_cut = format == Format::Gset;
         let model = if self.maximize && !is_cut { model.negated() } else { model };
         let sign = if self.maximize || is_cut { -1.0 } else { 1.0 };
 
-        let mut settings =
-            Settings::from(self.time.limit(Budget::unlimited())).seed(self.seed.get());
-        (settings.reads, settings.sweeps) = (self.reads, self.sweeps);
+        let mut settings = Settings::new().seed(self.seed.get());
+        (settings.reads, settings.sweeps, settings.time) =
+            (self.reads, self.sweeps, self.time.time);
         settings.target = self.target.map(|target| sign * target);
         if let Some(path) = &self.start {
             let starts = SampleSet::read(path)?.rescored(&model);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use qubo_anneal::{Improvement, Label, Model, SampleSet, StopReason, Vartype};
-use sbst_report::{Plot, Report};
+use sbst_report::{Plot, Report, rounded};
 use serde::Serialize;
 
 const ONES_SHOWN: usize = 30;
@@ -90,8 +90,9 @@ impl<'a> Document<'a> {
             .map(|target| format!("\nThe target of {target:?} was not reached."));
         format!(
             "The {extreme} energy found is {energy:?}. {how}{}\n\
-             The model has {variables} variables and {couplers} couplers; random values average {random_energy:?}.",
-            missed.unwrap_or_default()
+             The model has {variables} variables and {couplers} couplers; random values average {}.",
+            missed.unwrap_or_default(),
+            rounded(*random_energy)
         )
     }
 
@@ -123,10 +124,11 @@ impl<'a> Document<'a> {
         let spread =
             Plot::new("The energies that reads ended at", "reads as good or better", "energy");
         let mut report = Report::new(file.file_name().unwrap_or_default().display());
-        report
-            .text(self.describe())
-            .plot(progress)
-            .plot(spread.points("", self.spread.iter().copied()));
+        report.text(self.describe());
+        // One read, as of an exact solve, would be one dot.
+        if self.reads > 1 {
+            report.plot(progress).plot(spread.points("", self.spread.iter().copied()));
+        }
         report.to_html()
     }
 }

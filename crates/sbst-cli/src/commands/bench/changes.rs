@@ -78,7 +78,8 @@ impl<'a> Changes<'a> {
         let mut plot =
             Plot::new("New cost over old", "benchmark, as in the table", "ratio").log_y();
         plot = plot.baseline("no change", [(1.0, 1.0), (self.0.len() as f64, 1.0)]);
-        for verdict in VERDICTS.into_iter().filter(|&verdict| self.with(verdict).next().is_some()) {
+        // Even without points, so that a verdict has one colour in every report.
+        for verdict in VERDICTS {
             let own = (1..).zip(&self.0).filter(|(_, change)| change.verdict == verdict);
             plot = plot.points(verdict, own.filter_map(|(i, c)| Some((f64::from(i), c.ratio?))));
         }

@@ -13,7 +13,7 @@ use test_selector::{Budget, Front, Input, Mismatches, Runner, Selection, Selecto
 use self::arguments::{FileOptions, Limit, MethodOptions};
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption, TimeOption};
-use crate::output::{Output, note};
+use crate::output::{Output, note, print_for_a_program};
 use crate::progress::Watcher;
 
 #[derive(clap::Args)]
@@ -84,7 +84,7 @@ impl Args {
         self.threads.apply()?;
         let method = self.method.get()?;
         let input = self.files.read()?;
-        text::notes(&input).into_iter().for_each(note);
+        text::notes(&input).into_iter().for_each(|it| note(format_args!("note: {it}")));
         let only = self.only.as_ref().map(sbst_io::read_list).transpose()?;
         let watcher = Watcher::new("evaluations");
         let selector = self.selector(&input, only.as_deref()).method(method).observer(&watcher);
@@ -121,15 +121,15 @@ impl Args {
     fn print_selection(&self, input: &Input, selection: &Selection, output: Output) -> Result<()> {
         let method = self.method.name();
         let document = Document { method, result: selection, mismatches: &input.mismatches };
-        if self.filter.is_some() {
-            note(text::summary(selection).join(" "));
-        }
-        output.print(&document, || match self.filter {
-            Some(RunnerName::Pytest) => input.filter(Runner::Pytest, selection),
-            Some(RunnerName::Surefire) => input.filter(Runner::Surefire, selection),
-            Some(RunnerName::Nextest) => input.filter(Runner::Nextest, selection),
-            Some(RunnerName::Names) => selection.selected.join("\n"),
-            None => text::selection(selection, self.why),
+        let Some(runner) = self.filter else {
+            return output.print(&document, || text::selection(selection, self.why));
+        };
+        note(text::summary(selection).join(" "));
+        print_for_a_program(&match runner {
+            RunnerName::Pytest => input.filter(Runner::Pytest, selection),
+            RunnerName::Surefire => input.filter(Runner::Surefire, selection),
+            RunnerName::Nextest => input.filter(Runner::Nextest, selection),
+            RunnerName::Names => selection.selected.join("\n"),
         })
     }
 

@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 5_000;
 pub fn selection(input: &Input, selection: &Selection, front: Option<&Front>) -> String {
     let mut page = Report::new("Test selection");
     page.text(text::summary(selection).join(" "));
-    text::notes(input).into_iter().for_each(|note| _ = page.text(note));
+    text::notes(input).into_iter().for_each(|note| _ = page.text(format!("Note: {note}.")));
     if let Some(front) = front {
         plot(&mut page, front, Some(selection));
     }
@@ -53,9 +53,13 @@ fn plot(page: &mut Report, front: &Front, selection: Option<&Selection>) {
             most = most.max(gain);
             is_record
         });
+        let records: Vec<_> = records.collect();
+        let others: Vec<_> = points.filter(|point| !records.contains(point)).collect();
         let mut plot = Plot::new(name, "cost (% of the whole suite)", "% of the whole suite")
-            .points("trade-offs", points.clone())
             .steps("the most for the cost", records);
+        if !others.is_empty() {
+            plot = plot.points("other trade-offs", others);
+        }
         if let Some(own) = selection {
             let own = place(axis, own.cost, [own.elements.kept, own.faults.kept]);
             plot = plot.highlight("this selection", [own]);

@@ -1,7 +1,5 @@
 //! What `sbst select` says to a person.
 
-use std::collections::HashSet;
-
 use sbst_traits::some_of;
 use test_selector::{Decision, Front, Input, Reason, Selection, Share, TradeOff};
 
@@ -30,15 +28,10 @@ pub fn notes(input: &Input) -> Vec<String> {
     ];
     let filled = lists.into_iter().filter(|(names, _)| !names.is_empty());
     let mut notes: Vec<_> =
-        filled.map(|(names, what)| format!("note: {what}: {}", some_of(names))).collect();
-    let unmatched: HashSet<_> =
-        mismatches.without_coverage.iter().chain(&mismatches.without_cost).collect();
-    if !mismatches.without_coverage.is_empty() && unmatched.len() == input.suite.tests().len() {
-        notes.push("note: no name matches; the coverage must say what each test covers".into());
-    }
+        filled.map(|(names, what)| format!("{what}: {}", some_of(names))).collect();
     if input.changed.as_ref().is_some_and(|changed| changed.units.is_empty()) && unknown.is_empty()
     {
-        notes.push("note: no test covers anything that has changed".into());
+        notes.push("no test covers anything that has changed".into());
     }
     notes
 }

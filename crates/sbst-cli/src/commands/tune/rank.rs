@@ -11,11 +11,10 @@ use tuning_gain::ranking::{GainModel, Ranker, RankingScore, eliminate_features};
 
 use super::recorded::RecordedOptions;
 use super::rounded;
-use crate::options::{ReportOption, ThreadsOption};
+use crate::options::{ReportOption, ThreadsOption, output_path};
 use crate::output::{Output, table};
 use crate::progress::Watcher;
 
-const ORDER_HEADER: [&str; 4] = ["place", "subject", "predicted gain", "branches"];
 const SCORE_HEADER: [&str; 4] = ["ranker", "AUC ratio", "NCG at 20%", "cut-off for 95%"];
 const CUTOFF_SHARE: f64 = 0.95;
 const MOST_ROWS: usize = 20;
@@ -41,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "runs")]
     keep: Option<usize>,
     /// Save the model
-    #[arg(long, value_name = "FILE", requires = "runs")]
+    #[arg(long, value_name = "FILE.json", requires = "runs", value_parser = output_path(&[".json"]))]
     save: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadsOption,
@@ -106,12 +105,24 @@ impl Args {
             .filter(|&ranker| has_size || ranker != Ranker::Branches)
             .collect();
         let (watcher, seed) = (Watcher::new("splits"), self.recorded.seed.get());
-        let mut scores = Vec::new();
+        let (deadline, mut scores) = (self.recorded.deadline(&watcher), Vec::new());
         if self.recorded.splits > 0 {
-            scores = self.recorded.splits(&watcher).score(&rankers, &known, &gains)?;
+            scores = self.recorded.splits(&deadline).score(&rankers, &known, &gains)?;
         }
         if let Some(keep) = self.keep {
-            known = known.with_only(&eliminate_features(self.ranker, &known, &gains, keep, seed)?);
+            known = known.with_only(&eliminate_features(
+                self.ranker,
+                &known,
+                &gains,
+                keep,
+                seed,
+                &deadline,
+            )?);
+        }
+        if let Some(stop) = deadline.reason() {
+            watcher.note(format_args!(
+                "note: {stop}, so splits or steps of elimination may be missing"
+            ));
         }
         let model = GainModel::fit(self.ranker, &known, &gains, seed)?;
         self.save.iter().try_for_each(|path| model.save(path))?;
@@ -120,16 +131,18 @@ impl Args {
 }
 
 impl Ranking<'_> {
-    fn order_rows(&self) -> impl Iterator<Item = [String; 4]> {
-        let number = |number: Option<f64>| number.map(rounded).unwrap_or_default();
-        self.order.iter().zip(1..).map(move |(ranked, place): (_, usize)| {
-            [
-                place.to_string(),
-                ranked.subject.into(),
-                number(ranked.predicted_gain),
-                number(ranked.branches),
-            ]
-        })
+    /// Without a model there is no gain, and without a branch count no such column.
+    fn order_table(&self, rows: usize) -> Table {
+        let numbers = |ranked: &Ranked<'_>| [ranked.predicted_gain, ranked.branches];
+        let known = self.order.first().map_or([None; 2], numbers);
+        let names = ["predicted gain", "branches"].into_iter().zip(known);
+        let header =
+            ["place", "subject"].into_iter().chain(names.filter_map(|(name, it)| it.map(|_| name)));
+        let row = |(ranked, place): (&Ranked<'_>, usize)| {
+            let numbers = numbers(ranked).into_iter().flatten().map(rounded);
+            [place.to_string(), ranked.subject.into()].into_iter().chain(numbers)
+        };
+        Table::new(header, self.order.iter().zip(1..=rows).map(row))
     }
 
     fn score_rows(&self) -> impl Iterator<Item = [String; 4]> {
@@ -145,11 +158,12 @@ impl Ranking<'_> {
     }
 
     fn basis(&self) -> String {
-        let shares = self
-            .importances
-            .iter()
-            .take(MOST_FEATURES)
-            .map(|(name, share)| format!("{name} {:.0}%", 100.0 * share));
+        let shares = self.importances.iter().take(MOST_FEATURES).map(|(name, share)| {
+            match self.importances.len() {
+                1 => name.to_string(),
+                _ => format!("{name} {:.0}%", 100.0 * share),
+            }
+        });
         format!("{} subjects, ranked by {}.", self.order.len(), Vec::from_iter(shares).join(", "))
     }
 
@@ -163,7 +177,8 @@ impl Ranking<'_> {
         let scores = self
             .caption()
             .map(|caption| format!("\n\n{caption}\n{}", table(SCORE_HEADER, self.score_rows())));
-        let order = table(ORDER_HEADER, self.order_rows().take(MOST_ROWS));
+        let order = self.order_table(MOST_ROWS);
+        let order = table(order.header(), order.rows().iter().cloned());
         format!("{order}\n\n{}{}", self.basis(), scores.unwrap_or_default())
     }
 
@@ -186,7 +201,7 @@ impl Ranking<'_> {
             });
             report.plot(plot).text(caption).table(Table::new(SCORE_HEADER, self.score_rows()));
         }
-        report.heading("Order").table(Table::new(ORDER_HEADER, self.order_rows())).to_html()
+        report.heading("Order").table(self.order_table(usize::MAX)).to_html()
     }
 }
 

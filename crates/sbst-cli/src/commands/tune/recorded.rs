@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use tuning_gain::ranking::Splits;
-use tuning_gain::{Runs, RunsLayout, Subjects, Value};
+use tuning_gain::{Deadline, Runs, RunsLayout, Subjects, Value};
 
-use crate::options::SeedOption;
+use crate::options::{SeedOption, TimeOption};
 use crate::progress::Watcher;
 
 pub type Assignment = (String, Value);
@@ -28,6 +28,8 @@ pub struct RecordedOptions {
     pub splits: usize,
     #[command(flatten)]
     pub seed: SeedOption,
+    #[command(flatten)]
+    time: TimeOption,
 }
 
 impl RecordedOptions {
@@ -48,8 +50,12 @@ impl RecordedOptions {
         Ok(runs)
     }
 
-    pub fn splits<'a>(&self, watcher: &'a Watcher) -> Splits<'a> {
-        Splits::new(self.splits).seed(self.seed.get()).observer(watcher)
+    pub fn splits<'a>(&self, deadline: &'a Deadline<'_>) -> Splits<'a> {
+        Splits::new(self.splits).seed(self.seed.get()).observer(deadline)
+    }
+
+    pub fn deadline<'a>(&self, watcher: &'a Watcher) -> Deadline<'a> {
+        Deadline::new(watcher, self.time.time)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sbst_report::{Plot, Report, Table};
 use serde::Serialize;
-use tuning_gain::{Replay, ReplayScore, Strategy};
+use tuning_gain::{Replay, ReplayScore, StopReason, Strategy};
 
 use super::recorded::{Assignment, RecordedOptions, assignment};
 use super::{rounded, strategy_names};
@@ -51,6 +51,7 @@ struct Replayed {
     subjects: usize,
     left_out: usize,
     splits: usize,
+    stop: Option<StopReason>,
     scores: Vec<ReplayScore>,
 }
 
@@ -78,8 +79,9 @@ impl Args {
             strategies.extend(self.run_length.as_ref().map(|_| Strategy::LongerRuns));
         }
         let watcher = Watcher::new("splits");
+        let deadline = self.recorded.deadline(&watcher);
         let replay =
-            Replay::new(&runs)?.splits(self.recorded.splits(&watcher)).warm_start(!self.cold);
+            Replay::new(&runs)?.splits(self.recorded.splits(&deadline)).warm_start(!self.cold);
         let replay = self.cutoff.into_iter().fold(replay, Replay::cutoff);
         let scores =
             replay.run(&strategies, &Vec::from_iter(self.trials.iter().copied().map(f64::from)))?;
@@ -89,6 +91,7 @@ impl Args {
             subjects,
             left_out: runs.subjects().names().len() - subjects,
             splits,
+            stop: deadline.reason().filter(|_| splits < self.recorded.splits),
             scores,
         })
     }

@@ -71,6 +71,11 @@ impl Args {
     fn tune(&self) -> Result<Tuned> {
         let watcher;
         let mut study = Study::read(&self.study, &self.dir)?;
+        if !study.command.takes_seed() {
+            note(
+                "note: the command has no {seed}, so trials differ only if it draws its own seeds",
+            );
+        }
         watcher = Watcher::new("trials");
         let tuner = study.tuner.seed(self.seed.get()).observer(&watcher);
         study.tuner = self
@@ -80,7 +85,7 @@ impl Args {
             .fold(tuner, |tuner, strategy| tuner.strategy(strategy));
         let budget = self.time.limit(self.trials.map_or(Budget::unlimited(), Budget::evaluations));
         if !self.slurm {
-            return Ok(study.run(budget, 0)?);
+            return Ok(study.run(budget)?);
         }
         let program = std::env::current_exe()?;
         let program = program.to_str().context("the path of sbst is not UTF-8")?;
@@ -114,10 +119,10 @@ fn summary(tuned: &Tuned) -> String {
     let changed = tuned.subjects.iter().filter(|subject| !subject.changes.is_empty()).count();
     let gain = match tuned.held_out {
         Some(held) => format!(
-            "On fresh seeds, the gain is {} ± {}, with {} of them checked.",
+            "On fresh seeds, the {} that were checked gain {} ± {} together.",
+            held.subjects,
             rounded(held.gain),
-            rounded(held.error),
-            held.subjects
+            rounded(held.error)
         ),
         None if changed > 0 => "None was checked on fresh seeds.".into(),
         None => String::new(),
