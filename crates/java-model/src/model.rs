@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::library::Library;
 use crate::semantics::{Imported, Known};
 use crate::source::{Encoding, qualified};
-use crate::syntax::{ClassIndex, Name};
+use crate::syntax::{ClassIndex, Forms, Name};
 use crate::{Class, ClassId, Diagnostic, Error, FileId, Jdk, SourceFile, files_under};
 
 /// What a [`Model`] is built from.
@@ -69,9 +69,10 @@ impl Model {
         let (paths, other_files): (Vec<_>, _) = (paths.into_iter())
             .filter(|path| seen.insert(path.clone()))
             .partition(|path| path.extension().is_some_and(|extension| extension == "java"));
-        let given =
-            sources.texts.into_par_iter().map(|(path, text)| Ok(SourceFile::new(path, text)));
-        let read = paths.into_par_iter().map(|path| SourceFile::read(&path, encoding));
+        let (forms, texts) = (Arc::<Forms>::default(), sources.texts.into_par_iter());
+        let given = texts.map(|(path, text)| Ok(SourceFile::new(path, text, forms.clone())));
+        let read =
+            paths.into_par_iter().map(|path| SourceFile::read(&path, encoding, forms.clone()));
         let files: Vec<Result<SourceFile, Error>> = given.chain(read).collect();
 
         if sources.jdk.is_none() {

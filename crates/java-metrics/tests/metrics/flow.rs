@@ -72,6 +72,7 @@ fn switches_fall_through_unless_they_have_arrows() {
         3,
         3,
     );
+    assert_graph("switch (a) { case 1: b(); };", "0c1 0c2 1n2", 2, 2);
     assert_graph("switch (a) { case 1 -> b(); default -> c(); }", "0c1 0c2 1n3 2n3", 2, 2);
     assert_graph(
         "x = switch (a) { case A -> 1; case B -> { yield 2; } };",

@@ -55,7 +55,16 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// A backslash outside quotes starts a Unicode escape.
 fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\' | 0x80..)
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte < 0x80 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'\\');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The length of a literal that opens with so many quotes. An open string ends with its line.

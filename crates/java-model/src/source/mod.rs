@@ -8,13 +8,13 @@ mod release;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use decode::Encoding;
 pub use discover::{Listing, files_under};
 pub use lexer::{Token, TokenKind, tokens};
 
-use crate::syntax::{self, Name, Span, Unit};
+use crate::syntax::{self, Forms, Name, Span, Unit};
 use crate::{Diagnostic, Error};
 
 /// Offsets are 32 bits wide, and a syntax tree takes many times the size of its text.
@@ -37,29 +37,31 @@ pub struct SourceFile {
     /// The simple names of its top-level types.
     pub type_names: Vec<Name>,
     unit: OnceLock<Unit>,
+    /// Shared by the files of a model.
+    forms: Arc<Forms>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
-    pub(crate) fn read(path: &Path, encoding: Encoding) -> Result<Self, Error> {
+    pub(crate) fn read(path: &Path, encoding: Encoding, forms: Arc<Forms>) -> Result<Self, Error> {
         let read = || match fs::metadata(path)?.len() {
             0..=MAX_BYTES => fs::read(path),
             _ => Err(std::io::Error::other("it is larger than 64 MiB")),
         };
         let bytes = read().map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
         let (text, recoded_from) = encoding.decode(bytes);
-        Ok(Self { recoded_from, ..Self::new(path.to_owned(), text) })
+        Ok(Self { recoded_from, ..Self::new(path.to_owned(), text, forms) })
     }
 
-    pub(crate) fn new(path: PathBuf, text: String) -> Self {
+    pub(crate) fn new(path: PathBuf, text: String, forms: Arc<Forms>) -> Self {
         let (package, type_names) = outline::of(&text);
         let (unit, line_starts) = Default::default();
-        Self { path, text, recoded_from: None, package, type_names, unit, line_starts }
+        Self { path, text, recoded_from: None, package, type_names, unit, forms, line_starts }
     }
 
     /// Its syntax. The first call parses it.
     pub fn unit(&self) -> &Unit {
-        self.unit.get_or_init(|| syntax::parse(&self.text, &self.package))
+        self.unit.get_or_init(|| syntax::parse(&self.text, &self.package, &self.forms))
     }
 
     /// The text of a span.

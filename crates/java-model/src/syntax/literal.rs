@@ -4,7 +4,7 @@ use super::Name;
 
 /// A name as the compiler sees it.
 pub(crate) fn identifier(text: &str) -> Name {
-    if text.contains('\\') { unescape(text).into() } else { text.into() }
+    if text.bytes().any(|byte| byte == b'\\') { unescape(text).into() } else { text.into() }
 }
 
 /// The value of a string literal. A text block keeps its indentation.

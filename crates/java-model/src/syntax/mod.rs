@@ -19,7 +19,7 @@ pub use declarations::{
     Segment, TypeKind, TypeParam, TypeRef, Unit,
 };
 pub(crate) use literal::identifier;
-pub(crate) use parse::parse;
+pub(crate) use parse::{Forms, parse};
 
 /// A simple name.
 pub type Name = smol_str::SmolStr;

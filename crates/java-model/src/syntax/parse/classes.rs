@@ -2,9 +2,8 @@
 
 use std::mem::{replace, take};
 
-use tree_sitter::Node;
-
-use super::{Reader, Rule, child, children, field, implicit, span};
+use super::tree::{Node, children};
+use super::{Reader, implicit};
 use crate::source::qualified;
 use crate::syntax::{ClassDecl, ClassIndex, ClassKind, Flags, Span, TypeRef};
 
@@ -39,21 +38,21 @@ impl Reader<'_> {
             flags |= Flags::PUBLIC | Flags::STATIC;
         }
         let clauses = ["superclass", "super_interfaces", "extends_interfaces"];
-        let components = self.params(field(node, "parameters"));
+        let components = self.params(node.field("parameters"));
         let class = ClassDecl {
             kind,
-            name: self.ident(field(node, "name")),
+            name: self.ident(node.field("name")),
             flags,
             annotations,
             type_params: self.type_params(node),
-            supertypes: clauses.iter().flat_map(|clause| self.types(child(node, clause))).collect(),
-            permits: self.types(field(node, "permits")),
+            supertypes: clauses.iter().flat_map(|clause| self.types(node.child(clause))).collect(),
+            permits: self.types(node.field("permits")),
             inner_annotations: replace(&mut self.inner_annotations, around),
             local: scope.map(|scope| (self.member, scope)),
-            span: span(node),
+            span: node.span(),
             ..ClassDecl::default()
         };
-        let index = self.with_body(class, field(node, "body"));
+        let index = self.with_body(class, node.field("body"));
         implicit::add(&mut self.unit.classes[index.0 as usize], components);
         index
     }
@@ -62,7 +61,7 @@ impl Reader<'_> {
         let class = ClassDecl {
             supertypes: vec![supertype.clone()],
             local: Some((self.member, Span::default())),
-            span: span(body),
+            span: body.span(),
             ..ClassDecl::default()
         };
         self.with_body(class, Some(body))
@@ -78,10 +77,11 @@ impl Reader<'_> {
         self.unit.classes.push(class);
 
         let around = (self.class.replace(index), self.member, take(&mut self.inner_annotations));
-        let mut members = Vec::new();
+        // With room for a default constructor.
+        let mut members = Vec::with_capacity(children(body).count() + 1);
         for node in children(body) {
-            let is_list = node.rule() == "enum_body_declarations";
-            for node in if is_list { children(node) } else { [node].into_iter().collect() } {
+            let list = Some(node).filter(|node| node.rule() == "enum_body_declarations");
+            for node in children(list).chain(list.is_none().then_some(node)) {
                 self.nested(node, |reader| match is_class(node.rule()) {
                     true => drop(reader.class(node, None)),
                     false => reader.member(node, index, &mut members),

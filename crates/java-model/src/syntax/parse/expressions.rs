@@ -1,8 +1,7 @@
 //! Expressions.
 
-use tree_sitter::Node;
-
-use super::{Reader, Rule, child, children, field, fields, span};
+use super::Reader;
+use super::tree::{Node, children, read_each};
 use crate::syntax::{Expr, ExprKind, Lambda, Literal, Operator, Pattern, Primitive, literal};
 
 const OPERATORS: [Operator; 35] = [
@@ -13,27 +12,27 @@ const OPERATORS: [Operator; 35] = [
 
 fn operator(node: Node<'_>) -> Operator {
     let find = |rule: &str| OPERATORS.into_iter().find(|&known| known == rule);
-    (0..2).find_map(|index| find(node.child(index)?.rule())).unwrap_or_default()
+    node.parts().take(2).find_map(|part| find(part.rule())).unwrap_or_default()
 }
 
 impl Reader<'_> {
     pub(super) fn expr<'t>(&mut self, node: impl Into<Option<Node<'t>>>) -> Expr {
         let mut node = node.into();
         while let Some(outer) = node.filter(|node| node.rule() == "parenthesized_expression") {
-            self.unit.parentheses.push(span(outer).start);
+            self.unit.parentheses.push(outer.span().start);
             node = outer.named_child(0);
         }
         let Some(node) = node else { return Expr::default() };
         let kind = self.nested(node, |reader| reader.expr_kind(node)).unwrap_or_default();
-        Expr { kind, span: span(node) }
+        Expr { kind, span: node.span() }
     }
 
     pub(super) fn exprs(&mut self, list: Option<Node<'_>>) -> Vec<Expr> {
-        children(list).into_iter().map(|node| self.expr(node)).collect()
+        read_each(children(list), |node| self.expr(node))
     }
 
-    fn boxed(&mut self, node: Node<'_>, name: &str) -> Box<Expr> {
-        Box::new(self.expr(field(node, name)))
+    fn boxed(&mut self, node: Node<'_>, name: &'static str) -> Box<Expr> {
+        Box::new(self.expr(node.field(name)))
     }
 
     fn expr_kind(&mut self, node: Node<'_>) -> ExprKind {
@@ -41,11 +40,11 @@ impl Reader<'_> {
             "identifier" => ExprKind::Name(self.ident(node).name),
             "method_invocation" => ExprKind::Call {
                 target: self.target(node),
-                type_args: self.types(field(node, "type_arguments")),
-                name: self.ident(field(node, "name")),
-                args: self.exprs(field(node, "arguments")),
+                type_args: self.types(node.field("type_arguments")),
+                name: self.ident(node.field("name")),
+                args: self.exprs(node.field("arguments")),
             },
-            "field_access" => match (self.target(node), self.ident(field(node, "field"))) {
+            "field_access" => match (self.target(node), self.ident(node.field("field"))) {
                 (outer, name) if name.name == "this" => ExprKind::This(outer),
                 (target, name) => ExprKind::Select { target: target.unwrap_or_default(), name },
             },
@@ -76,7 +75,7 @@ impl Reader<'_> {
                 otherwise: self.boxed(node, "alternative"),
             },
             "cast_expression" => ExprKind::Cast {
-                types: fields(node, "type").into_iter().map(|ty| self.ty(ty)).collect(),
+                types: read_each(node.fields("type"), |ty| self.ty(ty)),
                 value: self.boxed(node, "value"),
             },
             "instanceof_expression" => self.instance_test(node),
@@ -84,7 +83,7 @@ impl Reader<'_> {
             "lambda_expression" => self.lambda(node),
             "method_reference" => ExprKind::Reference {
                 target: Box::new(self.expr(node.named_child(0))),
-                name: self.ident(node.children(&mut node.walk()).last()),
+                name: self.ident(node.parts().last()),
             },
             "switch_expression" => ExprKind::Switch(self.switch(node, true)),
             "annotation" | "marker_annotation" => {
@@ -124,11 +123,11 @@ impl Reader<'_> {
 
     /// What stands before the last dot of a call or a field access.
     fn target(&mut self, node: Node<'_>) -> Option<Box<Expr>> {
-        let object = field(node, "object")?;
+        let object = node.field("object")?;
         let target = Box::new(self.expr(object));
         Some(match node.named_child(1).filter(|next| next.rule() == "super") {
             Some(keyword) => {
-                Box::new(Expr { kind: ExprKind::Super(Some(target)), span: span(keyword) })
+                Box::new(Expr { kind: ExprKind::Super(Some(target)), span: keyword.span() })
             }
             None => target,
         })
@@ -138,41 +137,41 @@ impl Reader<'_> {
         let (mut spine, mut first) = (Vec::new(), Some(node));
         while let Some(link) = first.filter(|node| node.rule() == "binary_expression") {
             spine.push(link);
-            first = field(link, "left");
+            first = link.field("left");
         }
         let first = Box::new(self.expr(first));
-        let rest =
-            spine.iter().rev().map(|&link| (operator(link), self.expr(field(link, "right"))));
+        let rest = spine.iter().rev().map(|&link| (operator(link), self.expr(link.field("right"))));
         ExprKind::Binary { first, rest: rest.collect() }
     }
 
     fn creation(&mut self, node: Node<'_>) -> ExprKind {
-        let outer = node.child(0).filter(Node::is_named).map(|outer| Box::new(self.expr(outer)));
+        let outer = node.parts().next().filter(|first| first.is_named());
+        let outer = outer.map(|outer| Box::new(self.expr(outer)));
         self.unannotated(node);
-        let (ty, args) = (self.ty(field(node, "type")), self.exprs(field(node, "arguments")));
-        let body = child(node, "class_body").map(|body| self.anonymous_class(&ty, body));
+        let (ty, args) = (self.ty(node.field("type")), self.exprs(node.field("arguments")));
+        let body = node.child("class_body").map(|body| self.anonymous_class(&ty, body));
         ExprKind::New { outer, ty, args, body }
     }
 
     fn array(&mut self, node: Node<'_>) -> ExprKind {
-        let (mut ty, mut lengths) = (self.ty(field(node, "type")), Vec::new());
-        for dimensions in fields(node, "dimensions") {
+        let (mut ty, mut lengths) = (self.ty(node.field("type")), Vec::new());
+        for dimensions in node.fields("dimensions") {
             ty = self.with_dimensions(ty, Some(dimensions));
             if dimensions.rule() == "dimensions_expr" {
-                lengths.push(self.expr(children(dimensions).pop()));
+                lengths.push(self.expr(children(dimensions).last()));
             }
         }
-        let elements = field(node, "value").map(|elements| Box::new(self.expr(elements)));
+        let elements = node.field("value").map(|elements| Box::new(self.expr(elements)));
         ExprKind::NewArray { ty, lengths, elements }
     }
 
     fn instance_test(&mut self, node: Node<'_>) -> ExprKind {
         let value = self.boxed(node, "left");
-        let pattern = match field(node, "pattern") {
+        let pattern = match node.field("pattern") {
             Some(pattern) => self.pattern(pattern),
             None => Pattern {
-                ty: self.ty(field(node, "right")),
-                binding: field(node, "name").map(|name| self.ident(name)),
+                ty: self.ty(node.field("right")),
+                binding: node.field("name").map(|name| self.ident(name)),
                 components: None,
             },
         };
@@ -180,11 +179,11 @@ impl Reader<'_> {
     }
 
     fn lambda(&mut self, node: Node<'_>) -> ExprKind {
-        let params = match field(node, "parameters") {
+        let params = match node.field("parameters") {
             Some(lone) if lone.rule() == "identifier" => vec![self.untyped_variable(lone)],
             list => self.params(list).0,
         };
-        let Some(body) = field(node, "body") else { return ExprKind::Unknown };
+        let Some(body) = node.field("body") else { return ExprKind::Unknown };
         ExprKind::Lambda(Box::new(Lambda { params, body: self.loose(body) }))
     }
 }

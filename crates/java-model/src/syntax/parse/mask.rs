@@ -4,10 +4,10 @@
 use crate::source::{Token, TokenKind, tokens};
 use crate::syntax::Unit;
 
-/// Also notes the comments and reserved names in `unit`.
-pub(super) fn apply(text: &str, unit: &mut Unit) -> Vec<u8> {
+/// Gives the tokens of the code too, and notes the comments and reserved names in `unit`.
+pub(super) fn apply<'t>(text: &'t str, unit: &mut Unit) -> (Vec<Token<'t>>, Vec<u8>) {
     let mut masked = text.as_bytes().to_vec();
-    let mut code = Vec::new();
+    let mut code = Vec::with_capacity(text.len() / 8);
     for token in tokens(text) {
         if token.kind == TokenKind::Comment {
             unit.comments.push(token.span);
@@ -43,11 +43,13 @@ pub(super) fn apply(text: &str, unit: &mut Unit) -> Vec<u8> {
             bytes[0] = b'$';
         } else if token.text == "\x1a" || (token.text == "final" && before == "case") {
             bytes.fill(b' ');
-        } else if is_call_of_yield || (token.kind == TokenKind::Word && token.text.contains('\\')) {
+        } else if is_call_of_yield
+            || (token.kind == TokenKind::Word && token.text.bytes().any(|byte| byte == b'\\'))
+        {
             bytes.fill(b'$');
         }
     }
-    masked
+    (code, masked)
 }
 
 /// Whether a statement may start after this token.

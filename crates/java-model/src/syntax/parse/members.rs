@@ -2,9 +2,8 @@
 
 use std::mem::take;
 
-use tree_sitter::Node;
-
-use super::{Reader, Rule, child, children, field, fields, span};
+use super::Reader;
+use super::tree::{Node, children};
 use crate::syntax::{
     ClassIndex, ClassKind, Expr, ExprKind, Flags, Ident, MemberDecl, MemberKind, Span, TypeKind,
     TypeRef, Variable,
@@ -14,13 +13,13 @@ impl Reader<'_> {
     pub(super) fn member(&mut self, node: Node<'_>, class: ClassIndex, into: &mut Vec<MemberDecl>) {
         self.member = into.len() as u32;
         let (flags, annotations) = self.modifiers(node);
-        let mut member = MemberDecl { flags, annotations, span: span(node), ..Default::default() };
+        let mut member = MemberDecl { flags, annotations, span: node.span(), ..Default::default() };
         let constant = Flags::PUBLIC | Flags::STATIC | Flags::FINAL;
         match node.rule() {
             kind @ ("field_declaration" | "constant_declaration") => {
                 let flags = if kind == "field_declaration" { flags } else { constant };
-                let base = self.ty(field(node, "type"));
-                for declarator in fields(node, "declarator") {
+                let base = self.ty(node.field("type"));
+                for declarator in node.fields("declarator") {
                     self.member = into.len() as u32;
                     let Variable { name, ty, value } = self.variable(declarator, base.clone());
                     let annotations = member.annotations.clone();
@@ -41,7 +40,7 @@ impl Reader<'_> {
                 member.name = Ident { name: "<block>".into(), span: Span::at(member.span.start) };
                 member.flags.set(Flags::STATIC, is_static);
                 member.body =
-                    Some(self.block(if is_static { child(node, "block") } else { Some(node) }));
+                    Some(self.block(if is_static { node.child("block") } else { Some(node) }));
             }
             "method_declaration"
             | "annotation_type_element_declaration"
@@ -54,30 +53,30 @@ impl Reader<'_> {
 
     fn enum_constant(&mut self, node: Node<'_>, class: ClassIndex, member: &mut MemberDecl) {
         member.kind = MemberKind::EnumConstant;
-        member.name = self.ident(field(node, "name"));
+        member.name = self.ident(node.field("name"));
         let place = Span::at(member.name.span.start);
         let own = Ident { name: self.unit[class].name.name.clone(), span: place };
         member.ty = TypeRef::named([own], place);
-        let args = self.exprs(field(node, "arguments"));
-        let body = field(node, "body").map(|body| self.anonymous_class(&member.ty, body));
+        let args = self.exprs(node.field("arguments"));
+        let body = node.field("body").map(|body| self.anonymous_class(&member.ty, body));
         let kind = ExprKind::New { outer: None, ty: member.ty.clone(), args, body };
         member.value = Some(Expr { kind, span: Span { start: place.start, ..member.span } });
     }
 
     fn callable(&mut self, node: Node<'_>, class: ClassIndex, member: &mut MemberDecl) {
-        member.name = self.ident(field(node, "name"));
+        member.name = self.ident(node.field("name"));
         member.type_params = self.type_params(node);
-        let (params, varargs) = self.params(field(node, "parameters"));
+        let (params, varargs) = self.params(node.field("parameters"));
         (member.params, member.flags) = (params, member.flags | varargs);
-        member.throws = self.types(child(node, "throws"));
-        member.value = field(node, "value").map(|value| self.expr(value));
-        member.body = field(node, "body").map(|body| self.block(body));
+        member.throws = self.types(node.child("throws"));
+        member.value = node.field("value").map(|value| self.expr(value));
+        member.body = node.field("body").map(|body| self.block(body));
         let owner = self.unit[class].kind;
-        if let Some(result) = field(node, "type") {
+        if let Some(result) = node.field("type") {
             self.result_annotations(node);
             let result = self.ty(result);
             member.kind = MemberKind::Method;
-            member.ty = self.with_dimensions(result, field(node, "dimensions"));
+            member.ty = self.with_dimensions(result, node.field("dimensions"));
             if owner.is_interface() {
                 member.flags.set(Flags::PUBLIC, !member.flags.contains(Flags::PRIVATE));
                 member.flags.set(Flags::ABSTRACT, member.body.is_none());
@@ -95,7 +94,7 @@ impl Reader<'_> {
 
     /// Sets aside the annotations between a method's type parameters and its result.
     fn result_annotations(&mut self, method: Node<'_>) {
-        for node in children(method).into_iter().filter(|&it| super::types::is_annotation(it)) {
+        for node in children(method).filter(|&it| super::types::is_annotation(it)) {
             let annotation = self.annotation(node);
             self.inner_annotations.push(annotation);
         }
@@ -103,18 +102,18 @@ impl Reader<'_> {
 
     /// The parameters, and [`Flags::VARARGS`] if the last is variadic.
     pub(super) fn params(&mut self, list: Option<Node<'_>>) -> (Vec<Variable>, Flags) {
-        let (mut params, mut flags) = (Vec::new(), Flags::empty());
+        let (mut params, mut flags) = (Vec::with_capacity(children(list).count()), Flags::empty());
         for param in children(list) {
             match param.rule() {
                 "formal_parameter" => params.push(self.typed_variable(param)),
                 "identifier" => params.push(self.untyped_variable(param)),
                 "spread_parameter" => {
                     let masked = self.unit.masked_annotations.iter();
-                    let own = masked.filter(|it| span(param).contains(it.span.start));
+                    let own = masked.filter(|it| param.span().contains(it.span.start));
                     self.inner_annotations.extend(own.cloned());
                     let element = self.unannotated(param).first().copied();
                     let ty = self.ty(element).into_array();
-                    let declarator = child(param, "variable_declarator").unwrap_or(param);
+                    let declarator = param.child("variable_declarator").unwrap_or(param);
                     params.push(self.variable(declarator, ty));
                     flags = Flags::VARARGS;
                 }
@@ -138,14 +137,14 @@ impl Reader<'_> {
         if let Some(modifiers) = node.named_child(0).filter(|first| first.rule() == "modifiers") {
             self.unannotated(modifiers);
         }
-        self.ty(field(node, "type"))
+        self.ty(node.field("type"))
     }
 
     pub(super) fn variable(&mut self, node: Node<'_>, ty: TypeRef) -> Variable {
         Variable {
-            name: self.ident(field(node, "name")),
-            ty: self.with_dimensions(ty, field(node, "dimensions")),
-            value: field(node, "value").map(|value| self.expr(value)),
+            name: self.ident(node.field("name")),
+            ty: self.with_dimensions(ty, node.field("dimensions")),
+            value: node.field("value").map(|value| self.expr(value)),
         }
     }
 }

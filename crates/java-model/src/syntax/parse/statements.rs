@@ -1,42 +1,45 @@
 //! Statements, switches and patterns.
 
-use tree_sitter::Node;
-
-use super::{Reader, Rule, child, children, classes, field, fields, has, span};
+use super::tree::{Node, children, read_each};
+use super::{Reader, classes};
 use crate::syntax::{Block, Case, Catch, Pattern, Span, Stmt, StmtKind, Switch, Variable};
 
 impl Reader<'_> {
     pub(super) fn block<'t>(&mut self, node: impl Into<Option<Node<'t>>>) -> Block {
         let Some(node) = node.into() else { return Block::default() };
-        let statements = children(node).into_iter().map(|it| self.statement(it, span(node).end));
-        Block { statements: statements.collect(), span: span(node) }
+        let statements = read_each(children(node), |it| self.statement(it, node.span().end));
+        Block { statements, span: node.span() }
     }
 
     /// A local class that the statement declares is in scope up to `block_end`.
     pub(super) fn statement(&mut self, node: Node<'_>, block_end: u32) -> Stmt {
         let kind = self.nested(node, |reader| match classes::is_class(node.rule()) {
             true => {
-                StmtKind::Class(reader.class(node, Some(Span { end: block_end, ..span(node) })))
+                StmtKind::Class(reader.class(node, Some(Span { end: block_end, ..node.span() })))
             }
             false => reader.statement_kind(node),
         });
-        Stmt { kind: kind.unwrap_or(StmtKind::Empty), span: span(node) }
+        Stmt { kind: kind.unwrap_or(StmtKind::Empty), span: node.span() }
     }
 
     fn body(&mut self, node: Option<Node<'_>>) -> Box<Stmt> {
         let missing = Stmt { kind: StmtKind::Empty, span: Span::default() };
-        Box::new(node.map_or(missing, |node| self.statement(node, span(node).end)))
+        Box::new(node.map_or(missing, |node| self.statement(node, node.span().end)))
     }
 
     fn statement_kind(&mut self, node: Node<'_>) -> StmtKind {
-        let (first, part) = (node.named_child(0), |name| field(node, name));
+        let (first, part) = (node.named_child(0), |name| node.field(name));
         match node.rule() {
-            "expression_statement" => StmtKind::Expr(self.expr(first)),
+            // The grammar may take a switch with a stray `;` after it for an expression.
+            "expression_statement" => match node.child("switch_expression") {
+                Some(switch) => StmtKind::Switch(self.switch(switch, false)),
+                None => StmtKind::Expr(self.expr(first)),
+            },
             "block" => StmtKind::Block(self.block(node)),
             "local_variable_declaration" => {
                 let ty = self.declared_type(node);
-                let declarators = fields(node, "declarator").into_iter();
-                StmtKind::Variables(declarators.map(|it| self.variable(it, ty.clone())).collect())
+                let declarators = node.fields("declarator");
+                StmtKind::Variables(read_each(declarators, |it| self.variable(it, ty.clone())))
             }
             "if_statement" => self.if_chain(node),
             "while_statement" => StmtKind::While {
@@ -48,9 +51,9 @@ impl Reader<'_> {
                 condition: self.expr(part("condition")),
             },
             "for_statement" => StmtKind::For {
-                init: fields(node, "init").into_iter().map(|it| self.loose(it)).collect(),
+                init: read_each(node.fields("init"), |it| self.loose(it)),
                 condition: part("condition").map(|condition| self.expr(condition)),
-                update: fields(node, "update").into_iter().map(|it| self.expr(it)).collect(),
+                update: read_each(node.fields("update"), |it| self.expr(it)),
                 body: self.body(part("body")),
             },
             "enhanced_for_statement" => {
@@ -74,7 +77,7 @@ impl Reader<'_> {
             "throw_statement" => StmtKind::Throw(self.expr(first)),
             "assert_statement" => StmtKind::Assert(self.exprs(Some(node))),
             "explicit_constructor_invocation" => StmtKind::Delegate {
-                to_super: has(node, "super"),
+                to_super: node.has("super"),
                 outer: part("object").map(|outer| self.expr(outer)),
                 args: self.exprs(part("arguments")),
             },
@@ -85,60 +88,56 @@ impl Reader<'_> {
     /// A block, a declaration or a bare expression, as a statement.
     pub(super) fn loose(&mut self, node: Node<'_>) -> Stmt {
         match node.rule() {
-            "block" | "local_variable_declaration" => self.statement(node, span(node).end),
-            _ => Stmt { kind: StmtKind::Expr(self.expr(node)), span: span(node) },
+            "block" | "local_variable_declaration" => self.statement(node, node.span().end),
+            _ => Stmt { kind: StmtKind::Expr(self.expr(node)), span: node.span() },
         }
     }
 
     fn if_chain(&mut self, node: Node<'_>) -> StmtKind {
-        let (mut arms, mut rest) = (Vec::new(), Some(node));
+        let (mut arms, mut rest) = (Vec::with_capacity(1), Some(node));
         while let Some(arm) = rest.filter(|rest| rest.rule() == "if_statement") {
-            arms.push((self.expr(field(arm, "condition")), *self.body(field(arm, "consequence"))));
-            rest = field(arm, "alternative");
+            arms.push((self.expr(arm.field("condition")), *self.body(arm.field("consequence"))));
+            rest = arm.field("alternative");
         }
         StmtKind::If { arms, otherwise: rest.map(|rest| self.body(Some(rest))) }
     }
 
     fn attempt(&mut self, node: Node<'_>) -> StmtKind {
         let resources =
-            children(field(node, "resources")).into_iter().map(|resource| {
-                match field(resource, "type") {
-                    Some(_) => self.typed_variable(resource),
-                    None => Variable {
-                        value: Some(self.expr(resource.named_child(0))),
-                        ..Default::default()
-                    },
-                }
+            children(node.field("resources")).map(|resource| match resource.field("type") {
+                Some(_) => self.typed_variable(resource),
+                None => Variable {
+                    value: Some(self.expr(resource.named_child(0))),
+                    ..Default::default()
+                },
             });
-        let (resources, body) = (resources.collect(), self.block(field(node, "body")));
-        let clauses = children(node).into_iter().filter(|it| it.rule() == "catch_clause");
+        let (resources, body) = (resources.collect(), self.block(node.field("body")));
+        let clauses = children(node).filter(|it| it.rule() == "catch_clause");
         let catches = clauses.map(|clause| {
             let param = clause.named_child(0).unwrap_or(clause);
             let types = self.unannotated(param).first().copied();
-            let name = self.ident(field(param, "name"));
-            Catch { types: self.types(types), name, body: self.block(field(clause, "body")) }
+            let name = self.ident(param.field("name"));
+            Catch { types: self.types(types), name, body: self.block(clause.field("body")) }
         });
         let catches = catches.collect();
-        let finally = child(node, "finally_clause").map(|clause| self.block(clause.named_child(0)));
+        let finally = node.child("finally_clause").map(|clause| self.block(clause.named_child(0)));
         StmtKind::Try { resources, body, catches, finally }
     }
 
     pub(super) fn switch(&mut self, node: Node<'_>, has_value: bool) -> Box<Switch> {
-        let subject = self.expr(field(node, "condition"));
-        let cases = children(field(node, "body")).into_iter().map(|group| {
+        let subject = self.expr(node.field("condition"));
+        let cases = children(node.field("body")).map(|group| {
             let mut case = Case { is_rule: group.rule() == "switch_rule", ..Case::default() };
-            case.body.span = span(group);
+            case.body.span = group.span();
             for part in children(group) {
-                if part.rule() == "switch_label" {
-                    self.label(part, &mut case);
-                    continue;
+                match part.rule() {
+                    "switch_label" => self.label(part, &mut case),
+                    "expression_statement" if has_value && case.is_rule => {
+                        let kind = StmtKind::Yield(self.expr(part.named_child(0)));
+                        case.body.statements.push(Stmt { kind, span: part.span() });
+                    }
+                    _ => case.body.statements.push(self.statement(part, group.span().end)),
                 }
-                let Stmt { kind, span } = self.statement(part, case.body.span.end);
-                let kind = match kind {
-                    StmtKind::Expr(value) if has_value && case.is_rule => StmtKind::Yield(value),
-                    kind => kind,
-                };
-                case.body.statements.push(Stmt { kind, span });
             }
             case
         });
@@ -146,7 +145,7 @@ impl Reader<'_> {
     }
 
     fn label(&mut self, label: Node<'_>, case: &mut Case) {
-        case.is_default |= has(label, "default");
+        case.is_default |= label.has("default");
         for part in children(label) {
             match part.rule() {
                 "pattern" => case.patterns.push(self.pattern(part.named_child(0).unwrap_or(part))),
@@ -167,7 +166,7 @@ impl Reader<'_> {
                     components: None,
                 };
             }
-            let components = children(second).into_iter().map(|it| reader.pattern(it));
+            let components = children(second).map(|it| reader.pattern(it));
             Pattern { ty, binding: None, components: Some(components.collect()) }
         };
         self.nested(node, read).unwrap_or_default()
