@@ -15,6 +15,6 @@ pub use library::{Jdk, expand_classpath};
 pub use model::{Model, Sources};
 pub use resolve::{Call, Dispatch, Instance, NameKind, Origin, Target, Trace, Use};
 pub use semantics::{
-    Class, ClassId, Decl, Header, Member, MemberId, Signature, Type, TypeVar, Wildcard,
+    Class, ClassId, Decl, Header, Member, MemberId, Signature, Type, TypeList, TypeVar, Wildcard,
 };
 pub use source::{FileId, Listing, SourceFile, Token, TokenKind, files_under, tokens};

@@ -1,5 +1,6 @@
 //! An installed JDK.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fmt, fs};
@@ -88,10 +89,10 @@ impl Jdk {
         }
     }
 
-    pub(super) fn read(&self, class: &str) -> Option<Vec<u8>> {
+    pub(super) fn read(&self, class: &str) -> Option<Cow<'_, [u8]>> {
         let file = file_of(class);
         match &*self.classes {
-            Classes::Jars(jars) => jars.iter().find_map(|jar| jar.read(&file)),
+            Classes::Jars(jars) => jars.iter().find_map(|jar| jar.read(&file)).map(Cow::Owned),
             Classes::Image { image, modules, exports } => {
                 let read = |module: &String| resource(image, module, &file);
                 match exports.get(package_of(class)) {
@@ -126,8 +127,8 @@ fn modular(home: &Path) -> Result<(u32, Classes), String> {
     Ok((version, Classes::Image { image, modules, exports }))
 }
 
-fn resource(image: &JImage, module: &str, file: &str) -> Option<Vec<u8>> {
-    Some(image.find_resource(&format!("/{module}/{file}")).ok()??.into_owned())
+fn resource<'i>(image: &'i JImage, module: &str, file: &str) -> Option<Cow<'i, [u8]>> {
+    image.find_resource(&["/", module, "/", file].concat()).ok()?
 }
 
 impl fmt::Debug for Jdk {

@@ -6,6 +6,7 @@ mod jar;
 mod jdk;
 mod signature;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
@@ -79,7 +80,7 @@ impl Library {
     }
 
     /// The bytes of a class, and whether they are the JDK's.
-    pub fn read(&self, name: &str) -> Option<(Vec<u8>, bool)> {
+    pub fn read(&self, name: &str) -> Option<(Cow<'_, [u8]>, bool)> {
         let file = file_of(name);
         let from_entry = |entry: &Entry| match entry {
             Entry::Jar(jar) => jar.read(&file),
@@ -87,7 +88,7 @@ impl Library {
         };
         let from_jdk = self.jdk.as_ref().and_then(|jdk| jdk.read(name));
         (from_jdk.map(|bytes| (bytes, true)))
-            .or_else(|| Some((self.entries.iter().find_map(from_entry)?, false)))
+            .or_else(|| Some((self.entries.iter().find_map(from_entry)?.into(), false)))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Method calls.
 
+use smallvec::SmallVec;
+
 use super::inference::{Bound, Inference};
 use super::names::Meaning;
 use super::overloads::{Argument, Candidate, Choice, choose};
@@ -62,7 +64,7 @@ impl Walker<'_> {
             ("clone", array @ Type::Array(_)) => array,
             ("getClass", _) if result.class() == Some(Known::CLASS) => Type::Class(
                 Known::CLASS,
-                [Type::wildcard(self.model.erasure(&receiver), None)].into(),
+                Type::wildcard(self.model.erasure(&receiver), None).into(),
             ),
             _ => result,
         }
@@ -88,9 +90,10 @@ impl Walker<'_> {
             Type::Array(_) => Some(ClassId::OBJECT),
             other => other.class(),
         };
-        let classes: Vec<_> = self.model.facets(&receiver).iter().filter_map(class_of).collect();
-        let mut methods: Vec<_> =
-            classes.iter().flat_map(|&it| self.methods_of(it, &name.name)).collect();
+        let classes: SmallVec<[_; 2]> =
+            self.model.facets(&receiver).iter().filter_map(class_of).collect();
+        let lists = classes.iter().map(|&it| self.methods_of(it, &name.name));
+        let mut methods = lists.reduce(|first, more| [first, more].concat()).unwrap_or_default();
         if methods.iter().any(|&it| self.model.is_accessible(it, self.class())) {
             methods.retain(|&it| self.model.is_accessible(it, self.class()));
         }

@@ -63,7 +63,7 @@ impl Walker<'_> {
                 if let Some(class) = ty.innermost().class() {
                     self.record(expr.span, Target::ClassLiteral(class));
                 }
-                Type::Class(Known::CLASS, [ty.boxed()].into())
+                Type::Class(Known::CLASS, ty.boxed().into())
             }
             ExprKind::Call { target, type_args, name, args } => {
                 self.call(target.as_deref(), type_args, name, args, expected)

@@ -66,7 +66,7 @@ impl Model {
         let is_interface =
             |ty: &Type| ty.class().is_some_and(|it| self.class(it).kind.is_interface());
         let implied = match self.class(id).kind {
-            ClassKind::Enum => Type::Class(named("java.lang.Enum"), [Type::raw(id)].into()),
+            ClassKind::Enum => Type::Class(named("java.lang.Enum"), Type::raw(id).into()),
             ClassKind::Record => Type::raw(named("java.lang.Record")),
             ClassKind::Annotation => Type::raw(named("java.lang.annotation.Annotation")),
             _ if id != ClassId::OBJECT && written.first().is_none_or(is_interface) => self.object(),

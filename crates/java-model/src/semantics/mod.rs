@@ -8,6 +8,7 @@ mod imports;
 mod overriding;
 mod scope;
 mod subtyping;
+mod type_list;
 mod types;
 
 pub(crate) use class::Known;
@@ -15,4 +16,5 @@ pub use class::{Class, ClassId, Decl, Header, Member, MemberId, Signature};
 pub(crate) use imports::Imported;
 pub(crate) use scope::Scope;
 pub(crate) use subtyping::Fit;
+pub use type_list::TypeList;
 pub use types::{Type, TypeVar, Wildcard};

@@ -19,6 +19,9 @@ impl Model {
     }
 
     fn erased_in(&self, class: ClassId, method: MemberId, ty: &Type) -> Type {
+        if matches!(ty.innermost(), Type::Class(..) | Type::Primitive(_)) {
+            return self.erasure(ty);
+        }
         // The bound of the method's own variable may be a variable of its class.
         let own_bound = |var: crate::TypeVar| {
             (var.owner == crate::Decl::Member(method)).then(|| self.bound(var))
@@ -34,15 +37,16 @@ impl Model {
     /// types count as equal to any.
     pub(crate) fn same_params(&self, class: ClassId, a: MemberId, b: MemberId) -> bool {
         let (left, right) = (&self.signature(a).params, &self.signature(b).params);
-        let agree = |left: &[Type], right: &[Type]| {
-            let is_unknown = |ty: &Type| *ty.innermost() == Type::Unknown;
-            left.iter().zip(right).all(|(a, b)| a == b || is_unknown(a) || is_unknown(b))
+        let is_unknown = |ty: &Type| *ty.innermost() == Type::Unknown;
+        let agree = |a: &Type, b: &Type| a == b || is_unknown(a) || is_unknown(b);
+        let pairs = || left.iter().zip(right);
+        let agree_in = |of_a, of_b| {
+            pairs().all(|(l, r)| agree(&self.erased_in(of_a, a, l), &self.erased_in(of_b, b, r)))
         };
-        let erased = |id: MemberId| self.erased_params(id.class, id);
         left.len() == right.len()
-            && (agree(left, right)
-                || agree(&self.erased_params(class, a), &self.erased_params(class, b))
-                || agree(&erased(a), &erased(b)))
+            && (pairs().all(|(l, r)| agree(l, r))
+                || agree_in(class, class)
+                || agree_in(a.class, b.class))
     }
 
     /// The methods that `class` has with the name and parameters of `method`, the nearest first.

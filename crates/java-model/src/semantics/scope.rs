@@ -98,6 +98,8 @@ impl<'m> Scope<'m> {
             }
             dotted = qualified(&dotted, name);
             let class = match &found {
+                // Java has no `T.Inner`, and the bound of `T` may be waiting for this very type.
+                Some(Type::Var(_)) if position > 0 => None,
                 Some(outer) => {
                     model.erasure(outer).class().and_then(|it| model.member_class(it, name))
                 }

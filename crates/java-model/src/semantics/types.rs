@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Known;
 use crate::syntax::{Flags, Primitive};
-use crate::{ClassId, Decl, Model};
+use crate::{ClassId, Decl, Model, TypeList};
 
 /// A chain of bounds longer than this is taken for a cycle.
 const MAX_BOUNDS: usize = 32;
@@ -25,7 +25,7 @@ pub enum Type {
     Primitive(Primitive),
     /// A class with its own type arguments, and then those of its enclosing instances. A raw type
     /// has none.
-    Class(ClassId, Arc<[Type]>),
+    Class(ClassId, TypeList),
     /// An array of this element.
     Array(Arc<Type>),
     /// A type variable.
@@ -33,7 +33,7 @@ pub enum Type {
     /// A wildcard, or outside of type arguments the capture of one.
     Wildcard(Arc<Wildcard>),
     /// `A & B`.
-    Intersection(Arc<[Type]>),
+    Intersection(TypeList),
 }
 
 /// A type parameter.
@@ -57,7 +57,7 @@ pub struct Wildcard {
 impl Type {
     /// A class without type arguments.
     pub fn raw(class: ClassId) -> Self {
-        Self::Class(class, Arc::default())
+        Self::Class(class, TypeList::default())
     }
 
     /// The class of a class type.
