@@ -8,7 +8,8 @@ use sbst_traits::{Observer, Progress};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-/// Set by Ctrl-C, or by the SIGTERM with which CI ends a job: a child's process group gets neither.
+/// Set by Ctrl-C, by the SIGTERM with which CI ends a job, or by a hang-up: a child's process group
+/// gets none of them.
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let interrupted = Arc::<AtomicBool>::default();
     for signal in [SIGINT, SIGTERM] {
@@ -16,8 +17,21 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
         let _ = flag::register_conditional_shutdown(signal, 128 + signal, interrupted.clone());
         let _ = flag::register(signal, interrupted.clone());
     }
+    // A terminal that closes may send this twice, so the second must not cut the clean-up short.
+    #[cfg(target_os = "linux")]
+    if is_ignored(signal_hook::consts::SIGHUP) == Some(false) {
+        let _ = flag::register(signal_hook::consts::SIGHUP, interrupted.clone());
+    }
     interrupted
 });
+
+/// `nohup` has a signal ignored, which a handler would undo.
+#[cfg(target_os = "linux")]
+fn is_ignored(signal: i32) -> Option<bool> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    Some(u128::from_str_radix(mask.trim(), 16).ok()? & (1 << (signal - 1)) != 0)
+}
 
 /// Draws a bar on standard error if that is a terminal, until it is dropped.
 ///
