@@ -30,9 +30,9 @@ fn metrics(criterion: &mut Criterion) {
             (0..METHODS).map(|it| method(number * METHODS + it, it % 7)).collect();
         project.text(format!("C{number}.java"), class(number, &methods))
     });
-    let mut bench = |name: &str, extractor: Extractor| {
+    let mut bench = |name: &str, extractor: Extractor<'_>| {
         let name = format!("java metrics/{name}");
-        criterion.bench_function(&name, |b| b.iter(|| extractor.clone().run(&()).unwrap()));
+        criterion.bench_function(&name, |b| b.iter(|| extractor.clone().run().unwrap()));
     };
     for group in Group::ALL {
         bench(group.name(), project.clone().groups([group]));

@@ -17,7 +17,7 @@ fn main() -> Result<()> {
     write_history(folder.path())?;
 
     let search = Search::new("HEAD~5", "HEAD", "shop.TillTest::main");
-    let result = Repository::open(&folder)?.bisect(&search, &setup, &())?;
+    let result = Repository::open(&folder)?.bisect(&search, &setup)?;
     for probe in &result.tried {
         let subject = probe.commit.as_ref().map_or("", |commit| &commit.subject);
         let is_first = result.first_changed.as_deref() == Some(probe.id());

@@ -1,6 +1,6 @@
 //! Makes a snapshot from the days of Java 1.4 compile again, and runs the test that shows its bug.
 
-use java_minimizer::{Minimizer, Project, Request, Run};
+use java_minimizer::{Minimizer, Project, Request};
 
 fn main() -> anyhow::Result<()> {
     let project = Project::discover(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/data/java"))?;
@@ -22,7 +22,7 @@ fn main() -> anyhow::Result<()> {
     }
 
     if has_jdk {
-        println!("The test: {}", minimizer.verify(&request, &Run::default(), &())?.outcome());
+        println!("The test: {}", minimizer.verify(&request)?.outcome());
     } else {
         println!("Without a JDK, clashes with its classes are not found and the test is not run.");
     }

@@ -1,5 +1,6 @@
 //! What to measure, and the run.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -16,23 +17,24 @@ const BATCH: usize = 512;
 
 /// Measures all groups for the `.java` files under some folders, with the installed JDK.
 pub fn measure(roots: impl IntoIterator<Item = impl Into<PathBuf>>) -> Result<Metrics, Error> {
-    Extractor::new().roots(roots).run(&())
+    Extractor::new().roots(roots).run()
 }
 
 /// The sources and the groups to measure.
-#[derive(Debug, Clone)]
-pub struct Extractor {
+#[derive(Clone)]
+pub struct Extractor<'a> {
     sources: Sources,
     groups: Vec<Group>,
+    observer: &'a dyn Observer,
 }
 
-impl Default for Extractor {
+impl Default for Extractor<'_> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl Extractor {
+impl<'a> Extractor<'a> {
     /// All groups, the installed JDK, and no sources yet.
     pub fn new() -> Self {
         Self::of(Sources { jdk: Jdk::find(), ..Sources::default() })
@@ -40,7 +42,7 @@ impl Extractor {
 
     /// All groups, for sources with a class path, an encoding or a JDK of their own.
     pub fn of(sources: Sources) -> Self {
-        Self { sources, groups: Group::ALL.into() }
+        Self { sources, groups: Group::ALL.into(), observer: &() }
     }
 
     /// Adds folders to search for `.java` files, or such files.
@@ -63,9 +65,14 @@ impl Extractor {
         self
     }
 
-    /// Measures on all of rayon's threads. The observer hears of each file.
-    pub fn run(self, observer: &dyn Observer) -> Result<Metrics, Error> {
-        let Self { sources, groups } = self;
+    /// Reports each file to `observer`, and ends with [`Error::Cancelled`] when it says so.
+    pub fn observer(self, observer: &'a dyn Observer) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Measures on all of rayon's threads.
+    pub fn run(self) -> Result<Metrics, Error> {
+        let Self { sources, groups, observer } = self;
         if groups.is_empty() {
             return Err(Error::NoGroups);
         }
@@ -77,9 +84,12 @@ impl Extractor {
         let (shapes, done) = (Shapes::default(), AtomicU64::new(0));
         let mut measured = Vec::with_capacity(files.len());
         for batch in files.chunks(BATCH) {
+            // With the largest first, no thread is left alone with one at the end.
+            let mut queue = batch.to_vec();
+            queue.sort_by_key(|&file| Reverse(model.file(file).text.len()));
             // Otherwise a thread would wait while another parses a file that both need.
-            batch.par_iter().with_max_len(1).for_each(|&file| _ = model.file(file).unit());
-            let facts = batch.par_iter().with_max_len(1).map(|&file| {
+            queue.iter().par_bridge().for_each(|&file| _ = model.file(file).unit());
+            let facts = queue.iter().par_bridge().map(|&file| {
                 if observer.cancelled() {
                     return Err(Error::Cancelled);
                 }
@@ -93,6 +103,7 @@ impl Extractor {
                 model.release_code(batch);
             }
         }
+        measured.sort_by_key(|facts| facts.file);
         let mut metrics = facts::tabulate(&model, measured, &groups);
         // The only diagnostics without a file are about the JDK and the libraries.
         let resolves = groups.iter().any(|group| group.needs_names_resolved());

@@ -15,7 +15,7 @@ use crate::usage::Usage;
 use crate::{Group, Kind, Metrics, Row, keywords};
 
 pub(crate) struct FileFacts {
-    file: FileId,
+    pub file: FileId,
     classes: Vec<ClassFacts>,
     package: Option<Contribution>,
     diagnostics: Vec<Diagnostic>,

@@ -62,6 +62,14 @@ pub enum Error {
     #[cfg(feature = "verify")]
     #[error(transparent)]
     Process(#[from] sbst_io::process::ProcessError),
+    /// The JVM ends before it gets to a test, which no other snapshot would change.
+    #[error("java does not start a test with the options `{}`: {problem}", options.join(" "))]
+    JavaOptions {
+        /// Those that were given.
+        options: Vec<String>,
+        /// What it said.
+        problem: String,
+    },
     /// The jar that runs a test is missing.
     #[error(
         "{0} is not on the class path; the build is not run, so give the jars that the test needs"
@@ -87,13 +95,9 @@ pub enum Error {
     #[error("{} must be relative to the top of the repository, and stay within it", .0.display())]
     OutsideTree(PathBuf),
     /// What an earlier run has stored cannot be read.
-    #[error("cannot resume from {}: {problem}; delete it, or ask for a restart", path.display())]
-    State {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        problem: String,
-    },
+    #[cfg(feature = "history")]
+    #[error("cannot resume: {0}; delete it, or ask for a restart")]
+    State(sbst_io::ReadError),
     /// A list of snapshots cannot be read.
     #[cfg(feature = "history")]
     #[error(transparent)]

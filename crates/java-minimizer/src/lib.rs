@@ -34,7 +34,9 @@ pub use reach::{Reason, Step};
 pub use repair::{Cause, Repair};
 pub use rewrite::OutputFile;
 #[cfg(feature = "verify")]
-pub use verify::{Outcome, Run, TestResult, Verified};
+pub use sbst_traits::{CancelToken, Observer, Progress};
+#[cfg(feature = "verify")]
+pub use verify::{Outcome, Run, TestResult, Verified, Verifier};
 
 /// Hash tables that are iterated keep the order of insertion.
 type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;

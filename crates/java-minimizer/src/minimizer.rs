@@ -20,7 +20,7 @@ pub enum Mode {
     Members,
     /// Every member of each class that the tests can reach: the paper's baseline.
     Classes,
-    /// All that is not broken. Only `javac` finds all of that, so use [`Minimizer::compile`].
+    /// All that is not broken. Only `javac` finds all of that, so use `Verifier::compile`.
     Repair,
 }
 

@@ -60,6 +60,12 @@ impl History {
         self.run("git", &format!("rev-parse {revision}")).1.trim().into()
     }
 
+    #[cfg(target_os = "linux")]
+    fn has_scratch_folder(&self) -> bool {
+        let mut entries = fs::read_dir(&self.0).unwrap().flatten();
+        entries.any(|it| it.file_name().to_string_lossy().starts_with("sbst-"))
+    }
+
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
@@ -80,6 +86,27 @@ fn a_killed_search_resumes() {
     assert!(progress.contains("pass (from the earlier run)"), "{progress}");
     let page = history.read("page.html");
     assert!(page.contains("first fails at") && page.contains("&lt;b&gt;") && !page.contains("<b>"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs git and a JDK"]
+fn a_hang_up_stops_a_search_cleanly_unless_it_is_ignored() {
+    let history = History::new();
+    for (handling, conclusion) in [("default", "stopped"), ("ignore", "both_pass")] {
+        let call =
+            format!("--{handling}-signal=HUP sbst java bisect --old v0 --new v2 --test Check");
+        let mut search = history.command("env", &format!("{call} --json"));
+        let mut search = search.stdout(Stdio::piped()).spawn().unwrap();
+        while !history.has_scratch_folder() && search.try_wait().unwrap().is_none() {
+            sleep(Duration::from_millis(5));
+        }
+        let hang_up = format!("kill -HUP {}", search.id());
+        assert!(Command::new("sh").args(["-c", &hang_up]).status().unwrap().success());
+        let document = search.wait_with_output().unwrap().stdout;
+        assert_eq!(serde_json::from_slice::<Value>(&document).unwrap()["conclusion"], conclusion);
+        assert!(!history.has_scratch_folder());
+    }
 }
 
 #[test]
@@ -120,6 +147,7 @@ fn a_step_serves_git_bisect_run_and_an_error_stops_it() {
         ("--test-from HEAD~1", 128),
         ("--revision v9", 128),
         ("--no-such-option", 128),
+        ("--java-option=-XX:+NoSuchOption", 128),
     ] {
         assert_eq!(history.run(SBST, &format!("{step} {arguments}")).0, status, "{arguments}");
     }
@@ -133,7 +161,8 @@ fn a_step_serves_git_bisect_run_and_an_error_stops_it() {
 fn a_batch_writes_its_table_but_not_over_its_list() {
     let (history, list) = (History::new(), "folder,commit,test\n.,v0,Check\n.,v1,Check\n");
     fs::write(history.0.path().join("list.csv"), list).unwrap();
-    assert_eq!(history.run(SBST, "java batch list.csv --out ./list.csv").0, 2);
+    let (status, _, error) = history.run(SBST, "java batch list.csv --out ./list.csv");
+    assert!(status == 2 && error.contains("--out ./list.csv would overwrite the list"), "{error}");
     let (status, text, _) = history.run(SBST, "java batch list.csv --out table.csv");
     assert!(status == 1 && text.contains("1 pass, 0 fail, 1 undecided"), "{text}");
     assert_eq!((history.read("table.csv").lines().count(), &*history.read("list.csv")), (3, list));

@@ -84,9 +84,8 @@ impl Shape {
             (range(&eccentricities), range(&degrees));
         let having = |wanted| eccentricities.iter().filter(|&&it| it == wanted).count() as f64;
 
-        let mut laplacian = Laplacian::new(&undirected);
-        let [largest_eigenvalue, second_eigenvalue] =
-            [1, 2].map(|it| laplacian.normalized(nodes - it));
+        let [largest_eigenvalue, second_eigenvalue, algebraic_connectivity] =
+            Laplacian::new(&undirected).eigenvalues();
         let [edge_connectivity, node_connectivity] =
             connectivity::of(&undirected).map(|it| it as f64);
         let pairs = nodes * (nodes - 1);
@@ -98,7 +97,7 @@ impl Shape {
             path_length: share(directed.distances().map(|it| it.1).sum(), pairs),
             largest_eigenvalue,
             second_eigenvalue,
-            algebraic_connectivity: laplacian.algebraic_connectivity(),
+            algebraic_connectivity,
             eigenvalue_gap: (largest_eigenvalue - second_eigenvalue).max(0.0),
             degree: share(2 * edges.len(), nodes),
             max_degree: max_degree.into(),

@@ -5,6 +5,7 @@
 //! flow is nearly a tree, so eliminating the node of least degree first fills in very little,
 //! where a dense solver would take cubic time.
 
+use std::array::from_fn;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
@@ -16,6 +17,9 @@ const BISECTIONS: usize = 31;
 /// A bound times this puts no shift on a simple fraction, where a pivot could be exactly 0.
 const MARGIN: f64 = 1.012_345_678_9;
 
+/// The three eigenvalues are searched side by side, as each step waits for a division.
+type Lanes = [f64; 3];
+
 /// The entries of the matrix lie in slots: first the diagonal, then the edges, then the fill.
 pub(super) struct Laplacian {
     degrees: Vec<f64>,
@@ -24,7 +28,7 @@ pub(super) struct Laplacian {
     pivots: Vec<(usize, usize)>,
     /// The first slot loses the product of the other two, divided by the pivot.
     updates: Vec<[u32; 3]>,
-    slots: Vec<f64>,
+    slots: Vec<Lanes>,
 }
 
 impl Laplacian {
@@ -67,45 +71,43 @@ impl Laplacian {
             edges: graph.arcs().count() / 2,
             pivots,
             updates,
-            slots: vec![0.0; slots as usize],
+            slots: vec![[0.0; 3]; slots as usize],
         }
     }
 
-    /// The eigenvalue of the normalized Laplacian that has so many below it.
-    pub fn normalized(&mut self, rank: usize) -> f64 {
-        self.bisect(rank, 2.0, |degree| degree)
-    }
-
-    /// By Fiedler's bound, it is at most twice the least degree.
-    pub fn algebraic_connectivity(&mut self) -> f64 {
-        self.bisect(1, 2.0 * self.degrees.iter().copied().fold(f64::MAX, f64::min), |_| 1.0)
-    }
-
-    fn bisect(&mut self, rank: usize, bound: f64, weight: impl Fn(f64) -> f64 + Copy) -> f64 {
-        let (mut low, mut high) = (0.0, bound * MARGIN);
+    /// The largest and the second largest eigenvalue of the normalized Laplacian, and the second
+    /// smallest of the plain one.
+    pub fn eigenvalues(&mut self) -> Lanes {
+        let ranks = [self.degrees.len() - 1, self.degrees.len() - 2, 1];
+        // By Fiedler's bound, the last is at most twice the least degree.
+        let least = self.degrees.iter().copied().fold(f64::MAX, f64::min);
+        let mut intervals = [2.0, 2.0, 2.0 * least].map(|bound| [0.0, bound * MARGIN]);
+        let middle = |[low, high]: [f64; 2]| f64::midpoint(low, high);
         for _ in 0..BISECTIONS {
-            let shift = f64::midpoint(low, high);
-            *if self.count_below(shift, weight) > rank { &mut high } else { &mut low } = shift;
+            let shifts = intervals.map(middle);
+            for (lane, below) in self.count_below(shifts).into_iter().enumerate() {
+                intervals[lane][usize::from(below > ranks[lane])] = shifts[lane];
+            }
         }
-        f64::midpoint(low, high)
+        intervals.map(middle)
     }
 
-    fn count_below(&mut self, shift: f64, weight: impl Fn(f64) -> f64) -> usize {
+    fn count_below(&mut self, [first, second, plain]: Lanes) -> [usize; 3] {
         let (diagonal, rest) = self.slots.split_at_mut(self.degrees.len());
-        diagonal
-            .iter_mut()
-            .zip(&self.degrees)
-            .for_each(|(slot, &it)| *slot = it - shift * weight(it));
-        rest[..self.edges].fill(-1.0);
-        rest[self.edges..].fill(0.0);
-        let (mut start, mut negative) = (0, 0);
+        for (slot, &degree) in diagonal.iter_mut().zip(&self.degrees) {
+            *slot = [first * degree, second * degree, plain].map(|shift| degree - shift);
+        }
+        rest[..self.edges].fill([-1.0; 3]);
+        rest[self.edges..].fill([0.0; 3]);
+        let (mut start, mut negative) = (0, [0; 3]);
         for &(node, end) in &self.pivots {
-            let pivot = if self.slots[node] == 0.0 { f64::EPSILON } else { self.slots[node] };
-            negative += usize::from(pivot < 0.0);
-            let inverse = pivot.recip();
-            for &[target, left, right] in &self.updates[start..end] {
-                self.slots[target as usize] -=
-                    self.slots[left as usize] * self.slots[right as usize] * inverse;
+            let pivot = self.slots[node].map(|it| if it == 0.0 { f64::EPSILON } else { it });
+            negative = from_fn(|lane| negative[lane] + usize::from(pivot[lane] < 0.0));
+            let inverse = pivot.map(f64::recip);
+            for update in &self.updates[start..end] {
+                let [old, left, right] = update.map(|slot| self.slots[slot as usize]);
+                self.slots[update[0] as usize] =
+                    from_fn(|lane| old[lane] - left[lane] * right[lane] * inverse[lane]);
             }
             start = end;
         }

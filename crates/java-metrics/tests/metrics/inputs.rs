@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use java_metrics::{Error, Extractor, Group, Kind, Metrics, Sources};
-use sbst_traits::CancelToken;
+use java_metrics::{CancelToken, Error, Extractor, Group, Kind, Metrics, Sources};
 
 use crate::{check, extractor, measure};
 
@@ -122,6 +121,11 @@ fn deep_and_cyclic_code_is_survived() {
 }
 
 #[test]
+fn a_member_of_a_type_variable_is_no_endless_search() {
+    check(&measure(&["class A { <T> void f(T.Inner inner) { } }"]), "A", "wmc=1");
+}
+
+#[test]
 fn a_huge_graph_is_counted_but_not_measured() {
     let metrics =
         measure(&[&format!("class A {{ void f() {{ {} }} }}", "if (a) b++;".repeat(10_001))]);
@@ -134,7 +138,7 @@ fn a_huge_graph_is_counted_but_not_measured() {
 fn a_group_alone_gives_the_same_columns() {
     let all = measure(&[MODERN]);
     for group in Group::ALL {
-        let alone = extractor(&[MODERN]).groups([group, group]).run(&()).unwrap();
+        let alone = extractor(&[MODERN]).groups([group, group]).run().unwrap();
         assert_eq!(alone.columns.len(), group.metrics().len());
         for (row, name) in
             all.rows.iter().flat_map(|row| alone.columns.iter().map(move |it| (row, it)))
@@ -166,13 +170,13 @@ fn the_manual_has_every_definition() {
 #[test]
 fn nothing_to_do_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
-    let under = |root| Extractor::of(Sources::default()).roots([root]).run(&());
+    let under = |root| Extractor::of(Sources::default()).roots([root]).run();
     assert!(matches!(under(folder.path().to_owned()), Err(Error::NoSources)));
     assert!(under(folder.path().join("gone")).unwrap_err().to_string().contains("gone"));
-    assert!(matches!(extractor(&[MODERN]).groups([]).run(&()), Err(Error::NoGroups)));
+    assert!(matches!(extractor(&[MODERN]).groups([]).run(), Err(Error::NoGroups)));
     assert!("cfg".parse::<Group>().unwrap_err().to_string().contains("flow, graph"));
 
     let token = CancelToken::default();
     token.cancel();
-    assert!(matches!(extractor(&[MODERN]).run(&token), Err(Error::Cancelled)));
+    assert!(matches!(extractor(&[MODERN]).observer(&token).run(), Err(Error::Cancelled)));
 }

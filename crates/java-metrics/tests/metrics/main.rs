@@ -9,10 +9,10 @@ use java_metrics::{Extractor, Metrics, Sources};
 
 /// All groups of some files, without a JDK.
 fn measure(texts: &[&str]) -> Metrics {
-    extractor(texts).run(&()).unwrap()
+    extractor(texts).run().unwrap()
 }
 
-fn extractor(texts: &[&str]) -> Extractor {
+fn extractor(texts: &[&str]) -> Extractor<'static> {
     let files = texts.iter().enumerate();
     files.fold(Extractor::of(Sources::default()), |all, (at, &text)| {
         all.text(format!("F{at}.java"), text)

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::probe::{Prober, from_top};
 use super::state::State;
-use super::{Probe, ProbeObserver, Repository, Setup, build_tools};
+use super::{Probe, Repository, Setup, build_tools};
 use crate::verify::stamps;
 use crate::{Cause, Error, Minimized, Mode, Outcome, Repair, Request, layout};
 
@@ -75,13 +75,8 @@ impl Batch {
     /// Repairs each snapshot and runs its test. One that cannot be found is undecided.
     ///
     /// With `trees`, the repaired sources of the first go to `trees/1`, and so on.
-    pub fn run(
-        snapshots: &[Snapshot],
-        trees: Option<&Path>,
-        setup: &Setup,
-        observer: &dyn ProbeObserver,
-    ) -> Result<Self, Error> {
-        let prober = Prober::new(setup, observer)?;
+    pub fn run(snapshots: &[Snapshot], trees: Option<&Path>, setup: &Setup) -> Result<Self, Error> {
+        let (prober, observer) = (Prober::new(setup)?, setup.observer);
         let request = json!(format!("{snapshots:?} {:?}", trees.map(path::absolute)));
         let mut state = State::<Stored>::open("batch", request, setup)?;
         let mut batch = Self { snapshots: Vec::new(), stopped: false };

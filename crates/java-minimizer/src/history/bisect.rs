@@ -7,7 +7,7 @@ use serde_json::json;
 use super::narrow::Narrowing;
 use super::probe::{Prober, Test};
 use super::state::State;
-use super::{Probe, ProbeObserver, Repository, Setup};
+use super::{Probe, Repository, Setup};
 use crate::{Error, Outcome};
 
 /// What to search for.
@@ -109,18 +109,12 @@ impl Repository {
     ///
     /// Both ends are checked first. Each revision is checked out in a scratch folder, gets the test
     /// laid over it, and is minimized, repaired and run. One that is undecided is skipped.
-    pub fn bisect(
-        &self,
-        search: &Search,
-        setup: &Setup,
-        observer: &dyn ProbeObserver,
-    ) -> Result<Bisection, Error> {
+    pub fn bisect(&self, search: &Search, setup: &Setup) -> Result<Bisection, Error> {
         let (old, new) = (self.commit(&search.old)?.id, self.commit(&search.new)?.id);
         let base = self.common_ancestor(search, &old, &new)?;
         let from = self.commit(&search.test_from)?;
         let search = Search { old, new, test_from: from.id.clone(), ..search.clone() };
-        let (state, prober) =
-            (State::open("bisect", json!(search), setup)?, Prober::new(setup, observer)?);
+        let (state, prober) = (State::open("bisect", json!(search), setup)?, Prober::new(setup)?);
         let mut result = Bisection {
             search,
             conclusion: Conclusion::Stopped,
@@ -131,15 +125,8 @@ impl Repository {
             tried: Vec::new(),
         };
         let ended = prober.take(setup, self, &result.search.test, Some(&from)).and_then(|test| {
-            let mut bisector = Bisector {
-                repository: self,
-                setup,
-                observer,
-                prober,
-                test,
-                state,
-                result: &mut result,
-            };
+            let mut bisector =
+                Bisector { repository: self, setup, prober, test, state, result: &mut result };
             bisector.result.conclusion = bisector.conclude(base)?;
             bisector.state.finish();
             Ok(())
@@ -170,8 +157,7 @@ impl Repository {
 
 struct Bisector<'a> {
     repository: &'a Repository,
-    setup: &'a Setup,
-    observer: &'a dyn ProbeObserver,
+    setup: &'a Setup<'a>,
     prober: Prober<'a>,
     test: Test,
     state: State<Probe>,
@@ -212,12 +198,12 @@ impl Bisector<'_> {
         }
         let done = self.result.tried.len() as u64;
         let total = candidates.map(|it| done + u64::from(it.next_power_of_two().ilog2().max(1)));
-        self.observer.progress(&Progress { done, total, best: &[] });
+        self.setup.observer.progress(&Progress { done, total, best: &[] });
 
         let stored = self.state.done().iter().find(|probe| probe.id() == id).cloned();
         let was_stored = stored.is_some();
         let probe = stored.map_or_else(|| self.run(id), Ok)?;
-        self.observer.probed(&probe, was_stored);
+        self.setup.observer.probed(&probe, was_stored);
         self.result.tried.push(probe.clone());
         Ok(probe.outcome)
     }
@@ -226,7 +212,7 @@ impl Bisector<'_> {
         let Self { repository, setup, prober, test, .. } = self;
         let probe =
             prober.at_commit(setup, repository, repository.commit(id)?, test, &mut |_| Ok(()))?;
-        self.state.add(probe.clone(), self.observer);
+        self.state.add(probe.clone(), self.setup.observer);
         Ok(probe)
     }
 }

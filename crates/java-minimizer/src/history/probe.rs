@@ -72,9 +72,8 @@ impl Repository {
         test: &str,
         test_from: Option<&str>,
         setup: &Setup,
-        observer: &dyn Observer,
     ) -> Result<Probe, Error> {
-        let (commit, prober) = (self.commit(revision)?, Prober::new(setup, observer)?);
+        let (commit, prober) = (self.commit(revision)?, Prober::new(setup)?);
         let from = test_from.map(|from| self.commit(from)).transpose()?;
         let test = prober.take(setup, self, test, from.as_ref())?;
         prober.at_commit(setup, self, commit, &test, &mut |_| Ok(()))
@@ -104,13 +103,14 @@ impl Observer for Limit<'_> {
 }
 
 impl<'a> Prober<'a> {
-    pub fn new(setup: &Setup, observer: &'a dyn Observer) -> Result<Self, Error> {
+    pub fn new(setup: &Setup<'a>) -> Result<Self, Error> {
         setup.check()?;
-        let toolchain = Toolchain::new(setup.jdk.as_ref())?;
+        let deadline = setup.time.and_then(|time| Instant::now().checked_add(time));
+        let limit = Limit(setup.observer, deadline);
+        let toolchain = Toolchain::new(setup.jdk.as_ref(), setup.cache.as_deref(), &limit)?;
         let tree = toolchain.folder().join("tree");
         let tree = fs::create_dir(&tree).and_then(|()| path::absolute(&tree)).map_err(at(&tree))?;
-        let deadline = setup.time.and_then(|time| Instant::now().checked_add(time));
-        Ok(Self { toolchain, tree, limit: Limit(observer, deadline) })
+        Ok(Self { toolchain, tree, limit })
     }
 
     pub fn take(

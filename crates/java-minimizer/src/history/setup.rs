@@ -5,6 +5,7 @@ use std::time::Duration;
 use java_model::{Jdk, expand_classpath};
 use serde_json::{Value, json};
 
+use super::ProbeObserver;
 use crate::verify::stamps;
 use crate::{Error, Project, Run, layout};
 
@@ -16,8 +17,8 @@ const VARIABLES: [&str; 7] =
 ///
 /// `project`, `sources`, `resources` and `own_classpath` are each revision's own: they are relative
 /// to its top, and those that it lacks are passed over.
-#[derive(Debug, Clone)]
-pub struct Setup {
+#[derive(Clone)]
+pub struct Setup<'a> {
     /// The folder in which source roots are looked for. By default the top.
     pub project: PathBuf,
     /// The source roots, main and test alike. By default they are found anew at each revision.
@@ -40,9 +41,13 @@ pub struct Setup {
     pub state: Option<PathBuf>,
     /// Whether to pass over what is stored.
     pub restart: bool,
+    /// A folder for what makes `javac` start sooner in later calls: about 10 MB for each JDK.
+    pub cache: Option<PathBuf>,
+    /// It is told of each outcome, and may stop the work.
+    pub observer: &'a dyn ProbeObserver,
 }
 
-impl Default for Setup {
+impl Default for Setup<'_> {
     fn default() -> Self {
         Self {
             project: PathBuf::new(),
@@ -56,11 +61,18 @@ impl Default for Setup {
             time: None,
             state: None,
             restart: false,
+            cache: None,
+            observer: &(),
         }
     }
 }
 
-impl Setup {
+impl<'a> Setup<'a> {
+    /// Reports each outcome to `observer`, and stops when it says so.
+    pub fn observer(self, observer: &'a dyn ProbeObserver) -> Self {
+        Self { observer, ..self }
+    }
+
     /// Adds a class path as `java` takes it, such as `lib/*`: see [`expand_classpath`].
     pub fn with_classpath(mut self, classpath: &str) -> Self {
         self.classpath.extend(expand_classpath("", classpath));

@@ -2,9 +2,9 @@
 //! end, so that no later run relies on an old outcome.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use sbst_io::Format;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -13,11 +13,10 @@ use super::{ProbeObserver, Setup};
 use crate::Error;
 use crate::error::at;
 
-const FORMAT: u64 = 1;
+const FORMAT: Format = Format { name: "java-minimizer state", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct Content<T> {
-    format: u64,
     /// What was asked for.
     job: Value,
     done: Vec<T>,
@@ -36,7 +35,7 @@ impl<T: Serialize + DeserializeOwned> State<T> {
         let path = setup.state.as_ref().map(|folder| folder.join(name));
         let stored = path.as_deref().filter(|_| !setup.restart).map(read).transpose()?.flatten();
         let content = stored.filter(|it| it.job == job);
-        let content = content.unwrap_or(Content { format: FORMAT, job, done: Vec::new() });
+        let content = content.unwrap_or(Content { job, done: Vec::new() });
         Ok(Self { path, content, has_warned: false })
     }
 
@@ -56,7 +55,7 @@ impl<T: Serialize + DeserializeOwned> State<T> {
     fn write(&self, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder).map_err(at(folder))?;
-        Ok(sbst_io::write_atomically(path, &serde_json::to_vec(&self.content)?)?)
+        Ok(FORMAT.save(path, &self.content)?)
     }
 
     pub fn finish(&self) {
@@ -66,19 +65,7 @@ impl<T: Serialize + DeserializeOwned> State<T> {
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<Content<T>>, Error> {
-    let fail = |problem: String| Error::State { path: path.into(), problem };
-    let bytes = match fs::read(path) {
-        Err(it) if matches!(it.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
-        }
-        bytes => bytes.map_err(|cause| fail(cause.to_string()))?,
-    };
-    let damaged = |cause| fail(format!("it is damaged ({cause})"));
-    let content: Value = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if content["format"] != FORMAT {
-        return Err(fail(format!("it has format {}, and we read {FORMAT}", content["format"])));
-    }
-    serde_json::from_value(content).map(Some).map_err(damaged)
+    path.exists().then(|| FORMAT.load(path)).transpose().map_err(Error::State)
 }
 
 #[cfg(test)]
@@ -115,7 +102,8 @@ mod tests {
         assert!(open(1, &other).unwrap().done().is_empty());
 
         let path = state.path.unwrap();
-        for (content, problem) in [("{\"format\":2}", "format 2"), ("{\"form", "damaged")] {
+        let later = r#"{"format":"java-minimizer state","version":2,"model":0}"#;
+        for (content, problem) in [(later, "version 2"), ("{\"form", "not a whole")] {
             fs::write(&path, content).unwrap();
             assert!(open(1, &setup).err().unwrap().to_string().contains(problem));
             assert_eq!(fs::read_to_string(&path).unwrap(), content);

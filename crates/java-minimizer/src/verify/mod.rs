@@ -1,6 +1,7 @@
 //! Compiling a result and running its tests, and learning from both until the outcome can be
 //! trusted.
 
+mod archive;
 mod home;
 mod javac;
 mod outcome;
@@ -57,7 +58,7 @@ pub struct Verified<'m> {
     /// Why it does not compile, if it does not.
     pub rejected: Option<String>,
     /// One for each test of the request, in order, and for each `@Nested` class of a class that it
-    /// names; none after [`Minimizer::compile`].
+    /// names; none after [`Verifier::compile`].
     pub tests: Vec<TestResult>,
     /// How many versions it took. If one, static analysis alone gave the same.
     pub attempts: u32,
@@ -77,31 +78,58 @@ impl Verified<'_> {
     }
 }
 
-impl Minimizer {
-    /// Like [`Minimizer::minimize`], and then repairs or cuts what `javac` rejects.
-    pub fn compile(
-        &self,
-        request: &Request,
-        observer: &dyn Observer,
-    ) -> Result<Verified<'_>, Error> {
-        let (plan, toolchain) = (self.plan(request)?, Toolchain::new(self.model.jdk())?);
-        Session::new(self, plan, &toolchain, observer).compile()
+/// Puts the results of a [`Minimizer`] to `javac`, and runs their tests.
+#[derive(Clone)]
+pub struct Verifier<'m, 'o> {
+    minimizer: &'m Minimizer,
+    run: Run,
+    observer: &'o dyn Observer,
+}
+
+impl<'m, 'o> Verifier<'m, 'o> {
+    /// With the defaults of [`Minimizer::verify`].
+    pub fn new(minimizer: &'m Minimizer) -> Self {
+        Self { minimizer, run: Run::default(), observer: &() }
     }
 
-    /// Like [`Minimizer::compile`], and then runs each test in a JVM of its own.
+    /// Sets how tests are run.
+    pub fn running(self, run: Run) -> Self {
+        Self { run, ..self }
+    }
+
+    /// Reports each attempt to `observer`, and stops when it says so.
+    pub fn observer(self, observer: &'o dyn Observer) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Like [`Minimizer::minimize`], and then repairs or cuts what `javac` rejects.
+    pub fn compile(&self, request: &Request) -> Result<Verified<'m>, Error> {
+        let (plan, toolchain) = (self.minimizer.plan(request)?, self.toolchain()?);
+        Session::new(self.minimizer, plan, &toolchain, self.observer).compile()
+    }
+
+    /// Like [`Verifier::compile`], and then runs each test in a JVM of its own.
     ///
-    /// Whatever a test misses is kept, and the test is run again. A failure is
-    /// checked against whole classes. The observer is told of each attempt.
-    pub fn verify(
-        &self,
-        request: &Request,
-        run: &Run,
-        observer: &dyn Observer,
-    ) -> Result<Verified<'_>, Error> {
+    /// Whatever a test misses is kept, and the test is run again. A failure is checked against
+    /// whole classes.
+    pub fn verify(&self, request: &Request) -> Result<Verified<'m>, Error> {
         if request.tests.is_empty() {
             return Err(Error::NoTests);
         }
-        self.verify_with(self.plan(request)?, run, &Toolchain::new(self.model.jdk())?, observer)
+        let (plan, toolchain) = (self.minimizer.plan(request)?, self.toolchain()?);
+        self.minimizer.verify_with(plan, &self.run, &toolchain, self.observer)
+    }
+
+    fn toolchain(&self) -> Result<Toolchain, Error> {
+        Toolchain::new(self.minimizer.model.jdk(), None, self.observer)
+    }
+}
+
+impl Minimizer {
+    /// Minimizes, compiles and runs the tests, and keeps more until they miss nothing. A
+    /// [`Verifier`] takes further settings.
+    pub fn verify(&self, request: &Request) -> Result<Verified<'_>, Error> {
+        Verifier::new(self).verify(request)
     }
 
     pub(crate) fn verify_with(

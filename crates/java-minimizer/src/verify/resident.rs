@@ -13,6 +13,7 @@ use java_model::Jdk;
 use sbst_io::process::ProcessError;
 use sbst_traits::Observer;
 
+use super::archive;
 use crate::Error;
 use crate::error::at;
 use crate::output::put;
@@ -28,6 +29,14 @@ pub(super) const JVM_OPTIONS: [&str; 5] = [
     "-Xss64m",
     "-Duser.language=en",
 ];
+/// Compiling methods sooner and with less inlining shortens the warm-up. Not every JVM has all.
+const WARM_UP_OPTIONS: [&str; 5] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:CompileThresholdScaling=0.4",
+    "-XX:C1MaxInlineSize=15",
+    "-XX:C1MaxInlineLevel=3",
+    "-XX:+UseTransparentHugePages",
+];
 const POLL: Duration = Duration::from_millis(20);
 
 /// How one compilation ended.
@@ -41,20 +50,29 @@ pub(super) enum Verdict {
 }
 
 pub(super) struct Resident {
+    jdk: Jdk,
     folder: PathBuf,
+    /// The archive of classes that it was started with.
+    archive: Option<PathBuf>,
     jvm: Child,
     statuses: Receiver<String>,
 }
 
+/// The resident compiler in `folder`, with further options for its JVM.
+pub(super) fn command(jdk: &Jdk, folder: &Path, options: &[OsString]) -> Result<Command, Error> {
+    put(&folder.join("Compiler.java"), include_bytes!("java/Compiler.java"))?;
+    let mut java = Command::new(jdk.tool("java"));
+    java.current_dir(folder).args(JVM_OPTIONS).args(WARM_UP_OPTIONS).args(options);
+    java.args(["-cp", ".", "Compiler.java"]);
+    Ok(java)
+}
+
 impl Resident {
     /// Relative paths in the arguments will be taken from `folder`.
-    pub fn start(jdk: &Jdk, folder: &Path) -> Result<Self, Error> {
-        put(&folder.join("Compiler.java"), include_bytes!("java/Compiler.java"))?;
+    pub fn start(jdk: &Jdk, folder: &Path, archive: Option<PathBuf>) -> Result<Self, Error> {
         let (java, trouble) = (jdk.tool("java"), folder.join("trouble"));
-        let mut jvm = Command::new(&java)
-            .current_dir(folder)
-            .args(JVM_OPTIONS)
-            .args(["-cp", ".", "Compiler.java"])
+        let options = archive.as_deref().map(archive::options).unwrap_or_default();
+        let mut jvm = command(jdk, folder, &options)?
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(File::create(&trouble).map_err(at(&trouble))?)
@@ -70,7 +88,7 @@ impl Resident {
                 }
             }
         });
-        Ok(Self { folder: folder.into(), jvm, statuses })
+        Ok(Self { jdk: jdk.clone(), folder: folder.into(), archive, jvm, statuses })
     }
 
     /// After [`Verdict::Aborted`], it is of no more use.
@@ -92,10 +110,16 @@ impl Resident {
                     return Ok(Verdict::Rejected(self.read("messages")));
                 }
                 Ok(status) => break format!("its status is {status}: {}", self.head("messages")),
-                Err(RecvTimeoutError::Disconnected) => {
-                    break format!("its JVM ended: {}", self.head("trouble"));
-                }
                 Err(_) if observer.cancelled() => break "it was cancelled".into(),
+                Err(RecvTimeoutError::Disconnected) => {
+                    // An archive that has been cut short crashes some JVMs.
+                    let Some(suspect) = self.archive.take() else {
+                        break format!("its JVM ended: {}", self.head("trouble"));
+                    };
+                    archive::discard(&suspect);
+                    *self = Self::start(&self.jdk, &self.folder, None)?;
+                    return self.compile(arguments, observer);
+                }
                 Err(_) if start.elapsed() > TIMEOUT => break "it timed out".into(),
                 Err(_) => {}
             }

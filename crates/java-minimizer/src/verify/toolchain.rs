@@ -15,6 +15,7 @@ use sbst_io::process;
 use sbst_traits::Observer;
 use tempfile::TempDir;
 
+use super::archive;
 use super::resident::{self, JVM_OPTIONS, Resident, TIMEOUT, Verdict};
 use super::trial::Trial;
 use crate::error::at;
@@ -37,13 +38,19 @@ pub(crate) struct Toolchain {
 }
 
 impl Toolchain {
-    pub fn new(jdk: Option<&Jdk>) -> Result<Self, Error> {
+    /// What makes a later compiler start sooner is kept in `cache`.
+    pub fn new(
+        jdk: Option<&Jdk>,
+        cache: Option<&Path>,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
         let (compilations, trials) = Default::default();
         let jdk = jdk.ok_or(Error::NoJdk)?.clone();
         let folder = TempDir::with_prefix("sbst-").map_err(at(&env::temp_dir()))?;
+        let archive = cache.and_then(|it| archive::find_or_make(&jdk, it, folder.path(), observer));
         // It warms up while the sources are checked out and read.
-        let compiler =
-            (jdk.version() >= resident::FIRST_JDK).then(|| Resident::start(&jdk, folder.path()));
+        let compiler = (jdk.version() >= resident::FIRST_JDK)
+            .then(|| Resident::start(&jdk, folder.path(), archive));
         let compiler = RefCell::new(compiler.transpose()?);
         Ok(Self { jdk, compiler, compilations, trials, folder })
     }
@@ -82,7 +89,7 @@ impl Toolchain {
         if self.jdk.version() < resident::FIRST_JDK {
             return self.javac_alone(arguments, observer);
         }
-        let start = || Resident::start(&self.jdk, self.folder());
+        let start = || Resident::start(&self.jdk, self.folder(), None);
         let mut compiler = self.compiler.take().map_or_else(start, Ok)?;
         let verdict = compiler.compile(arguments, observer)?;
         self.compiler.replace((!matches!(verdict, Verdict::Aborted(_))).then_some(compiler));

@@ -132,9 +132,16 @@ impl Workspace<'_, '_> {
             trouble: None,
             options,
         };
+        let has_started = trial.texts("started").next().is_some();
+        if !has_started
+            && !run.java_options.is_empty()
+            && matches!(finished.ending, Ending::Exited(_))
+        {
+            let (options, problem) = (run.java_options.clone(), finished.last_words());
+            return Err(Error::JavaOptions { options, problem });
+        }
         if trial.texts("done").next().is_none() {
-            let may_exit =
-                entry.framework == Framework::Main && trial.texts("started").next().is_some();
+            let may_exit = entry.framework == Framework::Main && has_started;
             trial.trouble = Some(early_end(&finished, may_exit, run));
         }
         Ok(trial)

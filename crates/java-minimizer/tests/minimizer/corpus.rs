@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use java_minimizer::{Minimizer, Outcome, Project, Request, Run};
+use java_minimizer::{Minimizer, Outcome, Project, Request};
 use serde_json::Value;
 
 use crate::fixture::jars;
@@ -26,8 +26,7 @@ fn check(id: &str) {
     project.classpath = jars(&strings("jars", "jar").join(" "));
 
     let minimizer = Minimizer::new(project).unwrap();
-    let verified =
-        minimizer.verify(&Request::new(strings("tests", "id")), &Run::default(), &()).unwrap();
+    let verified = minimizer.verify(&Request::new(strings("tests", "id"))).unwrap();
     assert!(strings("tests", "expected").iter().all(|it| it == "pass"));
     assert_eq!((verified.outcome(), verified.attempts), (Outcome::Pass, 1), "{:?}", verified.tests);
     let counts = verified.minimized.summary().counts;

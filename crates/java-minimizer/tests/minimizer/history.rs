@@ -7,11 +7,10 @@ use std::process::Command;
 use std::sync::Mutex;
 
 use java_minimizer::{
-    Batch, Bisection, Cause, Change, Conclusion, Outcome, Probe, ProbeObserver, Repository, Search,
-    Setup, Snapshot,
+    Batch, Bisection, Cause, Change, Conclusion, Observer, Outcome, Probe, ProbeObserver,
+    Repository, Search, Setup, Snapshot,
 };
 use java_model::Listing;
-use sbst_traits::Observer;
 
 use crate::fixture::{Fixture, jars};
 
@@ -116,7 +115,7 @@ impl History {
     }
 
     fn bisect(&self, old: &str, new: &str) -> Bisection {
-        self.repository().bisect(&search(old, new), &setup(), &()).unwrap()
+        self.repository().bisect(&search(old, new), &setup()).unwrap()
     }
 
     fn repository(&self) -> Repository {
@@ -134,7 +133,7 @@ fn search(old: &str, new: &str) -> Search {
     Search::new(old, new, TEST).test_from("test")
 }
 
-fn setup() -> Setup {
+fn setup<'a>() -> Setup<'a> {
     Setup { classpath: jars("junit4"), ..Setup::default() }
 }
 
@@ -172,7 +171,10 @@ fn a_stopped_search_resumes_finds_the_commit_on_its_branch_and_touches_nothing()
     let setup = Setup { state: Some(state.path().into()), ..setup() };
     let run = |limit| {
         let counter = Counter(Mutex::default(), limit);
-        let result = history.repository().bisect(&search("start", "e"), &setup, &counter).unwrap();
+        let result = history
+            .repository()
+            .bisect(&search("start", "e"), &setup.clone().observer(&counter))
+            .unwrap();
         (result, counter.0.into_inner().unwrap())
     };
     let (stopped, _) = run(3);
@@ -205,7 +207,7 @@ fn fixes_merges_other_failures_and_ends_that_agree() {
     assert_eq!((fix.change, subjects(&fix, &fix.candidates)), (Some(Change::Fix), vec!["fix"]));
 
     let by_merges = Search { first_parent: true, ..search("c", "merge") };
-    let merge = history.repository().bisect(&by_merges, &setup(), &()).unwrap();
+    let merge = history.repository().bisect(&by_merges, &setup()).unwrap();
     assert_eq!(subjects(&merge, &merge.candidates), ["merge"]);
     assert_eq!(subjects(&merge, &merge.other_failures)[0], "still");
 
@@ -230,7 +232,7 @@ fn skips_leave_a_range_also_in_a_bare_partial_clone() {
     history.git("config uploadpack.allowFilter true");
     history.git("clone --bare --no-local --filter=blob:none . partial.git");
     let partial = Repository::open(history.0.path("partial.git")).unwrap();
-    let result = partial.bisect(&search("start", "late"), &setup(), &()).unwrap();
+    let result = partial.bisect(&search("start", "late"), &setup()).unwrap();
     assert_eq!((result.conclusion, &result.first_changed), (Conclusion::Hidden, &None));
     assert_eq!(subjects(&result, &result.candidates), ["late", "lost3", "lost2", "lost1"]);
     let skipped = result.probe(&result.candidates[1]).unwrap().outcome.to_string();
@@ -257,8 +259,7 @@ fn the_same_code_runs_again_only_when_its_files_differ() {
     }
     let (mut setup, runs) = (setup(), history.0.path("runs"));
     setup.run.java_options.push(format!("-Druns={}", runs.display()));
-    let result =
-        history.repository().bisect(&Search::new("v0", "v5", "a.Check"), &setup, &()).unwrap();
+    let result = history.repository().bisect(&Search::new("v0", "v5", "a.Check"), &setup).unwrap();
     assert!(subjects(&result, &result.candidates) == ["v4"] && result.tried.len() >= 4);
     // One pass, and one failure that is tried again as on JDK 8.
     assert_eq!(fs::read(runs).unwrap(), b"xxx");
@@ -277,11 +278,15 @@ fn a_batch_resumes_only_the_rows_whose_files_are_the_same() {
         Snapshot { folder: it.path(""), test: "Check".into(), ..Snapshot::default() }
     });
     let setup = Setup { state: Some(state.path().into()), ..setup() };
-    assert!(Batch::run(&snapshots, None, &setup, &Counter(Mutex::default(), 2)).unwrap().stopped);
+    assert!(
+        Batch::run(&snapshots, None, &setup.clone().observer(&Counter(Mutex::default(), 2)))
+            .unwrap()
+            .stopped
+    );
 
     folders[0].write("src/limit", "22");
     let counter = Counter(Mutex::default(), usize::MAX);
-    let rows = Batch::run(&snapshots, None, &setup, &counter).unwrap().snapshots;
+    let rows = Batch::run(&snapshots, None, &setup.clone().observer(&counter)).unwrap().snapshots;
     assert_eq!(counter.0.into_inner().unwrap(), [false, true, false]);
     assert!(rows.iter().map(|it| it.probe.outcome.word()).eq(["fail", "pass", "pass"]));
 }
@@ -317,9 +322,9 @@ fn a_committed_jar_is_read_anew_and_its_lack_is_named() {
     }
     let (repository, search) = (history.repository(), Search::new("v0", "v3", "a.Check"));
     let with_jar = Setup { own_classpath: vec!["limit.jar".into()], ..setup() };
-    let result = repository.bisect(&search, &with_jar, &()).unwrap();
+    let result = repository.bisect(&search, &with_jar).unwrap();
     assert_eq!(subjects(&result, &result.candidates), ["v2"]);
-    let result = repository.bisect(&search, &setup(), &()).unwrap();
+    let result = repository.bisect(&search, &setup()).unwrap();
     assert_eq!(result.conclusion, Conclusion::UndecidedEnd);
     assert_eq!(result.tried[0].missing_packages, ["org.lib"]);
 }
@@ -329,7 +334,7 @@ fn a_committed_jar_is_read_anew_and_its_lack_is_named() {
 fn what_cannot_be_searched_is_refused_with_its_remedy() {
     let history = History::new();
     let refusal = |repository: Repository, search: Search, setup: Setup| {
-        repository.bisect(&search, &setup, &()).unwrap_err().to_string()
+        repository.bisect(&search, &setup).unwrap_err().to_string()
     };
     let typo = Search { test: "shop.PriceTest::testRound".into(), ..search("a", "e") };
     let outside = Setup { sources: vec!["../src".into()], ..setup() };
@@ -369,7 +374,7 @@ fn a_batch_goes_on_past_bad_rows_and_sorts_errors_by_cause() {
     );
     history.0.write("list.csv", list);
     let snapshots = Snapshot::read_list(history.0.path("list.csv")).unwrap();
-    let batch = Batch::run(&snapshots, Some(out.path()), &setup(), &()).unwrap();
+    let batch = Batch::run(&snapshots, Some(out.path()), &setup()).unwrap();
     let outcomes: Vec<_> = batch.snapshots.iter().map(|row| &row.probe.outcome).collect();
     let words: Vec<_> = outcomes.iter().map(|it| it.word()).collect();
     assert_eq!(words, ["pass", "fail", "undecided", "undecided", "pass"], "{outcomes:#?}");
@@ -381,4 +386,23 @@ fn a_batch_goes_on_past_bad_rows_and_sorts_errors_by_cause() {
     assert_eq!(batch.snapshots[4].errors[0].path, Path::new("build.xml"));
     let carried = fs::read_to_string(out.path().join("1/shop/PriceTest.java")).unwrap();
     assert!(carried.contains("remove_(") && !carried.contains("Coupon"));
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn the_compilers_archive_is_made_once_and_a_damaged_one_does_no_harm() {
+    let (history, cache) = (History::new(), tempfile::tempdir().unwrap());
+    let setup = Setup { cache: Some(cache.path().into()), ..setup() };
+    let Search { old, test, test_from, .. } = search("start", "e");
+    let stored_after_a_step = || {
+        let probe = history.repository().probe(&old, &test, Some(&test_from), &setup).unwrap();
+        assert_eq!(probe.outcome, Outcome::Pass);
+        let files: Vec<_> = fs::read_dir(&cache).unwrap().map(|it| it.unwrap().path()).collect();
+        assert_eq!(files.len(), 1);
+        (files[0].clone(), fs::read(&files[0]).unwrap())
+    };
+    let (path, archive) = stored_after_a_step();
+    assert!(archive.len() > 1 << 20);
+    fs::write(path, &archive[..archive.len() / 2]).unwrap();
+    assert!(stored_after_a_step().1.len() < archive.len());
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use java_minimizer::{Cause, Minimizer, Mode, Outcome, Project, Request, Run, Verified};
+use java_minimizer::{Cause, Minimizer, Mode, Outcome, Project, Request, Run, Verified, Verifier};
 
 use crate::fixture::{Fixture, jars, text_of};
 
@@ -14,7 +14,7 @@ fn load(fixture: &Fixture, classpath: &str) -> Minimizer {
 }
 
 fn verify<'m>(minimizer: &'m Minimizer, tests: &[&str]) -> Verified<'m> {
-    minimizer.verify(&Request::new(tests.iter().copied()), &Run::default(), &()).unwrap()
+    minimizer.verify(&Request::new(tests.iter().copied())).unwrap()
 }
 
 /// Each outcome must start with its text.
@@ -157,7 +157,7 @@ fn a_missing_jar_a_package_annotation_and_a_security_manager_give_no_wrong_outco
     let request =
         Request { mode: Mode::Classes, ..Request::new(["a.Connects", "a.Asks", "a.Guards"]) };
     assert_outcomes(
-        &minimizer.verify(&request, &Run::default(), &()).unwrap(),
+        &minimizer.verify(&request).unwrap(),
         &[
             "undecided: org.h2.Driver is not on the class path",
             "undecided: it fails with java.lang.ArrayIndexOutOfBoundsException, perhaps because we left",
@@ -236,7 +236,8 @@ fn what_the_new_jdk_prevents_is_undecided() {
     assert!(verified.tests[2].java_options.iter().any(|it| it.contains("java.base/java.lang=")));
 
     let run = Run { timeout: Duration::from_millis(300), ..Run::default() };
-    let outcome = minimizer.verify(&Request::new(["a.Waits"]), &run, &()).unwrap().outcome();
+    let verifier = Verifier::new(&minimizer).running(run);
+    let outcome = verifier.verify(&Request::new(["a.Waits"])).unwrap().outcome();
     assert_eq!(outcome, Outcome::Undecided { cause: "the test did not end within 300ms".into() });
 }
 
@@ -269,7 +270,7 @@ fn repair_removes_only_what_javac_rejects() {
     fixture.write("src/a/Latin.java", b"package a; class Latin { String s = \"\xe9\"; }");
     let minimizer = Minimizer::new(fixture.project()).unwrap();
     let request = Request { mode: Mode::Repair, ..Request::new(["a.Main"]) };
-    let verified = minimizer.verify(&request, &Run::default(), &()).unwrap();
+    let verified = minimizer.verify(&request).unwrap();
     assert_outcomes(&verified, &["pass"]);
     let (main, other) =
         (text_of(&verified.minimized, "Main.java"), text_of(&verified.minimized, "Other.java"));

@@ -47,8 +47,11 @@ impl Args {
             ensure!(folder.is_dir(), "there is no folder {} for --out", folder.display());
         }
         let setup = self.resume.add_to(self.setup.get()?);
-        let batch =
-            Batch::run(&snapshots, self.trees.as_deref(), &setup, &Watcher::new("snapshots"))?;
+        let batch = Batch::run(
+            &snapshots,
+            self.trees.as_deref(),
+            &setup.observer(&Watcher::new("snapshots")),
+        )?;
         output.print(&batch, || {
             format!("{}\n\n{}", table(HEADER, rows(&batch, 100)), summary(&batch))
         })?;

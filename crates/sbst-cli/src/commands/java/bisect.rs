@@ -50,7 +50,7 @@ impl Args {
         let Self { old, new, first_parent, .. } = self;
         let test_from = self.test_from.unwrap_or_else(|| new.clone());
         let search = Search { old, new, test: self.test.test, test_from, first_parent };
-        let result = repository.bisect(&search, &setup, &Watcher::new("revisions"))?;
+        let result = repository.bisect(&search, &setup.observer(&Watcher::new("revisions")))?;
         // The answer has taken long, so a page that cannot be written must not cost it.
         output.print(&result, || to_text(&result))?;
         self.report.write(|| Ok(to_html(&result)))?;

@@ -70,8 +70,7 @@ impl Args {
             &revision,
             &self.test.test,
             from,
-            &setup,
-            &Watcher::new("revisions"),
+            &setup.observer(&Watcher::new("revisions")),
         )?;
         output.print(&probe, || match probe.repairs.is_empty() {
             true => line(&probe),

@@ -58,7 +58,7 @@ pub struct SetupOptions {
 }
 
 impl SetupOptions {
-    pub fn get(self) -> Result<Setup> {
+    pub fn get<'a>(self) -> Result<Setup<'a>> {
         self.threads.apply()?;
         let classpath = self.libraries.classpath();
         for entry in classpath.iter().filter(|it| !it.exists()) {
@@ -73,6 +73,7 @@ impl SetupOptions {
             encoding: self.encoding,
             jdk: self.libraries.jdk()?,
             run: self.run.get(),
+            cache: cache_folder(),
             ..Setup::default()
         })
     }
@@ -91,12 +92,15 @@ pub struct ResumeOptions {
 }
 
 impl ResumeOptions {
-    pub fn add_to(self, setup: Setup) -> Setup {
-        let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-        let cache = named.or_else(|| Some(env::home_dir()?.join(".cache")));
-        let state = self.state.or(cache.map(|folder| folder.join("sbst")));
+    pub fn add_to(self, setup: Setup<'_>) -> Setup<'_> {
+        let state = self.state.or_else(cache_folder);
         Setup { time: self.time.time, state, restart: self.restart, ..setup }
     }
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("sbst"))
 }
 
 impl ProbeObserver for Watcher {

@@ -66,7 +66,8 @@ impl Args {
             encoding: self.encoding,
             ..Sources::default()
         };
-        let metrics = Extractor::of(sources).groups(self.groups).run(&Watcher::new("files"))?;
+        let metrics =
+            Extractor::of(sources).groups(self.groups).observer(&Watcher::new("files")).run()?;
         if let Some(out) = &self.out {
             metrics.to_csv(&self.prefix).write(out)?;
         }

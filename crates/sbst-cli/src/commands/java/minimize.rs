@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use java_minimizer::{Covered, Minimizer, Mode, Outcome, Request};
+use java_minimizer::{Covered, Minimizer, Mode, Outcome, Request, Verifier};
 use sbst_io::Coverage;
 
 use super::minimize_report::{Document, Why};
@@ -81,12 +81,15 @@ impl Args {
         self.why.iter().try_for_each(|name| minimizer.check_name(name))?;
 
         let (minimized, outcome, tests, attempts) = if self.verify {
-            let verified =
-                minimizer.verify(&request, &self.run.get(), &Watcher::new("attempts"))?;
+            let verified = Verifier::new(&minimizer)
+                .running(self.run.get())
+                .observer(&Watcher::new("attempts"))
+                .verify(&request)?;
             let outcome = verified.outcome();
             (verified.minimized, Some(outcome), verified.tests, verified.attempts)
         } else if mode == Mode::Repair {
-            let compiled = minimizer.compile(&request, &Watcher::new("attempts"))?;
+            let compiled =
+                Verifier::new(&minimizer).observer(&Watcher::new("attempts")).compile(&request)?;
             if let Some(cause) = compiled.rejected {
                 bail!("cannot repair the project: {cause}");
             }
