@@ -33,8 +33,7 @@ impl<'a> Lexemes<'a> {
         let mut numbers = HashMap::with_capacity_and_hasher(256, Default::default());
         numbers.extend(KEYWORDS.iter().copied().zip(0..));
         let (mut all, mut texts) = (Vec::with_capacity(text.len() / 12), KEYWORDS.to_vec());
-        // Half of all tokens are found here, without a hash.
-        let (mut of_one_byte, mut end) = ([None; 256], 0);
+        let mut end = 0;
         for token in tokens(text).filter(|token| token.kind != TokenKind::Comment) {
             let start = token.span.start as usize;
             if start < end {
@@ -61,17 +60,10 @@ impl<'a> Lexemes<'a> {
                 _ => token.text.len(),
             };
             end = start + length;
-            let text = &rest[..length];
-            let mut look_up = || {
-                *numbers.entry(text).or_insert_with(|| {
-                    texts.push(text);
-                    texts.len() as u32 - 1
-                })
-            };
-            let number = match *text.as_bytes() {
-                [byte] => *of_one_byte[usize::from(byte)].get_or_insert_with(look_up),
-                _ => look_up(),
-            };
+            let number = *numbers.entry(&rest[..length]).or_insert_with(|| {
+                texts.push(&rest[..length]);
+                texts.len() as u32 - 1
+            });
             all.push(Lexeme { start: start as u32, number, lines });
         }
         Self { all, numbers, texts }

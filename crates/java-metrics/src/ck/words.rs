@@ -1,7 +1,5 @@
 //! The words in a class.
 
-use std::hint::select_unpredictable;
-
 use foldhash::HashSet;
 use java_model::syntax::Span;
 
@@ -31,11 +29,20 @@ const CLASSES: [u8; 256] = {
 
 pub(super) fn count(file: &Scanned<'_>, own_text: &[Span]) -> usize {
     let mut names = HashSet::with_capacity_and_hasher(128, Default::default());
-    let mut places = Vec::new();
     for &part in own_text {
         let remarks = file.comments(part).iter().copied().filter(|&it| !file.is_javadoc(it));
         for text in without(part, remarks).map(|it| &file.source.text.as_bytes()[it.range()]) {
-            names.extend(standing_alone(text, &mut places));
+            let mut at = 0;
+            while at < text.len() {
+                let (start, mut seen) = (at, 0);
+                while let Some(class @ 1..) = text.get(at).map(|&it| CLASSES[usize::from(it)]) {
+                    (at, seen) = (at + 1, seen | class);
+                }
+                if seen & !DIGIT == LETTER {
+                    names.insert(&text[start..at]);
+                }
+                at += 1;
+            }
         }
     }
     KEYWORDS.iter().chain(&["String"]).for_each(|it| _ = names.remove(it.as_bytes()));
@@ -43,27 +50,4 @@ pub(super) fn count(file: &Scanned<'_>, own_text: &[Span]) -> usize {
     let parts = names.into_iter().flat_map(|name| name.split(|&it| it == b'_'));
     words.extend(parts.flat_map(|part| part.chunk_by(|_, next| !next.is_ascii_uppercase())));
     words.len()
-}
-
-/// The names between separators. Every byte is noted in `places`, and only the end of a name moves
-/// on from there: a branch at each word would mostly be mispredicted.
-fn standing_alone<'t>(
-    text: &'t [u8],
-    places: &mut Vec<[u32; 2]>,
-) -> impl Iterator<Item = &'t [u8]> {
-    places.resize(places.len().max(text.len() / 2 + 1), [0; 2]);
-    let (mut count, mut start, mut seen) = (0, 0, 0);
-    for (at, &byte) in (0..).zip(text) {
-        let class = CLASSES[usize::from(byte)];
-        let ends = class == SEPARATOR;
-        places[count] = [start, at];
-        count += usize::from(ends & (seen & !DIGIT == LETTER));
-        (start, seen) = select_unpredictable(ends, (at + 1, 0), (start, seen | class));
-    }
-    let last = (seen & !DIGIT == LETTER).then_some([start, text.len() as u32]);
-    places[..count]
-        .iter()
-        .copied()
-        .chain(last)
-        .map(|[start, end]| &text[start as usize..end as usize])
 }
