@@ -19,7 +19,7 @@ use sbst_traits::{Observer, Progress};
 
 pub use self::outcome::{Outcome, TestResult};
 pub(crate) use self::toolchain::Toolchain;
-use self::trial::Trial;
+use self::trial::{Legacy, Trial};
 use self::workspace::Workspace;
 #[cfg(feature = "history")]
 pub(crate) use self::{javac::missing_runner, toolchain::stamps, trial::GIT_LOCATIONS};
@@ -140,20 +140,7 @@ impl Minimizer {
         observer: &dyn Observer,
     ) -> Result<Verified<'_>, Error> {
         let mut session = Session::new(self, plan, toolchain, observer);
-        let mut verified = session.settle(run)?;
-        while let Some(wider) = session.doubt(&verified) {
-            let first_plan = session.plan.clone();
-            session.plan.mode = wider;
-            session.plan.lessons = Default::default();
-            let second = session.settle(run)?;
-            let is_decided = !matches!(verified.outcome(), Outcome::Undecided { .. });
-            // The messages count too: two assertions of one test throw the same class.
-            if is_decided && (verified.tests == second.tests || second.rejected.is_some()) {
-                session.plan = first_plan;
-                break;
-            }
-            verified = second;
-        }
+        let mut verified = session.decide(run)?;
         for (entry, test) in session.plan.entries.iter().zip(&mut verified.tests) {
             if let Outcome::Fail { exception, .. } = &test.outcome
                 && let Some(excuse) = session.excuse(entry)
@@ -209,8 +196,48 @@ impl<'m, 'o> Session<'m, 'o> {
         }
     }
 
+    /// Settles in ever wider modes, until the outcomes are not our doing.
+    fn decide(&mut self, run: &Run) -> Result<Verified<'m>, Error> {
+        // Going back after the shortcut costs nothing only where runs are remembered.
+        let has_shortcut = self.plan.entries.len() == 1
+            && self.plan.mode < Mode::Classes
+            && self.workspace.jdk.version() > 8
+            && run.workdir.is_none();
+        let legacy = if has_shortcut { Legacy::UnlessFailed } else { Legacy::AfterThrow };
+        let mut verified = self.settle(run, legacy)?;
+        if has_shortcut && matches!(verified.outcome(), Outcome::Fail { .. }) {
+            // One run clears both the minimization and the JDK of blame, if it fails alike.
+            let first_plan = self.widen(Mode::Classes);
+            let at_best = self.settle(run, Legacy::Only)?.outcome();
+            if at_best == verified.outcome() {
+                self.plan = first_plan;
+                return Ok(verified);
+            }
+            (self.plan, self.attempts) = (first_plan, verified.attempts - 1);
+            verified = self.settle(run, Legacy::AfterThrow)?;
+        }
+        while let Some(wider) = self.doubt(&verified) {
+            let first_plan = self.widen(wider);
+            let second = self.settle(run, Legacy::AfterThrow)?;
+            let is_decided = !matches!(verified.outcome(), Outcome::Undecided { .. });
+            // The messages count too: two assertions of one test throw the same class.
+            if is_decided && (verified.tests == second.tests || second.rejected.is_some()) {
+                self.plan = first_plan;
+                break;
+            }
+            verified = second;
+        }
+        Ok(verified)
+    }
+
+    /// Goes on in another mode, and gives the plan so far.
+    fn widen(&mut self, mode: Mode) -> Plan {
+        let wider = Plan { mode, lessons: Default::default(), ..self.plan.clone() };
+        std::mem::replace(&mut self.plan, wider)
+    }
+
     /// Compiles and runs in one mode, until no test misses anything.
-    fn settle(&mut self, run: &Run) -> Result<Verified<'m>, Error> {
+    fn settle(&mut self, run: &Run, legacy: Legacy) -> Result<Verified<'m>, Error> {
         let mut misses = 0;
         loop {
             let mut verified = self.compile()?;
@@ -223,7 +250,7 @@ impl<'m, 'o> Session<'m, 'o> {
                 let result = match verified.rejected.clone().or(lost) {
                     Some(cause) => TestResult::new(name, Outcome::Undecided { cause }),
                     None => {
-                        let trial = self.workspace.run(&verified.minimized, entry, run)?;
+                        let trial = self.workspace.run(&verified.minimized, entry, run, legacy)?;
                         missed.extend(self.missed(&verified.minimized, &trial, misses > 0));
                         TestResult {
                             java_options: trial.options.clone(),

@@ -42,16 +42,36 @@ pub(super) struct Trial {
     pub options: Vec<String>,
 }
 
+/// Which runs a test gets on a JVM that is set up like JDK 8.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Legacy {
+    /// A second one if it throws, which counts if it ends otherwise.
+    AfterThrow,
+    /// The same, unless it has simply failed, which the caller will check.
+    UnlessFailed,
+    /// Its only one.
+    Only,
+}
+
 impl Workspace<'_, '_> {
-    /// A test that fails gets a second run on a JVM set up like JDK 8, which counts if it differs.
-    pub fn run(&self, minimized: &Minimized<'_>, entry: &Entry, run: &Run) -> Result<Trial, Error> {
+    pub fn run(
+        &self,
+        minimized: &Minimized<'_>,
+        entry: &Entry,
+        run: &Run,
+        legacy: Legacy,
+    ) -> Result<Trial, Error> {
         if let Some(jar) = missing_runner(&self.minimizer.model, entry) {
             let trouble = Some(undecided(format!("{jar} is not on the class path")));
             return Ok(Trial { log: Vec::new(), trouble, options: Vec::new() });
         }
+        if legacy == Legacy::Only {
+            return self.recall_or_run(minimized, entry, run, self.legacy_options());
+        }
         let plain = self.recall_or_run(minimized, entry, run, Vec::new())?;
         let seen = (entry.name.clone(), plain.outcome(minimized));
         if self.jdk.version() == 8
+            || (legacy == Legacy::UnlessFailed && matches!(seen.1, Outcome::Fail { .. }))
             || plain.texts("failed").next().is_none()
             || plain.texts("stub").next().is_some()
             || self.confirmed.borrow().contains(&seen)

@@ -243,6 +243,22 @@ fn what_the_new_jdk_prevents_is_undecided() {
 
 #[test]
 #[ignore = "needs JDK 17 or later"]
+fn a_failure_that_only_the_new_jvm_causes_widens_nothing() {
+    let fixture = Fixture::new(
+        r#"//- a/Main.java
+        class Main { public static void main(String[] args) throws Exception {
+            if (!String.class.getDeclaredField("value").trySetAccessible()) throw new Error();
+        } }"#,
+    );
+    let minimizer = Minimizer::new(fixture.project()).unwrap();
+    let verified = verify(&minimizer, &["a.Main"]);
+    assert_outcomes(&verified, &["pass"]);
+    assert_eq!((verified.minimized.summary().mode, verified.attempts), (Mode::Members, 1));
+    assert!(!verified.tests[0].java_options.is_empty());
+}
+
+#[test]
+#[ignore = "needs JDK 17 or later"]
 fn repair_removes_only_what_javac_rejects() {
     let fixture = Fixture::new(
         r#"//- a/Main.java
