@@ -123,7 +123,8 @@ pub(crate) fn head(path: &Path) -> String {
 
 /// The texts of the elements that match.
 fn in_pom(folder: &Path, matches: fn(Node) -> bool) -> Vec<String> {
-    let text = head(&folder.join("pom.xml"));
+    // No path or encoding needs an entity, and a small file could expand to gigabytes.
+    let text = head(&folder.join("pom.xml")).replace('&', "&amp;");
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let Ok(pom) = Document::parse_with_options(&text, options) else { return Vec::new() };
     let nodes = pom.descendants().filter(|&node| matches(node));

@@ -67,8 +67,11 @@ pub(crate) fn put(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     fs::write(path, bytes).map_err(at(path))
 }
 
+/// The checksum and the path, which has `/` on every system and is escaped to one line of ASCII.
 fn entry(path: &Path, bytes: &[u8]) -> String {
-    format!("{:08x} {path:?}", crc32fast::hash(bytes))
+    let parts: Vec<_> =
+        path.iter().map(|part| part.as_encoded_bytes().escape_ascii().to_string()).collect();
+    format!("{:08x} {}", crc32fast::hash(bytes), parts.join("/"))
 }
 
 impl crate::Minimizer {

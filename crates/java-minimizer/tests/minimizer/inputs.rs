@@ -138,6 +138,34 @@ fn a_write_that_fails_keeps_the_old_output_and_one_that_is_killed_is_made_up_for
     assert_eq!(content(), whole);
 }
 
+/// Never write this sample again.
+#[test]
+fn an_output_of_format_1_is_known_as_ours() {
+    let (fixture, minimizer) = shop();
+    fixture.write(
+        "out/.sbst-minimized",
+        "sbst java minimize, format 1\nfcb4196a caf\\xc3\\xa9/A.java\n",
+    );
+    fixture.write("out/café/A.java", "class A { }");
+    minimizer.check_output(fixture.path("out")).unwrap();
+    fixture.write("out/café/A.java", "class B { }");
+    assert!(minimizer.check_output(fixture.path("out")).is_err());
+}
+
+#[test]
+fn the_entities_of_a_pom_are_not_expanded() {
+    let fixture = Fixture::new("//- A.java\nclass A { }");
+    let (entity, uses) = ("a".repeat(1 << 20), "&e;".repeat(1 << 20));
+    let encoding = "<commons.encoding>GBK</commons.encoding>";
+    fixture.write(
+        "pom.xml",
+        format!(
+            "<!DOCTYPE p [<!ENTITY e '{entity}'>]><project><name>{uses}</name>{encoding}</project>"
+        ),
+    );
+    assert_eq!(Project::discover(fixture.0.path()).unwrap().encoding.unwrap(), "GBK");
+}
+
 #[test]
 fn a_huge_build_file_is_refused_and_a_huge_class_is_corrupt() {
     let fixture = Fixture::new("//- A.java\nclass A extends Huge { }");

@@ -75,7 +75,7 @@ impl Document {
     fn size(&self) -> String {
         let counts = self.summary.counts;
         let mut text = format!(
-            "Wrote {} of {} files to {}: {} classes, {} methods and {} stubs.",
+            "Wrote {} of {} files to {}: {} classes, {} methods, and {} more as stubs.",
             counts.files_kept,
             counts.files,
             self.out.display(),
