@@ -107,7 +107,7 @@ def solutions() -> Iterator[list[str]]:
     for name, peers in {
         "G1": [("openjij-sa", 200, 1_000), ("dwave-sa", 100, 1_000)],
         "bqp1000_1": [("dwave-tabu", 50, 50), ("dwave-tabu", 10, 500), ("openjij-sa", 100, 1_000)],
-        "G22": [("openjij-sa", 120, 10_000)],
+        "G22": [("openjij-sa", 400, 10_000)],
     }.items():
         instance = published(name)
         runs = [instance.ours("auto", seed, target=instance.best) for seed in range(100)]

@@ -185,7 +185,7 @@ def search() -> Iterator[Case]:
     for algorithm in *MULTI_OBJECTIVE, "ibea-epsilon", "random":
         yield case(algorithm, "evaluations", 10_000)
         yield case(algorithm, "population", 400)
-        yield case(algorithm, "objectives", 5)
+        yield case(algorithm, "objectives", 10)
     yield case("nsga2", "variables", 1_000)
     yield from (case("nsga2", "population", 2_000, *options) for options in (JSON, REPORT))
     yield case("nsga3", "objectives", 5, *REPORT)

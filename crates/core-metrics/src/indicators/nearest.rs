@@ -31,14 +31,16 @@ pub(super) fn nearest(points: &Points, reference: &Points, distance: Distance) -
     })
 }
 
-/// Scans all points at first, as that may do, and sorts them once it has cost as much.
+/// Scans all points at first, as that may do, and sorts them once it has cost as much and is likely
+/// to again.
 #[inline(always)]
 fn search<S: Simd>(simd: S, points: &Points, reference: &Points, distance: Distance) -> Vec<f64> {
     let mut searcher = Searcher::new(Pyramid::flat(points));
     let tiles = points.len().div_ceil(TILE);
     let mut distances = Vec::with_capacity(reference.len());
-    for target in reference.rows() {
-        if searcher.scanned > PATIENCE * tiles && tiles > FEW_TILES {
+    for (done, target) in reference.rows().enumerate() {
+        let (spent, left) = (searcher.scanned / (PATIENCE * tiles), reference.len() - done);
+        if spent > 0 && spent * left >= done && tiles > FEW_TILES {
             searcher = Searcher { enough: searcher.enough, ..Searcher::new(Pyramid::of(points)) };
         }
         let least = match searcher.pyramid.height() {
