@@ -20,5 +20,6 @@ pub use error::Error;
 pub use extractor::{Extractor, measure};
 pub use java_model::{Diagnostic, Jdk, Sources};
 pub use metric::{Group, Metric};
-pub use sbst_traits::{CancelToken, Observer, Progress};
+pub use sbst_io::Csv;
+pub use sbst_traits::{CancelToken, Deadline, Observer, Progress};
 pub use table::{Kind, Metrics, Row};

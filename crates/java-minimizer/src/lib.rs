@@ -34,7 +34,7 @@ pub use reach::{Reason, Step};
 pub use repair::{Cause, Repair};
 pub use rewrite::OutputFile;
 #[cfg(feature = "verify")]
-pub use sbst_traits::{CancelToken, Observer, Progress};
+pub use sbst_traits::{CancelToken, Deadline, Observer, Progress, StopReason};
 #[cfg(feature = "verify")]
 pub use verify::{Outcome, Run, TestResult, Verified, Verifier};
 

@@ -58,7 +58,7 @@ fn bad_input_is_refused_and_loses_nothing() {
     for (arguments, cause) in [
         ("gone --out m.csv", "cannot read gone"),
         ("src --groups cfg", "unknown group `cfg`"),
-        ("src --out src/A.java", "names a Java file"),
+        ("src --out src/A.java", "is not named .csv"),
         ("src --jdk src", "is not a JDK"),
     ] {
         let (status, _, stderr) = run(&folder, arguments);

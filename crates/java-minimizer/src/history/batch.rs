@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use java_model::{Jdk, Listing};
 use sbst_io::Csv;
-use sbst_traits::Progress;
+use sbst_traits::{Progress, StopReason};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -67,8 +67,8 @@ pub(super) struct Stored {
 pub struct Batch {
     /// One for each snapshot, in order, as far as the work has come.
     pub snapshots: Vec<Repaired>,
-    /// Whether the observer or the time limit stopped it.
-    pub stopped: bool,
+    /// Why it ended before the last snapshot, if it did.
+    pub stop: Option<StopReason>,
 }
 
 impl Batch {
@@ -79,7 +79,7 @@ impl Batch {
         let (prober, observer) = (Prober::new(setup)?, setup.observer);
         let request = json!(format!("{snapshots:?} {:?}", trees.map(path::absolute)));
         let mut state = State::<Stored>::open("batch", request, setup)?;
-        let mut batch = Self { snapshots: Vec::new(), stopped: false };
+        let mut batch = Self { snapshots: Vec::new(), stop: None };
         for (index, snapshot) in snapshots.iter().enumerate() {
             let total = Some(snapshots.len() as u64);
             observer.progress(&Progress { done: index as u64, total, best: &[] });
@@ -93,7 +93,12 @@ impl Batch {
                 continue;
             }
             let (probe, errors) = match repair(snapshot, out.as_deref(), setup, &prober) {
-                Err(Error::Stopped) => return Ok(Self { stopped: true, ..batch }),
+                Err(Error::Stopped) => {
+                    return Ok(Self {
+                        stop: prober.stop().or(Some(StopReason::Cancelled)),
+                        ..batch
+                    });
+                }
                 Err(error) if is_of_row(&error) => {
                     (Probe::undecided(error.to_string()), Vec::new())
                 }

@@ -6,7 +6,7 @@ use std::path::{self, MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Instant;
 
 use java_model::Model;
-use sbst_traits::{CancelToken, Observer};
+use sbst_traits::{CancelToken, Deadline, Observer, StopReason};
 use serde::{Deserialize, Serialize};
 
 use super::carry::Carried;
@@ -94,23 +94,27 @@ pub(super) struct Prober<'a> {
 }
 
 /// Passes on no progress, as that would be counted in attempts.
-struct Limit<'a>(&'a dyn Observer, Option<Instant>);
+struct Limit<'a>(Deadline<'a>);
 
 impl Observer for Limit<'_> {
     fn cancelled(&self) -> bool {
-        self.0.cancelled() || self.1.is_some_and(|deadline| Instant::now() >= deadline)
+        self.0.cancelled()
     }
 }
 
 impl<'a> Prober<'a> {
     pub fn new(setup: &Setup<'a>) -> Result<Self, Error> {
         setup.check()?;
-        let deadline = setup.time.and_then(|time| Instant::now().checked_add(time));
-        let limit = Limit(setup.observer, deadline);
+        let limit = Limit(Deadline::new(setup.observer, setup.time));
         let toolchain = Toolchain::new(setup.jdk.as_ref(), setup.cache.as_deref(), &limit)?;
         let tree = toolchain.folder().join("tree");
         let tree = fs::create_dir(&tree).and_then(|()| path::absolute(&tree)).map_err(at(&tree))?;
         Ok(Self { toolchain, tree, limit })
+    }
+
+    /// Why the work must stop, if it must.
+    pub fn stop(&self) -> Option<StopReason> {
+        self.limit.0.reason()
     }
 
     pub fn take(

@@ -281,7 +281,8 @@ fn a_batch_resumes_only_the_rows_whose_files_are_the_same() {
     assert!(
         Batch::run(&snapshots, None, &setup.clone().observer(&Counter(Mutex::default(), 2)))
             .unwrap()
-            .stopped
+            .stop
+            .is_some()
     );
 
     folders[0].write("src/limit", "22");

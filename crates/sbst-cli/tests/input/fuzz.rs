@@ -264,3 +264,31 @@ fn tables_of_runs_and_gain_models() {
             .is_ok_and(|model| model.importances().len() < 1_000 && model.order(&subjects).is_ok())
     });
 }
+
+#[test]
+fn java_sources_build_files_and_lists_of_snapshots() {
+    use java_minimizer::{Minimizer, Project, Request, Snapshot};
+    let (folder, sources) = (Folder::with(&[]), samples!("java"));
+    let project = || Some(Project { jdk: None, ..Project::discover(folder.path("")).ok()? });
+    fuzz_file((&folder, "A.java"), &sources, |path| {
+        let files =
+            java_metrics::Sources { roots: vec![path.into()], jdk: None, ..Default::default() };
+        let request = Request { keep: vec!["A".into()], ..Request::default() };
+        let minimize = |it| Minimizer::new(it).is_ok_and(|it| it.minimize(&request).is_ok());
+        java_metrics::Extractor::of(files).run().is_ok() & project().is_some_and(minimize)
+    });
+    folder.write("A.java", "class A { }");
+    for (name, text) in [
+        ("build.gradle", "compileJava.options.encoding = 'GBK'\nsourceCompatibility = 1.5"),
+        ("build.xml", "<project><javac srcdir='src' source='1.4'\n encoding='GBK'/></project>"),
+        (
+            "pom.xml",
+            "<project><commons.encoding>GBK</commons.encoding><resource><directory>${basedir}/r</directory></resource></project>",
+        ),
+    ] {
+        fuzz_file((&folder, name), &[text], |_| project().is_some_and(|it| it.encoding.is_some()));
+    }
+    let list =
+        "name,folder,revision,test,test_from,classpath\na,b,v1,p.A::m,v2,lib/*:x.jar\n,c,,p.B,,\n";
+    fuzz_file((&folder, "list.csv"), &[list], |path| Snapshot::read_list(path).is_ok());
+}

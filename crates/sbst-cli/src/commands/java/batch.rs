@@ -9,7 +9,7 @@ use sbst_report::{Report, Table};
 use super::history::{ResumeOptions, SetupOptions, clipped, jar_advice};
 use super::repairs::add_repairs;
 use crate::commands::Finding;
-use crate::options::{ReportOption, is_same_file};
+use crate::options::{ReportOption, is_same_file, output_path};
 use crate::output::{Output, table};
 use crate::progress::Watcher;
 
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "LIST.csv")]
     list: PathBuf,
     /// Write a row for each, with its outcome and its errors by cause
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", value_parser = output_path(&[".csv"]))]
     out: Option<PathBuf>,
     /// Write the repaired sources of the first row to DIR/1, and so on
     #[arg(long, value_name = "DIR")]
@@ -60,7 +60,8 @@ impl Args {
         }
         self.report.write(|| Ok(to_html(&batch)))?;
         let mut outcomes = batch.snapshots.iter().map(|row| &row.probe.outcome);
-        let is_open = batch.stopped || outcomes.any(|it| matches!(it, Outcome::Undecided { .. }));
+        let is_open =
+            batch.stop.is_some() || outcomes.any(|it| matches!(it, Outcome::Undecided { .. }));
         Ok(if is_open { Finding::Negative } else { Finding::Done })
     }
 }
@@ -81,7 +82,7 @@ fn summary(batch: &Batch) -> String {
     });
     let causes = Cause::ALL
         .map(|cause| format!("{} {cause}", rows().filter(|it| it.count(cause) > 0).count()));
-    let remark = if batch.stopped { " Stopped; the same command resumes." } else { "" };
+    let remark = if batch.stop.is_some() { " Stopped; the same command resumes." } else { "" };
     let advice = jar_advice(rows().map(|it| &it.probe)).map(|it| format!("\n{it}"));
     format!(
         "{}. Rows with errors of each cause: {}.{remark}{}",

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use java_metrics::{Diagnostic, Extractor, Group, Metrics, Row, Sources};
 use sbst_report::{Report, Table};
 use serde::{Serialize, Serializer};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::options::LibraryOptions;
 use crate::commands::Finding;
-use crate::options::{ReportOption, ThreadsOption};
+use crate::options::{ReportOption, ThreadsOption, output_path};
 use crate::output::{Output, note, table};
 use crate::progress::Watcher;
 
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(value_name = "DIR", required_unless_present = "list")]
     roots: Vec<PathBuf>,
     /// Write one row for each class
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", value_parser = output_path(&[".csv"]))]
     out: Option<PathBuf>,
     /// The groups to measure
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_values_t = Group::ALL)]
@@ -53,10 +53,6 @@ impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         if self.list {
             return list(&self.groups, output);
-        }
-        if let Some(out) = &self.out {
-            let is_source = out.extension().is_some_and(|it| it.eq_ignore_ascii_case("java"));
-            ensure!(!is_source, "--out {} names a Java file; give a .csv file", out.display());
         }
         self.threads.apply()?;
         let sources = Sources {

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use java_minimizer::{Covered, Minimizer, Mode, Outcome, Request, Verifier};
+use java_minimizer::{Covered, Deadline, Minimizer, Mode, Outcome, Request, Verifier};
 use sbst_io::Coverage;
 
 use super::minimize_report::{Document, Why};
 use super::options::{ProjectOptions, RunOptions};
 use crate::commands::Finding;
-use crate::options::{ReportOption, ThreadsOption};
+use crate::options::{ReportOption, ThreadsOption, TimeOption};
 use crate::output::Output;
 use crate::progress::Watcher;
 
@@ -27,7 +27,6 @@ enum ModeName {
 
 #[derive(clap::Args)]
 #[command(after_help = "With --verify, the exit status is 1 unless all tests pass.")]
-#[command(mut_arg("timeout", |timeout| timeout.visible_alias("time")))]
 pub struct Args {
     /// Tests or main methods, as pkg.Class::method, or pkg.Class for all of a class
     #[arg(long, value_name = "NAME", num_args = 1..)]
@@ -50,6 +49,8 @@ pub struct Args {
     /// JaCoCo's XML report of the same tests, for precision and recall
     #[arg(long, value_name = "FILE.xml", required_if_eq("mode", "coverage"))]
     coverage: Option<PathBuf>,
+    #[command(flatten)]
+    time: TimeOption,
     #[command(flatten)]
     report: ReportOption,
     #[command(flatten)]
@@ -83,13 +84,14 @@ impl Args {
         let (minimized, outcome, tests, attempts) = if self.verify {
             let verified = Verifier::new(&minimizer)
                 .running(self.run.get())
-                .observer(&Watcher::new("attempts"))
+                .observer(&Deadline::new(&Watcher::new("attempts"), self.time.time))
                 .verify(&request)?;
             let outcome = verified.outcome();
             (verified.minimized, Some(outcome), verified.tests, verified.attempts)
         } else if mode == Mode::Repair {
-            let compiled =
-                Verifier::new(&minimizer).observer(&Watcher::new("attempts")).compile(&request)?;
+            let compiled = Verifier::new(&minimizer)
+                .observer(&Deadline::new(&Watcher::new("attempts"), self.time.time))
+                .compile(&request)?;
             if let Some(cause) = compiled.rejected {
                 bail!("cannot repair the project: {cause}");
             }
