@@ -54,7 +54,7 @@ def side_by_side(name: str, out: Path) -> list[str]:
     columns = list(zip(*rounds, strict=True))
     walls = [median(cost.wall for cost in column) for column in columns]
     cpus = [median(cost.cpu for cost in column) for column in columns]
-    cells = [f"{wall:.2f} ({cpu:.2f})" for wall, cpu in zip(walls, cpus, strict=True)]
+    cells = [f"{wall:.3f} ({cpu:.2f})" for wall, cpu in zip(walls, cpus, strict=True)]
     return [name, *cells, f"{walls[2] / walls[1]:.2f}, {walls[3] / walls[1]:.2f}"]
 
 
