@@ -110,10 +110,12 @@ impl<'a> Row<'a> {
         self.table.cell_error(self.line, column.0, problem.into() + hint)
     }
 
-    /// Whether it comes right below the header, and has no number.
+    /// Whether it comes right below the header without a number, and starts empty or has brackets.
     fn may_hold_units(&self) -> bool {
         let Table { header, record, text, .. } = self.table;
         let has_digits = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-        self.line == header.body.1 && !record.cells(text).any(has_digits)
+        let is_like_units = record.cell(text, 0).is_empty()
+            || record.cells(text).any(|cell| cell.starts_with(['[', '(']));
+        is_like_units && self.line == header.body.1 && !record.cells(text).any(has_digits)
     }
 }
