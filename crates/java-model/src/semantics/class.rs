@@ -173,6 +173,13 @@ impl Class {
         let unit = model.file(file).unit();
         let index = ClassIndex(unit.classes.iter().position(|it| it.binary_name == name)? as u32);
         let decl = &unit[index];
+        // In broken code, the name of the class around this one may lead to another declaration.
+        let is_own = |outer: ClassIndex| {
+            model.class(model.class_at(file, outer)).source == Some((file, outer))
+        };
+        if !decl.outer.is_none_or(is_own) {
+            return None;
+        }
         let names = |params: &[TypeParam]| params.iter().map(|it| it.name.clone()).collect();
         let member_types = decl.nested.iter().filter(|&&it| unit[it].local.is_none());
         let members = decl.members.iter().map(|member| Member {
