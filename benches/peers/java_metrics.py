@@ -1,11 +1,12 @@
 """`sbst java metrics` beside rust-code-analysis, and its growth on the JDK's sources.
 
-It needs a JDK with its sources (lib/src.zip) at JAVA_HOME or JAVA_SOURCES_ZIP.
+The argument `peer` leaves out the growth, which needs lib/src.zip at JAVA_HOME or JAVA_SOURCES_ZIP.
 """
 
 import os
 import random
 import subprocess
+import sys
 import tempfile
 import time
 import zipfile
@@ -82,6 +83,8 @@ def main() -> None:
             ["Wall (CPU) s", "sbst, CK's metrics", "sbst, all", "peer", "on every core", "Lead"],
             (side_by_side(name, work / "out.csv") for name in PROJECTS),
         )
+        if sys.argv[1:] == ["peer"]:
+            return
         print_table(
             ["Files", "MB of source", "Wall s", "CPU s", "CPU s per MB", "Peak MB"],
             # A larger sample with the same seed holds the smaller one.
