@@ -30,12 +30,13 @@ impl Unit {
     pub fn new(text: &str) -> Self {
         let text = text.trim();
         let spelled_out = text.replace("_per_", "/").replace(" per ", "/");
-        let (above, below) = match spelled_out.as_str() {
-            "Hz" | "hz" | "ops" | "OPS" => (ITEM, "s"),
-            other if is_named_rate(other) => (other, "s"),
-            other => other.split_once('/').unwrap_or((other, ITEM)),
+        let ((above, above_scale), (below, below_scale)) = match named_rate(text) {
+            Some(counted) => (counted, term("s")),
+            None => {
+                let (above, below) = spelled_out.split_once('/').unwrap_or((&spelled_out, ITEM));
+                (term(above), term(below))
+            }
         };
-        let ((above, above_scale), (below, below_scale)) = (term(above), term(below));
         let is_rate = below == TIME && above != TIME;
         let quantity = if is_rate { [below, above] } else { [above, below] }.join("/");
         Self { text: text.to_owned(), quantity, scale: above_scale / below_scale, is_rate }
@@ -83,15 +84,25 @@ impl fmt::Display for Unit {
     }
 }
 
-/// Rates that go by a name of their own, such as `fps`, `Mbps` and `GFLOPS`.
-fn is_named_rate(text: &str) -> bool {
-    const NAMES: [&str; 14] = [
-        "fps", "rps", "qps", "tps", "eps", "pps", "bps", "ips", "ops", "iops", "flops", "hz",
-        "rpm", "qpm",
-    ];
-    let text = text.to_lowercase();
-    let plain = text.strip_prefix(['k', 'm', 'g', 't']).unwrap_or(&text);
-    NAMES.contains(&&*text) || NAMES.contains(&plain)
+/// What a rate with a name of its own counts each second, and how many of it.
+fn named_rate(text: &str) -> Option<(&'static str, f64)> {
+    let plain = |name: &str| match (name, &*name.to_lowercase()) {
+        // A count of operations.
+        ("FLOPs", _) => None,
+        ("Bps", _) => Some("B"),
+        (_, "bps") => Some("bit"),
+        (_, "flops") => Some("flop"),
+        (_, "hz" | "ops" | "iops" | "ips" | "fps" | "rps" | "qps" | "tps" | "eps" | "pps") => {
+            Some(ITEM)
+        }
+        _ => None,
+    };
+    let prefixed = || {
+        let (prefix, name) = text.split_at_checked(1)?;
+        let power = "kmgt".find(&prefix.to_lowercase())?;
+        Some((plain(name)?, 1e3_f64.powi(power as i32 + 1)))
+    };
+    plain(text).map(|counted| (counted, 1.0)).or_else(prefixed)
 }
 
 /// What one side of a unit counts, and how many of it.
@@ -150,6 +161,8 @@ mod tests {
             ("s/op", "iter/sec", Some(0.5)),
             ("MiB/s", "bytes_per_second", Some(2_097_152.0)),
             ("kB/op", "B/op", Some(2e3)),
+            ("Gbps", "Mbps", Some(2e3)),
+            ("kHz", "ops/s", Some(2e3)),
             ("score", "score", Some(2.0)),
             ("MB/s", "ns/op", None),
             ("allocs/op", "B/op", None),
@@ -171,6 +184,8 @@ mod tests {
                 .into_iter()
                 .all(higher)
         );
-        assert!(!["ns/op", "s", "ps", "steps", "B/op", "score", ""].into_iter().any(higher));
+        assert!(
+            !["ns/op", "s", "ps", "steps", "GFLOPs", "B/op", "score", ""].into_iter().any(higher)
+        );
     }
 }

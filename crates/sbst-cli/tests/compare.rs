@@ -109,16 +109,20 @@ fn rows_are_not_pooled_across_a_column_that_splits_every_group() {
     };
     let metrics = table("metric", |at| ["coverage", "time"][at % 2].into());
     let budgets = table("budget", |at| (60 << (at % 2)).to_string());
-    for (table, expected) in [(&metrics, "`metric`, as `coverage` and `time`"), (&budgets, "`60`")]
-    {
+    let lengths = "technique,run_length,value\na,60,1\na,600,2\nb,60,3\nb,600,4\n".to_owned();
+    for (table, expected) in [
+        (&lengths, "`run_length`"),
+        (&metrics, "`metric`, as `coverage` and `time`"),
+        (&budgets, "`60`"),
+    ] {
         let (status, message) = compare(table, &[]);
         assert!(status == 2 && message.contains(expected), "{message}");
     }
     assert_eq!(json(&metrics, &["--subject", "metric"])["subjects"], 2);
 
     let numbered = table("id", |at| format!("run{at}"));
-    let with_status = "technique,status,value\na,ok,1\na,late,2\nb,ok,3\nb,ok,4\n";
-    for table in [&budgets.replace("budget", "Random seed"), &numbered, with_status] {
+    let with_status = table("solved", |at| (at % 3 == 0).to_string());
+    for table in [&budgets.replace("budget", "Random seed"), &numbered, &with_status] {
         assert_eq!(json(table, &[])["subjects"], 1);
     }
 }

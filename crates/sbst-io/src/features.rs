@@ -34,6 +34,7 @@ impl Table {
 #[derive(Debug)]
 pub struct Numbers {
     column: Column,
+    has_truths: bool,
     values: Vec<f64>,
     /// How many more of its cells are numbers than text.
     lead: isize,
@@ -41,14 +42,15 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// Nothing of `column` yet.
-    pub fn new(column: Column) -> Self {
-        Self { column, values: Vec::new(), lead: 0, first_error: None }
+    /// Nothing of `column` yet. With `has_truths`, words count as in [`Row::number_or_truth`].
+    pub fn new(column: Column, has_truths: bool) -> Self {
+        Self { column, has_truths, values: Vec::new(), lead: 0, first_error: None }
     }
 
-    /// Takes its cell of `row`, as [`Row::number_or_truth`] does.
+    /// Takes its cell of `row`.
     pub fn add(&mut self, row: Row<'_>) {
-        match row.number_or_truth(self.column) {
+        let read = if self.has_truths { Row::number_or_truth } else { Row::optional_number };
+        match read(&row, self.column) {
             Ok(value) => {
                 self.lead += isize::from(value.is_some());
                 self.values.push(value.unwrap_or(f64::NAN));

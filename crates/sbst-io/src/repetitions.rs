@@ -5,9 +5,11 @@ use std::fmt;
 use crate::error::excerpt;
 use crate::{Column, Names, Row, Table};
 
-const MOST_LEVELS: usize = u64::BITS as usize;
-/// The groups have at least this share of a factor's levels. A status such as `ok` has less.
-const CROSSED: f64 = 0.9;
+const MOST_LEVELS: usize = 64;
+/// A design gives this share of the groups each level equally often. An outcome seldom does.
+const BALANCED: f64 = 0.8;
+/// So many numbers, each once in a group, are seeds and no settings.
+const MANY_NUMBERS: usize = 8;
 
 /// Watches the columns that a reader ignores, while it pools the rows of each group as repetitions.
 ///
@@ -17,7 +19,6 @@ pub struct Repetitions {
     watched: Vec<Watched>,
     groups: Names,
     key: String,
-    rows: usize,
 }
 
 #[derive(Debug)]
@@ -25,8 +26,8 @@ struct Watched {
     column: Column,
     name: String,
     levels: Names,
-    /// For each group, a bit for each level that it has.
-    seen: Vec<u64>,
+    /// For each group, the rows of each level.
+    counts: Vec<Vec<u32>>,
 }
 
 /// A column that splits every group. It prints as the start of a message.
@@ -56,18 +57,20 @@ impl Repetitions {
     /// Watches all columns of `table` but the `used` ones and the counters.
     pub fn new(table: &Table, used: &[Column]) -> Self {
         let is_counter = |name: &str| {
-            let mut words = name.split(|c: char| !c.is_alphabetic());
-            words.any(|word| Self::COUNTERS.iter().any(|it| word.eq_ignore_ascii_case(it)))
+            let name = name.to_lowercase();
+            let mut words = name.rsplit(|c: char| !c.is_alphabetic());
+            let last = words.find(|word| !["", "id", "no", "index", "number"].contains(word));
+            last.is_some_and(|word| Self::COUNTERS.contains(&word))
         };
         let others = table.columns().filter(|it| !used.contains(&it.0) && !is_counter(it.1));
         let watch = |(column, name): (Column, &str)| Watched {
             column,
             name: name.to_owned(),
             levels: Names::default(),
-            seen: Vec::new(),
+            counts: Vec::new(),
         };
         let watched = others.map(watch).collect();
-        Self { watched, groups: Names::default(), key: String::new(), rows: 0 }
+        Self { watched, groups: Names::default(), key: String::new() }
     }
 
     /// Takes a row, which is pooled with those that have the same `group`.
@@ -78,30 +81,46 @@ impl Repetitions {
         self.key.clear();
         self.key.extend(group.into_iter().flat_map(|part| [part, "\0"]));
         let group = self.groups.intern(&self.key);
-        self.rows += 1;
         self.watched.retain_mut(|watched| {
             let level = watched.levels.intern(row.get(watched.column));
-            watched.seen.resize(self.groups.len(), 0);
-            watched.seen[group] |= 1 << (level % MOST_LEVELS);
+            watched.counts.resize_with(self.groups.len(), Vec::new);
+            let counts = &mut watched.counts[group];
+            counts.resize(counts.len().max(level + 1), 0);
+            counts[level] += 1;
             level < MOST_LEVELS
         });
     }
 
     /// The columns that split the groups so far.
     pub fn factors(&self) -> impl Iterator<Item = Factor> {
-        let splits = |Watched { levels, seen, .. }: &&Watched| {
-            let cells: usize = seen.iter().map(|bits| bits.count_ones() as usize).sum();
-            let is_crossed = cells as f64 >= CROSSED * (seen.len() * levels.len()) as f64;
-            // Numbers or times that no group repeats are another counter, or another result.
-            let is_counter = self.rows < 2 * cells
-                && levels.iter().all(|level| level.contains(|c: char| c.is_ascii_digit()));
-            // In one group, any column has each of its values.
-            seen.len() > 1 && levels.len() > 1 && is_crossed && !is_counter
-        };
-        self.watched.iter().filter(splits).map(|Watched { name, levels, .. }| Factor {
+        self.watched.iter().filter(|it| it.is_factor()).map(|Watched { name, levels, .. }| Factor {
             name: name.clone(),
             levels: [0, 1].map(|level| levels[level].to_owned()),
         })
+    }
+}
+
+impl Watched {
+    fn is_factor(&self) -> bool {
+        let Self { levels, counts, .. } = self;
+        let is_even =
+            |own: &&Vec<u32>| own.len() == levels.len() && own.iter().all(|&it| it == own[0]);
+        let is_balanced =
+            counts.iter().filter(is_even).count() as f64 >= BALANCED * counts.len() as f64;
+        // In one group, any column has each of its values.
+        counts.len() > 1 && levels.len() > 1 && is_balanced && !self.numbers_the_rows()
+    }
+
+    fn numbers_the_rows(&self) -> bool {
+        let number =
+            |level: &str| level.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u64>().ok();
+        let Some(mut numbers) = self.levels.iter().map(number).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        numbers.sort_unstable();
+        let is_counting = numbers.array_windows().all(|[a, b]| b - a == 1);
+        self.counts.iter().flatten().all(|&count| count <= 1)
+            && (is_counting || numbers.len() >= MANY_NUMBERS)
     }
 }
 

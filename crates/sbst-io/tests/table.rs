@@ -180,6 +180,23 @@ fn a_row_is_data_if_only_some_of_its_columns_add_up() {
 }
 
 #[test]
+fn a_total_may_have_the_mean_of_a_column() {
+    let rows = |last: &str| {
+        let text = format!("test,cost,rate,note\na,3,0.1\nb,4,0.3\n{last}\n");
+        let (mut table, [_, cost, rate]) = Table::open(file(text), ["test", "cost", "rate"])?;
+        let mut rows = Vec::new();
+        while let Some(row) = table.next_row()? {
+            rows.push(row.number(cost)? + row.number(rate)?);
+        }
+        Ok::<_, ReadError>(rows.len())
+    };
+    assert_eq!(rows("Total,7,0.2").unwrap(), 2);
+    for last in ["Total,7,0.9,all files", "sum,7,0.2", "Subtotal,7,0.2\nc,1,0"] {
+        assert!(rows(last).is_err(), "{last}");
+    }
+}
+
+#[test]
 fn an_unnamed_first_column_has_the_names_unless_it_numbers_the_rows() {
     let first = |text: &str| {
         let file = file(text);

@@ -18,6 +18,8 @@ mod estimate;
 mod past;
 pub mod simulation;
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 use sbst_traits::{Seed, SettingError};
 use serde::{Deserialize, Serialize};
@@ -88,7 +90,8 @@ impl Detector {
     /// Compares the benchmarks that both runs have. It is an error if there is none.
     pub fn diff(&self, old: &Results, new: &Results) -> Result<Diff> {
         self.check()?;
-        let new = &*spread_failures(new, old.samples().iter().map(|sample| &*sample.benchmark));
+        let known: Vec<_> = old.samples().iter().map(|sample| &*sample.benchmark).collect();
+        let new = &*spread_failures(new, &known);
         let pairs: Vec<_> =
             new.samples().iter().filter_map(|new| Some((old.get(&new.benchmark)?, new))).collect();
         if pairs.is_empty() {
@@ -136,7 +139,8 @@ impl Detector {
         run: &Results,
     ) -> Result<Vec<Change>> {
         self.check()?;
-        let run = spread_failures(run, history.benchmarks());
+        let awaited = awaited(history, version);
+        let run = spread_failures(run, &awaited.iter().map(String::as_str).collect::<Vec<_>>());
         let detector = self.for_suite_of(run.samples().len());
         let pasts = Pasts::before(Some(version), history);
         let (changes, rows): (_, Vec<_>) =
@@ -190,4 +194,13 @@ impl Detector {
         let allowance = if is_replicated { 0.0 } else { self.process_noise.ln_1p() };
         Some(Evidence { interval: old.interval_to(&new, self.confidence)?, allowance })
     }
+}
+
+/// The benchmarks of the version before that have no value in `version` yet.
+fn awaited(history: &History, version: &str) -> Vec<String> {
+    let measured = history.measurements(version).filter(|it| it.value.is_some());
+    let measured: HashSet<_> = measured.map(|it| it.benchmark).collect();
+    let before = history.versions().take_while(|&it| it != version).last();
+    let names = before.into_iter().flat_map(|it| history.measurements(it)).map(|it| it.benchmark);
+    names.filter(|name| !measured.contains(name)).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use sbst_io::{Coverage, CoverageBuilder};
 
-use super::{Results, Sample};
+use super::{Results, Sample, go};
 
 /// The name itself and each start of it that could name a family, longest first.
 pub(crate) fn families(benchmark: &str) -> impl Iterator<Item = &str> {
@@ -13,26 +13,30 @@ pub(crate) fn families(benchmark: &str) -> impl Iterator<Item = &str> {
     std::iter::once(benchmark).chain(starts.map(|(end, _)| &benchmark[..end]))
 }
 
-/// Hands the failure of a family to those `known` members that have no result. A Go benchmark that
-/// fails at once is reported without its `-8`, and without its sub-benchmarks.
-pub(crate) fn spread_failures<'a, 'b>(
-    run: &'a Results,
-    known: impl Iterator<Item = &'b str>,
-) -> Cow<'a, Results> {
-    if run.samples().iter().all(|sample| sample.failure.is_none()) {
+/// A Go benchmark that fails at once is reported without its `-8`, and without its sub-benchmarks.
+/// This hands its failure to those of the `known` names, unless the run got as far as one of them.
+pub(crate) fn spread_failures<'a>(run: &'a Results, known: &[&str]) -> Cow<'a, Results> {
+    let is_bare =
+        |sample: &Sample| sample.forks.is_empty() && sample.failure.as_deref() == Some(go::FAILED);
+    if !run.samples().iter().any(is_bare) {
         return Cow::Borrowed(run);
     }
-    let failed = |name| {
-        let family = families(name).find_map(|family| run.get(family))?;
-        let is_heir = family.benchmark != name && family.forks.is_empty();
-        Some((
-            &family.benchmark,
-            Sample::failed(name, family.failure.as_ref().filter(|_| is_heir)?),
-        ))
+    let parents = |name: &'a str| name.match_indices('/').map(move |(end, _)| &name[..end]);
+    let entered: HashSet<_> = run.samples().iter().flat_map(|it| parents(&it.benchmark)).collect();
+    let heir = |&name: &&str| {
+        let family = families(name).find_map(|family| run.get(family)).filter(|it| is_bare(it))?;
+        let (family, own) = (&*family.benchmark, &name[family.benchmark.len()..]);
+        let is_heir = own.strip_prefix('-').is_some_and(|cores| cores.parse::<u32>().is_ok())
+            || own.starts_with('/') && !entered.contains(family);
+        is_heir.then(|| (family, Sample::failed(name, go::FAILED)))
     };
-    let (replaced, heirs): (HashSet<_>, Vec<_>) = known.filter_map(failed).unzip();
-    let kept = run.samples().iter().filter(|sample| !replaced.contains(&sample.benchmark));
-    Cow::Owned(kept.cloned().chain(heirs).collect())
+    let (replaced, heirs): (HashSet<_>, Vec<_>) = known.iter().filter_map(heir).unzip();
+    let is_kept = |sample: &&Sample| {
+        let name = &*sample.benchmark;
+        !(is_bare(sample) && (replaced.contains(name) || entered.contains(name)))
+            || known.contains(&name)
+    };
+    Cow::Owned(run.samples().iter().filter(is_kept).cloned().chain(heirs).collect())
 }
 
 /// Hands the coverage of a family to its `benchmarks`, unless they have their own.

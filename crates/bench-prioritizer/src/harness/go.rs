@@ -8,6 +8,8 @@ use serde::Deserialize;
 
 use super::{Results, Sample, numbered_lines};
 
+pub(super) const FAILED: &str = "Go says that it failed";
+
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Event {
@@ -36,7 +38,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
             // This line leaves out the `-8` of the name that is running.
             let failed = failed.split_whitespace().next().filter(|word| is_name(word));
             let name = failed.map(|f| running.take().filter(|r| r.starts_with(f)).unwrap_or(f));
-            results.extend(name.map(|name| Sample::failed(package.clone() + name, "it failed")));
+            results.extend(name.map(|name| Sample::failed(package.clone() + name, FAILED)));
         }
         let (Some(name), Some(_)) = (running, words.next_if(|word| word.parse::<u64>().is_ok()))
         else {

@@ -16,6 +16,9 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
         let test = line.trim_start().strip_prefix("test ").and_then(|l| l.rsplit_once(" ..."));
         let rest = test.map_or(line, |(_, rest)| rest).trim();
         running = test.map(|(name, _)| name.trim()).or(running);
+        if let Some(name) = running.take_if(|_| rest == "FAILED") {
+            results.add(Sample::failed(name, "it failed"));
+        }
         let (Some(name), Some(result)) = (running, rest.strip_prefix("bench:")) else { continue };
         let (unit, fork) = parse_result(result).ok_or_else(|| {
             ReadError::line(path, number, "expected a result like `1,234 ns/iter (+/- 56)`")

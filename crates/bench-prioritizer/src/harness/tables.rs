@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::Path;
 
-use sbst_io::{Column, Names, ReadError, Table};
+use sbst_io::{Column, Names, ReadError, Repetitions, Table};
 
 use super::{Fork, Results, Sample, jmh};
 
@@ -19,7 +19,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
     } else if let Some((table, columns)) = open(text, path, PA_COLUMNS)? {
         pa(table, columns)
     } else if let Some((table, columns)) = open(text, path, ["benchmark", "value"])? {
-        plain(table, columns)
+        plain(table, columns, path)
     } else {
         Ok(Results::default())
     }
@@ -101,14 +101,24 @@ fn pa(mut table: Table, columns: [Column; 6]) -> Result<Results, ReadError> {
 }
 
 /// A row for each fork.
-fn plain(mut table: Table, [benchmark, value]: [Column; 2]) -> Result<Results, ReadError> {
+fn plain(
+    mut table: Table,
+    [benchmark, value]: [Column; 2],
+    path: &Path,
+) -> Result<Results, ReadError> {
     let unit = table.column("unit")?;
     let mut version = OneVersion::new(&table, "version")?;
-    let mut results = Results::default();
+    let used: Vec<_> = [benchmark, value].into_iter().chain(unit).collect();
+    let (mut results, mut forks) = (Results::default(), Repetitions::new(&table, &used));
     while let Some(row) = table.next_row()? {
         version.check(&row)?;
+        forks.add(row, [row.get(benchmark)]);
         let unit = unit.map_or("", |unit| row.get(unit));
         results.add(Sample::new(row.text(benchmark)?, unit, row.optional_number(value)?));
+    }
+    if let Some(factor) = forks.factors().next() {
+        let remedy = "put it into the benchmarks' names, or if they are forks, delete it";
+        return Err(super::invalid(path, format!("{factor}; {remedy}")));
     }
     Ok(results)
 }

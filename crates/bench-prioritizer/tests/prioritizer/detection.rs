@@ -293,3 +293,34 @@ fn a_go_benchmark_that_fails_at_once_keeps_its_name() {
     }
     assert_eq!(history.benchmarks().len(), 3);
 }
+
+#[test]
+fn a_failure_takes_no_other_benchmark_with_it() {
+    let (mut history, detector) = (History::default(), Detector::default());
+    for (version, text) in [
+        ("1", "BenchmarkA/x-2 1 5 ns/op\nBenchmarkA/y-2 1 7 ns/op\nBenchmarkA/z-2 1 7 ns/op\n"),
+        ("2", "BenchmarkA/y-2 1 8 ns/op\n"),
+        ("2", "--- FAIL: BenchmarkA/x\n--- FAIL: BenchmarkA\n"),
+    ] {
+        detector.record(&mut history, version, &Results::parse(text, "go").unwrap()).unwrap();
+    }
+    let rows: BTreeMap<_, _> =
+        history.measurements("2").map(|it| (it.benchmark, it.value)).collect();
+    assert_eq!(
+        rows,
+        [("BenchmarkA/x-2".into(), None), ("BenchmarkA/y-2".into(), Some(8.0))].into()
+    );
+
+    let old = Results::from_iter(["make", "make -j4"].map(|name| Sample::new(name, "s", [1.0])));
+    let diff =
+        detector.diff(&old, &Results::from_iter([Sample::failed("make", "status 2")])).unwrap();
+    assert_eq!((&*diff.changes[0].benchmark, &*diff.removed[0]), ("make", "make -j4"));
+}
+
+#[test]
+fn sizes_are_no_forks_and_libtest_s_failures_are_kept() {
+    let sized = "benchmark,size,value\na,10,1\na,1000,90\nb,10,2\nb,1000,70\n";
+    assert!(Results::parse(sized, "table").unwrap_err().to_string().contains("differ in `size`"));
+    let run = Results::parse("test a ... bench: 5 ns/iter (+/- 1)\ntest b ... FAILED\n", "libtest");
+    assert!(run.unwrap().get("b").unwrap().failure.is_some());
+}

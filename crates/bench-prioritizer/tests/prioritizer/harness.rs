@@ -62,7 +62,7 @@ fn go_keeps_packages_apart_and_survives_prints() {
     let expected = [
         "x/a.BenchmarkF-2: 6.0 ns/op x2",
         "x/b.BenchmarkF-2: 0.5 ns/op x1",
-        "x/b.BenchmarkG-2: it failed",
+        "x/b.BenchmarkG-2: Go says that it failed",
     ];
     assert_eq!(outline(&parse(text)), expected);
     let event = |part| serde_json::json!({"Action": "output", "Output": part}).to_string() + "\n";

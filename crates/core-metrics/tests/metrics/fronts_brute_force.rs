@@ -181,13 +181,14 @@ fn check_distances(points: &Points, reference: &Points) {
     }
 }
 
+/// From about 200 reference points on, the points are sorted into a tree.
 #[test]
 fn distances_between_larger_sets() {
     for shape in SHAPES {
         for (count, objectives) in [(417, 1), (1_024, 2), (1_025, 3), (2_100, 5)] {
             let points = sample(shape, count, objectives, 3);
-            check_distances(&points, &sample(shape, 150, objectives, 4));
-            check_distances(&points, &sample(Shape::Cube, 150, objectives, 5));
+            check_distances(&points, &sample(shape, 260, objectives, 4));
+            check_distances(&points, &sample(Shape::Cube, 260, objectives, 5));
         }
     }
 }

@@ -31,6 +31,8 @@ pub(super) struct Wanted {
     pub name: String,
     /// Whether nothing says that it holds numbers, so that it is skipped if it is mostly text.
     pub may_be_text: bool,
+    /// Whether `true` is 1. Beside results, a column such as `optimal` would pass for a technique.
+    pub has_truths: bool,
 }
 
 /// The rows of a [`Sheet`].
@@ -68,6 +70,7 @@ impl Sheet {
                 column,
                 name: rest.strip_prefix(['_', ' '])?.trim().to_owned(),
                 may_be_text: false,
+                has_truths: true,
             })
         };
         self.table.columns().filter_map(wanted).collect()
@@ -100,6 +103,7 @@ impl Sheet {
             column,
             name: header.into(),
             may_be_text: true,
+            has_truths: prefix == "feature",
         });
         Some(self.prefixed(prefix))
             .filter(|columns| !columns.is_empty())
@@ -108,7 +112,10 @@ impl Sheet {
 
     pub fn read(mut self, groups: &[&[Wanted]], label: Option<Column>) -> Result<Rows> {
         let wanted = groups.concat();
-        let mut cells = wanted.iter().map(|wanted| Numbers::new(wanted.column)).collect_vec();
+        let mut cells = wanted
+            .iter()
+            .map(|wanted| Numbers::new(wanted.column, wanted.has_truths))
+            .collect_vec();
         let (mut names, mut sources, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         let certain = wanted.iter().filter(|it| !it.may_be_text).map(|it| it.column);
         let used = certain.chain([self.name]).chain(label).collect_vec();

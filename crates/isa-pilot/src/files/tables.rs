@@ -135,7 +135,9 @@ impl Results {
         let sheet = Sheet::open(path)?;
         let long = sheet.column("technique")?.zip(sheet.column("value")?);
         let wanted = match long {
-            Some((_, column)) => vec![Wanted { column, name: "value".into(), may_be_text: false }],
+            Some((_, column)) => {
+                vec![Wanted { column, name: "value".into(), may_be_text: false, has_truths: true }]
+            }
             None => sheet.numbers("algo", &Repetitions::COUNTERS),
         };
         let rows = sheet.read(&[&wanted], long.map(|it| it.0))?;
@@ -152,7 +154,7 @@ impl Results {
 
         if let Some(factor) = &rows.factor {
             let problem = format!(
-                "{factor}; keep the rows of one, or if they are repetitions, call it `run`"
+                "{factor}; keep the rows of one, or if they are repetitions, delete the column"
             );
             return Err(Error::file(path, problem));
         }

@@ -281,6 +281,8 @@ fn results_are_not_averaged_across_metrics_and_truth_is_a_number() {
         let data = join(&table.replace("metric", "run")).unwrap();
         assert_eq!(data.features(), &Columns::from_named([("is_static", [1.0, 0.0])]).unwrap());
     }
+    let flagged = join("instance,a,optimal\nx,5,True\ny,6,False\n").unwrap();
+    assert_eq!(flagged.performance().names(), ["a"]);
     // Results of 0 and 1 are in every group too.
     assert!(join("instance,a\nx,0\nx,1\nx,0\nx,1\ny,0\ny,1\ny,0\ny,1\n").is_ok());
 }

@@ -44,7 +44,11 @@ pub(super) fn find_or_make(
         }
     }
     write_atomically(&path, b"").ok()?;
-    write_atomically(&path, &make(jdk, scratch, observer)?).ok()?;
+    let archive = make(jdk, scratch, observer);
+    if archive.is_none() && observer.cancelled() {
+        _ = fs::remove_file(&path);
+    }
+    write_atomically(&path, &archive?).ok()?;
     Some(path)
 }
 

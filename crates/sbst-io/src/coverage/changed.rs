@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::patch::unquote;
 use super::patch::{Edit, Patch, Side};
 use super::source::{Span, WHOLE_FILE};
 use super::{Coverage, DECLARATIONS, OUTSIDE_TESTS};
@@ -33,7 +34,9 @@ impl Coverage {
         if Patch::is_diff(&text) {
             Ok(self.touched_by(&Patch::parse(&text, path)?, side))
         } else {
-            let names: Vec<_> = filled_lines(&text).map(super::patch::unquote).collect();
+            let name =
+                |line: &str| if line.starts_with('"') { unquote(line) } else { line.to_owned() };
+            let names: Vec<_> = filled_lines(&text).map(name).collect();
             Ok(self.named(names.iter().map(String::as_str)))
         }
     }

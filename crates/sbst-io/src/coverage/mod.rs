@@ -1,5 +1,6 @@
 mod changed;
 mod contexts;
+mod form;
 mod jacoco;
 mod lcov;
 mod matrix;

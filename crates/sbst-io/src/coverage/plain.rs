@@ -1,67 +1,42 @@
 //! Coverage that is no report: a table of pairs, a matrix, or a list with a line for each test.
 
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
+use super::form::Form;
 use super::{Coverage, CoverageBuilder, matrix};
 use crate::text::{NOT_UTF8, Source, filled_lines};
 use crate::{ReadError, Table};
 
-/// Enough to hold any title and header.
-const HEAD_BYTES: usize = 16 << 10;
 /// Ten million units of one test.
 const MAX_LINE_BYTES: u64 = 256 << 20;
 
-const UNITS: [&str; 2] = ["unit", "element"];
 const FORMS: &str = "give a table with the columns `test` (or `benchmark`) and `unit`, or with \
                      `test` and a column of 0 and 1 for each unit, or lines of a name and its units";
 
 /// `start` is the first part of `source`.
 pub(super) fn read(start: &str, source: Source, path: &Path) -> Result<Coverage, ReadError> {
-    let head = &start[..start.floor_char_boundary(HEAD_BYTES)];
-    let separator = if filled_lines(start).any(|line| line.contains('\t')) { '\t' } else { ' ' };
-    let pairs = matrix::NAMES.into_iter().flat_map(|test| UNITS.map(|unit| [test, unit]));
-    let coverage = if let Some(columns) = pairs.into_iter().find(|&it| peek(head, it).is_some()) {
-        table(source, path, columns)?
-    } else if let Some(name) = matrix::NAMES.into_iter().find(|name| heads_matrix(start, name)) {
-        let (table, [test]) = Table::from_reader(source, path, [name])?;
-        matrix::read(table, test, FORMS)?.0
-    } else if let Some(index) = peek(start, []).and_then(Table::index_of_names) {
-        matrix::read(Table::from_reader(source, path, [])?.0, index, FORMS)?.0
-    } else if is_like_a_matrix(head, separator) {
-        let problem = format!("its rows are of 0 and 1, but no column is named `test`; {FORMS}");
-        return Err(ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem)));
-    } else {
-        list(source, path, separator)?
+    let refusal = |problem: &str| {
+        let cause = io::Error::new(ErrorKind::InvalidData, format!("{problem}; {FORMS}"));
+        Err(ReadError::io(path, cause))
     };
-    if coverage.units().is_empty() {
-        let problem = format!("it names no covered unit; {FORMS}");
-        return Err(ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem)));
-    }
-    Ok(coverage)
-}
-
-fn peek<const N: usize>(head: &str, columns: [&str; N]) -> Option<Table> {
-    Some(Table::from_reader(Cursor::new(head.to_owned()), "", columns).ok()?.0)
-}
-
-/// Further down in a list, `name` is a test or a unit.
-fn heads_matrix(start: &str, name: &str) -> bool {
-    let is_header =
-        |table: Table| table.columns().count() > 1 && !table.title().trim().contains('\t');
-    peek(start, [name]).is_some_and(is_header)
-}
-
-/// Whether the lines below the first have a name and then equally many truth values.
-fn is_like_a_matrix(head: &str, separator: char) -> bool {
-    let is_truth =
-        |cell: &str| ["0", "1", "0.0", "1.0", "true", "false"].contains(&&*cell.to_lowercase());
-    let whole = head.rsplit_once(['\n', '\r']).map_or(head, |it| it.0);
-    let mut widths = filled_lines(whole).skip(1).map(|line| {
-        let mut cells = line.split(separator).skip(1).map(str::trim).filter(|it| !it.is_empty());
-        cells.try_fold(0, |width, cell| is_truth(cell).then_some(width + 1))
-    });
-    widths.next().is_some_and(|first| first > Some(1) && widths.all(|width| width == first))
+    let coverage = match Form::of(start) {
+        Form::Pairs(columns) => table(source, path, columns)?,
+        Form::Matrix(name) => {
+            let (table, [test]) = Table::from_reader(source, path, [name])?;
+            matrix::read(table, test, FORMS)?.0
+        }
+        Form::Indexed(test) => {
+            matrix::read(Table::from_reader(source, path, [])?.0, test, FORMS)?.0
+        }
+        Form::Headless => {
+            return refusal(
+                "its rows are of 0 and 1, but no header has `test` before a comma or a tab",
+            );
+        }
+        Form::List(separator) => list(source, path, separator)?,
+    };
+    if coverage.units().is_empty() { refusal("it names no covered unit") } else { Ok(coverage) }
 }
 
 fn table(source: Source, path: &Path, columns: [&str; 2]) -> Result<Coverage, ReadError> {
@@ -117,7 +92,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Coverage, ReadError> {
-        super::read(text, Box::new(Cursor::new(text.to_owned())), Path::new("coverage"))
+        super::read(text, Box::new(io::Cursor::new(text.to_owned())), Path::new("coverage"))
     }
 
     #[test]
@@ -136,6 +111,18 @@ mod tests {
             assert!(coverage.units().iter().eq(["x", "y"]), "{text}");
             let covered = ["a", "b", "c", "d"].map(|test| coverage.covered_by(test));
             assert_eq!(covered, [Some(&[0, 1][..]), Some(&[1]), Some(&[]), None], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_unit_may_be_called_like_a_column() {
+        for (text, units) in [
+            ("test,x,element\na,1,0\nb,0,1\n", ["x", "element"]),
+            ("a\tname\telement\nb\tname\n", ["name", "element"]),
+            ("a\nb\tname\tx\n", ["name", "x"]),
+            ("a f(int,name,int) x\n", ["f(int,name,int)", "x"]),
+        ] {
+            assert!(read(text).unwrap().units().iter().eq(units), "{text}");
         }
     }
 

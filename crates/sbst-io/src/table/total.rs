@@ -48,6 +48,7 @@ struct Sum {
     value: f64,
     /// How many of the numbers were not zero.
     terms: u64,
+    count: u64,
     line: u64,
 }
 
@@ -55,6 +56,9 @@ struct Labelled {
     line: u64,
     column: usize,
     label: String,
+    /// Whether no row may follow it.
+    is_last: bool,
+    /// Whether it is surely a summary.
     adds_up: bool,
 }
 
@@ -74,8 +78,9 @@ impl Totals {
         let Some(sum) = self.sums.get(column.0).filter(|sum| sum.get().line != line) else {
             return;
         };
-        let Sum { value, terms, .. } = sum.get();
-        sum.set(Sum { value: value + number, terms: terms + u64::from(number != 0.0), line });
+        let Sum { value, terms, count, .. } = sum.get();
+        let terms = terms + u64::from(number != 0.0);
+        sum.set(Sum { value: value + number, terms, count: count + 1, line });
     }
 }
 
@@ -99,7 +104,7 @@ impl Table {
     #[cold]
     fn judge(&mut self, found: Option<(usize, usize)>, line: u64) -> Result<bool, ReadError> {
         let above = self.totals.latest.take();
-        if let Some(above) = above.as_ref().filter(|row| row.adds_up) {
+        if let Some(above) = above.as_ref().filter(|row| row.is_last) {
             let problem = "is the sum of the rows above, but more rows follow; delete it if it \
                            is a total, and else move it to the top";
             return Err(self.label_error(above, problem));
@@ -118,22 +123,29 @@ impl Table {
             (false, false, false, false);
         for (at, (cell, sum)) in self.record.cells(&self.text).zip(&self.totals.sums).enumerate() {
             let readings = ['.', ','].map(|mark| number::read(cell, mark));
-            let Sum { value, terms, line } = sum.get();
+            let Sum { value, terms, count, .. } = sum.get();
             if readings == [None; 2] {
                 has_text |= at != column && cell.contains(char::is_alphabetic);
                 continue;
             }
-            let is_sum = |number: f64| (number - value).abs() <= TOLERANCE * value.abs();
-            let (is_sum, is_read) = (readings.into_iter().flatten().any(is_sum), line > 0);
+            let is_near = |target: f64| {
+                readings
+                    .into_iter()
+                    .flatten()
+                    .any(|it| (it - target).abs() <= TOLERANCE * target.abs())
+            };
             has_number = true;
-            has_sum |= is_sum && terms > 1;
-            has_other |= !is_sum && is_read;
+            has_sum |= terms > 1 && is_near(value);
+            has_other |= count > 0 && !is_near(value) && !is_near(value / count as f64);
         }
         let label = self.record.cell(&self.text, column);
         let is_sum = has_sum && !has_other;
-        let is_doubtful = is_sum || is_heading(label) && has_number && !has_text;
+        // A class `Sum` among many numbers may well match one.
+        let is_total = has_sum && label.to_lowercase().contains("total");
+        let is_doubtful = is_sum || is_total || is_heading(label) && has_number && !has_text;
         let adds_up = is_sum && !has_text && label.starts_with(|c: char| !c.is_lowercase());
-        let row = Labelled { line, column, label: label.to_owned(), adds_up };
+        let is_last = is_sum && !has_text;
+        let row = Labelled { line, column, label: label.to_owned(), is_last, adds_up };
         (!is_repeat && is_doubtful).then_some(row)
     }
 

@@ -118,11 +118,10 @@ impl Files {
         }
         let recorded = roster.tests.len();
         let elements = coverage.as_ref().map(|own| roster.group_by(own, self.listing.is_some()));
-        if let (Some(coverage), Some(test)) =
-            (&coverage, roster.mismatches.without_coverage.first())
-            && roster.mismatches.without_coverage.len() == recorded
-// Without a listing, the names of the coverage would be run as new tests.
-&& self.listing.is_none()
+        let unmatched = &roster.mismatches.without_coverage;
+        // Without a listing, the names of the coverage would be run as new tests.
+        if let (Some(coverage), None, Some(test)) = (&coverage, &self.listing, unmatched.first())
+            && unmatched.len() == recorded
         {
             let covered = some_of(coverage.tests().iter().take(2));
             return Err(Error::NoNameMatches { test: test.clone(), covered });

@@ -25,7 +25,7 @@ impl Subjects {
         let (mut table, subject) = open(path.as_ref())?;
         let others = table.columns().filter(|&(column, _)| column != subject);
         let mut columns: Vec<_> =
-            others.map(|(column, name)| (name.to_owned(), Numbers::new(column))).collect();
+            others.map(|(column, name)| (name.to_owned(), Numbers::new(column, true))).collect();
         let mut names = Names::default();
         while let Some(row) = table.next_row()? {
             let (name, count) = (row.text(subject)?, names.len());
@@ -108,7 +108,9 @@ impl RunsLayout {
             return Err(Error::file(path.as_ref(), NO_RUN));
         }
         if let Some(factor) = repetitions.factors().next() {
-            let problem = format!("{factor}; name it as a parameter, or read only the rows of one");
+            let problem = format!(
+                "{factor}; name it as a parameter, read only the rows of one, or if they are repetitions, delete it"
+            );
             return Err(Error::file(path.as_ref(), problem));
         }
         let parameter = |((name, default), mut values): (&(String, Value), Vec<Value>)| {

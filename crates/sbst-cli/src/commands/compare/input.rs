@@ -76,7 +76,7 @@ impl Input {
         if let Some(factor) = repetitions.factors().next() {
             bail!(
                 "{}: {factor}; keep the rows of one, add the column to --subject, or if they are \
-                 repetitions, call it `run`",
+                 repetitions, delete it",
                 self.file.display()
             );
         }
