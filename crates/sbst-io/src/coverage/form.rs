@@ -10,6 +10,7 @@ use crate::{Column, Table};
 /// Enough to hold any title, and the header of pairs.
 const HEAD_BYTES: usize = 16 << 10;
 const HEAD_LINES: usize = 200;
+const LONGEST_NAME: usize = 32;
 const UNITS: [&str; 2] = ["unit", "element"];
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
@@ -34,7 +35,8 @@ impl Form {
         // In a list, `name` is a likely unit, so it counts only as the first column.
         let tests = first.into_iter().chain(["benchmark", "test"]);
         let mut pairs = tests.flat_map(|test| UNITS.map(|unit| [test, unit]));
-        let pairs = pairs.find(|&columns| peek(head, columns).is_some());
+        let words = head.to_lowercase();
+        let pairs = pairs.find(|&it| words.contains(it[1]) && peek(head, it).is_some());
         let separator =
             if filled_lines(start).any(|line| line.contains('\t')) { '\t' } else { ' ' };
         match (first, pairs) {
@@ -57,8 +59,9 @@ fn peek<const N: usize>(text: &str, columns: [&str; N]) -> Option<(Table, [Colum
 
 /// Finding a header among the long lines of a list is slow, so their starts are looked at first.
 fn first_cells(start: &str) -> impl Iterator<Item = &str> {
-    let lines = start.split(['\n', '\r']).filter(|line| !line.is_empty()).take(HEAD_LINES);
-    lines.filter_map(|line| Some(line.split_once(SEPARATORS)?.0.trim_matches(['"', ' '])))
+    let lines = start.lines().flat_map(|line| line.split('\r')).take(HEAD_LINES);
+    let starts = lines.map(|line| &line[..line.floor_char_boundary(LONGEST_NAME)]);
+    starts.filter_map(|line| Some(line.split_once(SEPARATORS)?.0.trim_matches(['"', ' '])))
 }
 
 fn is_first_column(start: &str, name: &str) -> bool {

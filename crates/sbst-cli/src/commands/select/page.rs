@@ -55,11 +55,11 @@ fn plot(page: &mut Report, front: &Front, selection: Option<&Selection>) {
         });
         let records: Vec<_> = records.collect();
         let others: Vec<_> = points.filter(|point| !records.contains(point)).collect();
-        let mut plot = Plot::new(name, "cost (% of the whole suite)", "% of the whole suite")
-            .steps("the most for the cost", records);
+        let mut plot = Plot::new(name, "cost (% of the whole suite)", "% of the whole suite");
         if !others.is_empty() {
             plot = plot.points("other trade-offs", others);
         }
+        plot = plot.steps("the most for the cost", records);
         if let Some(own) = selection {
             let own = place(axis, own.cost, [own.elements.kept, own.faults.kept]);
             plot = plot.highlight("this selection", [own]);
