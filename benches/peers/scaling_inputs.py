@@ -334,24 +334,27 @@ def java(rng: Random, size: int, shape: str = "") -> dict[str, str]:
     return {f"p/{file}.java": f"package p;\n{text}\n" for file, text in classes.items()}
 
 
-def main_class(value: int) -> str:
+def main_class(value: object) -> str:
     check = f"if ({value} < 0) throw new AssertionError();"
     return f"package p; public class Main {{ public static void main(String[] a) {{ {check} }} }}"
 
 
 @generated(".stream")
 def commits(rng: Random, count: int, classes: int) -> str:
-    """For `git fast-import`: each commit changes `p.Main`, which fails from one of them on."""
+    """For `git fast-import`: each commit changes a number, and `p.Main` fails from one of them on."""
     culprit = rng.randrange(1, count)
 
-    def file(name: str, text: str) -> str:
-        return f"M 644 inline src/p/{name}.java\ndata {len(text)}\n{text}"
+    def file(root: str, name: str, text: str) -> str:
+        return f"M 644 inline src/{root}/java/p/{name}.java\ndata {len(text)}\n{text}"
 
     def commit(number: int) -> str:
-        others = range(classes if number == 0 else 0)
-        files = [file(f"C{i}", f"package p; class C{i} {{ }}") for i in others]
+        def holding(name: str) -> str:
+            text = f"package p; class {name} {{ static int n = {culprit - 1 - number}; }}"
+            return file("main", name, text)
+
         head = f"commit refs/heads/main\ncommitter - <-> {number} +0000\ndata 0"
-        return lines([head, file("Main", main_class(culprit - 1 - number)), *files])
+        test = file("test", "Main", main_class("C0.n"))
+        return lines([head, test, *(holding(f"C{i}") for i in range(1 if number else classes))])
 
     return lines(map(commit, range(count)))
 
