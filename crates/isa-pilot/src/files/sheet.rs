@@ -22,6 +22,7 @@ pub(super) struct Sheet {
     table: Table,
     name: Column,
     source: Option<Column>,
+    is_pooled: bool,
 }
 
 /// A column to read, and its name without any prefix.
@@ -53,7 +54,12 @@ impl Sheet {
     pub fn open(path: &Path) -> Result<Self> {
         let (table, name) = Table::open_by_any(path, NAMES[0], &NAMES[1..])?;
         let source = table.column(SOURCES[0])?.or(table.column(SOURCES[1])?);
-        Ok(Self { path: path.to_owned(), name, source, table })
+        Ok(Self { path: path.to_owned(), name, source, table, is_pooled: false })
+    }
+
+    /// Says that rows of one name and label will be averaged, so that [`Rows::factor`] is looked for.
+    pub fn pooled(self) -> Self {
+        Self { is_pooled: true, ..self }
     }
 
     pub fn column(&self, name: &str) -> Result<Option<Column>> {
@@ -119,7 +125,7 @@ impl Sheet {
         let (mut names, mut sources, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         let certain = wanted.iter().filter(|it| !it.may_be_text).map(|it| it.column);
         let used = certain.chain([self.name]).chain(label).collect_vec();
-        let mut repetitions = Repetitions::new(&self.table, &used);
+        let mut repetitions = self.is_pooled.then(|| Repetitions::new(&self.table, &used));
         while let Some(row) = self.table.next_row()? {
             if names.len() * wanted.len() > MOST_CELLS {
                 return Err(Error::file(&self.path, "it has more than the limit of 2^30 numbers"));
@@ -128,7 +134,9 @@ impl Sheet {
             sources.extend(self.source.map(|source| row.get(source).to_owned()));
             labels.extend(label.map(|label| row.text(label)).transpose()?.map(str::to_owned));
             cells.iter_mut().for_each(|cells| cells.add(row));
-            repetitions.add(row, [row.get(self.name), label.map_or("", |label| row.get(label))]);
+            if let Some(repetitions) = &mut repetitions {
+                repetitions.add(row, label.into_iter().chain([self.name]).map(|it| row.get(it)));
+            }
         }
 
         let mut read = wanted.into_iter().zip(cells);
@@ -151,7 +159,8 @@ impl Sheet {
         };
         let groups: Vec<Columns> = groups.iter().map(columns).try_collect()?;
         let is_read = |name: &String| groups.iter().any(|group| group.names().contains(name));
-        let factor = repetitions.factors().find(|factor| !is_read(&factor.name));
+        let factor =
+            repetitions.iter().flat_map(Repetitions::factors).find(|factor| !is_read(&factor.name));
         Ok(Rows { names, sources: self.source.map(|_| sources), labels, groups, skipped, factor })
     }
 }

@@ -132,7 +132,7 @@ struct Results {
 
 impl Results {
     fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::open(path)?;
+        let sheet = Sheet::open(path)?.pooled();
         let long = sheet.column("technique")?.zip(sheet.column("value")?);
         let wanted = match long {
             Some((_, column)) => {
