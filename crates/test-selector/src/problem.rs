@@ -32,11 +32,9 @@ impl Suite {
     pub fn to_qubo(&self) -> Result<Penalized> {
         let mut rules = Constraints::new();
         for Incidence { names, sets } in [&self.elements, &self.faults] {
-            let mut holders = vec![Vec::new(); names.len()];
-            for (test, things) in sets.iter().enumerate() {
-                things.iter().for_each(|&thing| holders[thing as usize].push(test));
+            for (name, tests) in names.iter().zip(sets.transposed(names.len()).iter()) {
+                rules.at_least_one(name, tests.iter().map(|&test| test as usize));
             }
-            names.iter().zip(holders).for_each(|(name, tests)| _ = rules.at_least_one(name, tests));
         }
         self.required().for_each(|test| _ = rules.at_least_one(&self.tests()[test].name, [test]));
         let costs = self.tests().iter().enumerate().map(|(at, test)| (at, at, test.cost));

@@ -1,10 +1,9 @@
 //! Scoring strategies on a history, each version ordered from the versions before it alone.
 
 use std::borrow::Borrow;
-use std::time::Instant;
 
 use rayon::prelude::*;
-use sbst_traits::{Observer, Progress, StopReason, require_within};
+use sbst_traits::{Deadline, Observer, Progress, StopReason, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::past::Past;
@@ -112,7 +111,7 @@ impl<'a> WalkForward<'a> {
             1..=MAX_REPETITIONS,
         )?;
         let changes = self.settings.change_kind(self.history)?;
-        let stopper = Stopper { walk: self, start: Instant::now() };
+        let stopper = Stopper(Deadline::new(self.observer, self.settings.time));
         let mut past = Past::new(self.history, changes);
         let mut tallies = vec![Tally::EMPTY; self.strategies.len()];
         let (mut random, mut oracle) = (Tally::EMPTY, Tally::EMPTY);
@@ -131,7 +130,7 @@ impl<'a> WalkForward<'a> {
             let Some(actual) = Actual::new(&suite, &mut past) else { continue };
             let trials = self.try_strategies(&suite, &actual, index, &stopper)?;
             // A search that was cut short would make its strategy look worse than it is.
-            stop = stopper.reason();
+            stop = stopper.0.reason();
             if stop.is_some() {
                 break;
             }
@@ -185,21 +184,10 @@ impl<'a> WalkForward<'a> {
 }
 
 /// Passes the walk's time limit and cancellation on to its searches, but not their progress back.
-struct Stopper<'a> {
-    walk: &'a WalkForward<'a>,
-    start: Instant,
-}
-
-impl Stopper<'_> {
-    fn reason(&self) -> Option<StopReason> {
-        let is_late = self.walk.settings.time.is_some_and(|limit| self.start.elapsed() >= limit);
-        let cancelled = self.walk.observer.cancelled().then_some(StopReason::Cancelled);
-        cancelled.or(is_late.then_some(StopReason::Time))
-    }
-}
+struct Stopper<'a>(Deadline<'a>);
 
 impl Observer for Stopper<'_> {
     fn cancelled(&self) -> bool {
-        self.reason().is_some()
+        self.0.cancelled()
     }
 }

@@ -1,9 +1,10 @@
 //! Coverage that is no report: a table of pairs, a matrix, or a list with a line for each test.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::form::Form;
+use super::reports::invalid;
 use super::{Coverage, CoverageBuilder, matrix};
 use crate::text::{NOT_UTF8, Source, filled_lines};
 use crate::{ReadError, Table};
@@ -16,10 +17,7 @@ const FORMS: &str = "give a table with the columns `test` (or `benchmark`) and `
 
 /// `start` is the first part of `source`.
 pub(super) fn read(start: &str, source: Source, path: &Path) -> Result<Coverage, ReadError> {
-    let refusal = |problem: &str| {
-        let cause = io::Error::new(ErrorKind::InvalidData, format!("{problem}; {FORMS}"));
-        Err(ReadError::io(path, cause))
-    };
+    let refusal = |problem: &str| Err(invalid(path, &format!("{problem}; {FORMS}")));
     let coverage = match Form::of(start) {
         Form::Pairs(columns) => table(source, path, columns)?,
         Form::Matrix(name) => {
@@ -92,7 +90,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Coverage, ReadError> {
-        super::read(text, Box::new(io::Cursor::new(text.to_owned())), Path::new("coverage"))
+        super::read(text, Box::new(std::io::Cursor::new(text.to_owned())), Path::new("coverage"))
     }
 
     #[test]

@@ -89,7 +89,7 @@ fn test_name(file: &Path) -> Option<String> {
     Some(folder.map_or(stem, |(folder, _)| folder).to_owned())
 }
 
-fn invalid(path: &Path, problem: &str) -> ReadError {
+pub(super) fn invalid(path: &Path, problem: &str) -> ReadError {
     ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem))
 }
 

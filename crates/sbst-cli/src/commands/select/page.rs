@@ -48,13 +48,11 @@ fn plot(page: &mut Report, front: &Front, selection: Option<&Selection>) {
             continue;
         }
         let mut most = f64::NEG_INFINITY;
-        let records = points.clone().filter(|&(_, gain)| {
+        let (records, others): (Vec<_>, Vec<_>) = points.partition(|&(_, gain)| {
             let is_record = gain > most;
             most = most.max(gain);
             is_record
         });
-        let records: Vec<_> = records.collect();
-        let others: Vec<_> = points.filter(|point| !records.contains(point)).collect();
         let mut plot = Plot::new(name, "cost (% of the whole suite)", "% of the whole suite");
         if !others.is_empty() {
             plot = plot.points("other trade-offs", others);
