@@ -27,6 +27,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    output::show_warnings();
     match Cli::try_parse().map(|cli| cli.command.run(cli.output)) {
         Ok(Ok(Finding::Done)) => ExitCode::SUCCESS,
         Ok(Ok(Finding::Negative)) => ExitCode::from(1),

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, presets};
@@ -48,6 +49,39 @@ fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<(
 pub fn note(message: impl Display) {
     // There is nowhere left to report a failure.
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+/// From now on, prints what the libraries log about the input as notes.
+pub fn show_warnings() {
+    static WARNINGS: Warnings = Warnings { shown: Mutex::new(Vec::new()) };
+    if log::set_logger(&WARNINGS).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
+}
+
+struct Warnings {
+    /// A file that is read twice must not be remarked on twice.
+    shown: Mutex<Vec<String>>,
+}
+
+impl log::Log for Warnings {
+    fn enabled(&self, source: &log::Metadata<'_>) -> bool {
+        const OURS: [&str; 5] = ["sbst_", "bench_", "test_selector", "tuning_gain", "isa_pilot"];
+        OURS.iter().any(|name| source.target().starts_with(name))
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        let message = record.args().to_string();
+        if self.enabled(record.metadata())
+            && let Ok(mut shown) = self.shown.lock()
+            && !shown.contains(&message)
+        {
+            note(format_args!("note: {message}"));
+            shown.push(message);
+        }
+    }
+
+    fn flush(&self) {}
 }
 
 /// Lays out rows under a header. Columns of numbers are aligned to the right.

@@ -1,6 +1,9 @@
 use std::fmt::{Display, Write};
 use std::path::Path;
 
+use csv::{QuoteStyle, ReaderBuilder, StringRecord, WriterBuilder};
+
+use crate::atomic::has_extension;
 use crate::{WriteError, write_atomically};
 
 /// A table to be written as CSV.
@@ -17,6 +20,7 @@ use crate::{WriteError, write_atomically};
 pub struct Csv {
     text: String,
     cell: String,
+    record: StringRecord,
 }
 
 impl Csv {
@@ -29,14 +33,17 @@ impl Csv {
 
     /// Adds a row.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Display>) -> &mut Self {
-        for (at, cell) in cells.into_iter().enumerate() {
+        self.record.clear();
+        for cell in cells {
             self.cell.clear();
             // Writing to a string cannot fail.
             let _ = write!(self.cell, "{cell}");
-            self.text.extend((at > 0).then_some(','));
-            push_guarded(&mut self.text, &self.cell);
+            if is_formula(&self.cell) {
+                self.cell.insert(0, '\'');
+            }
+            self.record.push_field(&self.cell);
         }
-        self.text.push('\n');
+        self.text += &line(&self.record, b',');
         self
     }
 
@@ -45,21 +52,48 @@ impl Csv {
         &self.text
     }
 
-    /// Writes the table with [`write_atomically`].
+    /// Writes the table with [`write_atomically`]. Under a name that ends in `.tsv`, it has tabs in
+    /// place of commas.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), WriteError> {
-        write_atomically(path, self.text.as_bytes())
+        let path = path.as_ref();
+        let unpacked = if has_extension(path, &["gz"]) { &path.with_extension("") } else { path };
+        if !has_extension(unpacked, &["tsv"]) {
+            return write_atomically(path, self.text.as_bytes());
+        }
+        let mut builder = ReaderBuilder::new();
+        let reader = builder.has_headers(false).flexible(true).from_reader(self.text.as_bytes());
+        let text: String = reader.into_records().flatten().map(|row| line(&row, b'\t')).collect();
+        write_atomically(path, text.as_bytes())
     }
 
     /// One cell as [`Csv::row`] would write it, for text that many rows repeat.
     pub fn cell(text: &str) -> String {
-        let mut cell = String::new();
-        push_guarded(&mut cell, text);
-        cell
+        if is_formula(text) { quoted(&format!("'{text}")) } else { quoted(text) }
     }
 }
 
-fn push_guarded(text: &mut String, cell: &str) {
-    if is_formula(cell) { push_cell(text, &format!("'{cell}")) } else { push_cell(text, cell) }
+fn line(record: &StringRecord, separator: u8) -> String {
+    // A spreadsheet may split at any separator that is not in quotes, whichever the file has.
+    let is_other_separator = |byte: u8| byte != separator && b",;\t".contains(&byte);
+    let has_other = record.as_slice().bytes().any(is_other_separator);
+    let mut writer = WriterBuilder::new()
+        .delimiter(separator)
+        .quote_style(if has_other { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary })
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
+    // Writing text to memory cannot fail.
+    let _ = writer.write_record(record);
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+}
+
+/// The cell, in quotes if it needs them between any of the separators.
+pub(crate) fn quoted(cell: &str) -> String {
+    if !cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+        return cell.to_owned();
+    }
+    let mut text = line(&StringRecord::from(vec![cell]), b',');
+    text.pop();
+    text
 }
 
 /// A cell that was read back, without the apostrophe that guarded it.
@@ -67,15 +101,6 @@ fn push_guarded(text: &mut String, cell: &str) {
 #[inline]
 pub(crate) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
-}
-
-/// Adds a cell, in quotes if it holds any separator.
-pub(crate) fn push_cell(text: &mut String, cell: &str) {
-    if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
-        text.extend(["\"", &cell.replace('"', "\"\""), "\""]);
-    } else {
-        text.push_str(cell);
-    }
 }
 
 fn is_formula(cell: &str) -> bool {

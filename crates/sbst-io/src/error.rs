@@ -45,6 +45,11 @@ impl ReadError {
         Self::Io { path: path.to_owned(), cause }
     }
 
+    /// An error about the content of the whole file.
+    pub fn invalid(path: &Path, problem: impl Into<String>) -> Self {
+        Self::io(path, io::Error::new(io::ErrorKind::InvalidData, problem.into()))
+    }
+
     /// An error about one line, counted from 1.
     pub fn line(path: &Path, line: u64, problem: impl Into<String>) -> Self {
         Self::Line { path: path.to_owned(), line, problem: problem.into() }

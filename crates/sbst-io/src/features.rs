@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::table::{HEAD_BYTES, Header, any_number};
+use crate::text::read_up_to;
 use crate::{Column, ReadError, Row, Table};
 
 impl Table {
@@ -12,22 +14,33 @@ impl Table {
         first: &str,
         others: &[&str],
     ) -> Result<(Self, Column), ReadError> {
-        let open = |name| Self::open(&path, [name]).map(|(table, [column])| (table, column));
-        let by_index = || {
-            let open = || Self::open(&path, []).ok().map(|(table, [])| table);
-            let index = open()?.index_of_names()?;
-            Some((open()?, index))
-        };
-        open(first).or_else(|error| {
-            others.iter().find_map(|name| open(name).ok()).or_else(by_index).ok_or(error)
-        })
+        Self::from_text_by_any(read_up_to(path.as_ref(), Self::MAX_BYTES)?, path, first, others)
     }
 
-    /// The first column, if it has no name and its first row is text. Row numbers name nothing.
-    pub(crate) fn index_of_names(mut self) -> Option<Column> {
-        let index = self.unnamed_first_column()?;
-        self.next_row().ok()??.optional_number(index).is_err().then_some(index)
+    /// As [`Table::open_by_any`], from text. Errors call it `path`.
+    pub fn from_text_by_any(
+        text: String,
+        path: impl AsRef<Path>,
+        first: &str,
+        others: &[&str],
+    ) -> Result<(Self, Column), ReadError> {
+        let (path, rows) = (path.as_ref(), Header::candidates(&text, HEAD_BYTES));
+        let is_there = |name: &&str| rows.iter().any(|row| row.position(name).is_some());
+        let name = [first].into_iter().chain(others.iter().copied()).find(is_there);
+        if name.is_none() && has_index_of_names(&rows) {
+            return Ok((Self::new(text, path, &rows, &[])?, Column(0)));
+        }
+        let name = name.unwrap_or(first);
+        let table = Self::new(text, path, &rows, &[name])?;
+        table.require(name).map(|column| (table, column))
     }
+}
+
+/// Whether the first column has no name, and its first row is text. Row numbers name nothing.
+pub(crate) fn has_index_of_names(rows: &[Header]) -> bool {
+    let first = Header::best(rows, &[]).filter(|header| header.has_index());
+    let name = first.and_then(|header| header.below(rows)).map(|row| &row.names[0]);
+    name.is_some_and(|name| !name.is_empty() && any_number(name).is_none())
 }
 
 /// Collects a column that may turn out to hold numbers or text.

@@ -1,6 +1,5 @@
 //! JUnit XML, as Maven Surefire, Gradle, pytest and cargo-nextest write it.
 
-use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use chrono::{DateTime, NaiveDateTime};
@@ -10,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::error::excerpt;
+use crate::table::is_missing;
 use crate::text::line_breaks;
 use crate::{ReadError, read_text};
 
@@ -37,8 +37,11 @@ pub struct TestCase {
     /// As its runner names it: pytest's `tests/test_a.py::Class::test`, nextest's
     /// `binary module::test`, or else `pkg.Class#method`.
     pub name: String,
-    /// How long it took.
+    /// How long it took, or 0 if that is not known.
     pub seconds: f64,
+    /// Whether the report gives no time for it, or a negative one.
+    #[serde(default)]
+    pub lacks_time: bool,
     /// How it ended.
     pub outcome: Outcome,
 }
@@ -47,7 +50,7 @@ pub struct TestCase {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// It did not run.
+    /// It did not run, or was expected to fail.
     Skipped,
     /// It passed, perhaps at a second try.
     Passed,
@@ -67,8 +70,7 @@ impl JunitReport {
             }
         }
         if reports.is_empty() {
-            let problem = io::Error::new(ErrorKind::InvalidData, "it holds no JUnit XML report");
-            return Err(ReadError::io(path, problem));
+            return Err(ReadError::invalid(path, "it holds no JUnit XML report"));
         }
         Ok(reports)
     }
@@ -103,8 +105,8 @@ struct Parser {
     runner: Runner,
     is_begun: bool,
     depth: usize,
-    /// The open test case, and whether it has a time.
-    case: Option<(TestCase, bool)>,
+    /// The test case that is open.
+    case: Option<TestCase>,
     /// The cases with a time like `1,234`, which is read as 1.234 unless another has a point.
     doubtful: Vec<usize>,
     has_point: bool,
@@ -120,15 +122,19 @@ impl Parser {
                     return Ok(None);
                 }
                 Event::Start(tag) => self.open(&tag)?,
-                Event::Empty(tag) => self.open(&tag).and_then(|()| self.close(tag.name().0))?,
-                Event::End(tag) => self.close(tag.name().0)?,
+                Event::Empty(tag) => self.open(&tag).map(|()| self.close(tag.name().0))?,
+                Event::End(tag) => self.close(tag.name().0),
                 Event::Eof if self.depth == 0 && self.is_begun => break,
                 Event::Eof => return Err("the report ends early; was it cut short?".into()),
                 _ => {}
             }
         }
-        for index in self.doubtful.into_iter().filter(|_| self.has_point) {
-            self.report.cases[index].seconds = (self.report.cases[index].seconds * 1e3).round();
+        for index in self.doubtful {
+            if let Some(case) = self.report.cases.get_mut(index)
+                && self.has_point
+            {
+                case.seconds = (case.seconds * 1e3).round();
+            }
         }
         Ok(Some(self.report))
     }
@@ -147,17 +153,9 @@ impl Parser {
                 let started = attribute(tag, "timestamp")?.and_then(|text| milliseconds(&text));
                 self.report.started = self.report.started.or(started);
             }
-            ("testcase", _) => {
-                let name = attribute(tag, "name")?.ok_or("a <testcase> has no `name`")?;
-                let class = attribute(tag, "classname")?.unwrap_or_default();
-                let time = attribute(tag, "time")?.filter(|time| !time.is_empty());
-                let seconds = time.as_deref().map_or(Ok(0.0), |time| self.seconds(time))?;
-                let name = self.runner.name(&class, &name);
-                self.case =
-                    Some((TestCase { name, seconds, outcome: Outcome::Passed }, time.is_some()));
-            }
-            ("failure" | "error", Some((case, _))) => case.outcome = Outcome::Failed,
-            ("skipped", Some((case, _))) if case.outcome == Outcome::Passed => {
+            ("testcase", _) => self.case = Some(self.test_case(tag)?),
+            ("failure" | "error", Some(case)) => case.outcome = Outcome::Failed,
+            ("skipped", Some(case)) if case.outcome == Outcome::Passed => {
                 case.outcome = Outcome::Skipped;
             }
             _ => {}
@@ -165,28 +163,54 @@ impl Parser {
         Ok(())
     }
 
-    fn close(&mut self, tag: &str) -> Result<(), String> {
-        self.depth = self.depth.saturating_sub(1);
-        match self.case.take_if(|_| tag == "testcase") {
-            Some((case, false)) if case.outcome == Outcome::Passed => {
-                return Err(format!("the test {} has no `time`", excerpt(&case.name)));
+    fn test_case(&mut self, tag: &BytesStart<'_>) -> Result<TestCase, String> {
+        let name = attribute(tag, "name")?.ok_or("a <testcase> has no `name`")?;
+        let class = attribute(tag, "classname")?.unwrap_or_default();
+        let seconds = self.seconds(&attribute(tag, "time")?.unwrap_or_default())?;
+        // GoogleTest, CTest and others say here what the rest says in an element.
+        let mut outcome = Outcome::Passed;
+        for word in [attribute(tag, "status")?, attribute(tag, "result")?].into_iter().flatten() {
+            match &*word.to_lowercase() {
+                "notrun" | "disabled" | "skipped" | "suppressed" | "ignored" | "pending" => {
+                    outcome = Outcome::Skipped;
+                }
+                "fail" | "failed" | "error" | "errored" | "timedout" => outcome = Outcome::Failed,
+                _ => {}
             }
-            Some((case, _)) => self.report.cases.push(case),
-            None => {}
         }
-        Ok(())
+        Ok(TestCase {
+            name: self.runner.name(&class, &name),
+            seconds: seconds.unwrap_or(0.0),
+            lacks_time: seconds.is_none(),
+            outcome,
+        })
+    }
+
+    fn close(&mut self, tag: &str) {
+        self.depth = self.depth.saturating_sub(1);
+        // nextest reports its setup scripts as tests, but no filter may name one.
+        if let Some(case) = self.case.take_if(|_| tag == "testcase")
+            && !case.name.starts_with("@setup-script:")
+        {
+            self.report.cases.push(case);
+        }
     }
 
     /// Surefire groups thousands with commas, and some runners write the locale's decimal comma.
-    fn seconds(&mut self, time: &str) -> Result<f64, String> {
-        let has_point = time.contains('.');
+    fn seconds(&mut self, time: &str) -> Result<Option<f64>, String> {
+        let (time, has_point) = (time.trim(), time.contains('.'));
+        if is_missing(time) || time == "undefined" {
+            return Ok(None);
+        }
         self.has_point |= has_point;
-        if time.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3) {
+        let is_grouped = |(whole, rest): (&str, &str)| whole != "0" && rest.len() == 3;
+        if time.split_once(',').is_some_and(is_grouped) {
             self.doubtful.push(self.report.cases.len());
         }
-        let number = time.trim().replace(',', if has_point { "" } else { "." }).parse().ok();
-        let seconds = number.filter(|seconds| (0.0..f64::INFINITY).contains(seconds));
-        seconds.ok_or_else(|| format!("the time {} is not 0 or more seconds", excerpt(time)))
+        match time.trim_end_matches('s').replace(',', if has_point { "" } else { "." }).parse() {
+            Ok(seconds) => Ok((0.0..f64::INFINITY).contains(&seconds).then_some(seconds)),
+            Err(_) => Err(format!("the time {} is not a number of seconds", excerpt(time))),
+        }
     }
 }
 
@@ -197,6 +221,8 @@ impl Runner {
             Self::Pytest if class.is_empty() => pytest_parent(name),
             Self::Pytest => format!("{}::{name}", pytest_parent(class)),
             _ if class.is_empty() || name.is_empty() => format!("{class}{name}"),
+            // JUnit reports a class that cannot start as a method, which no filter would find.
+            Self::Java if matches!(name, "initializationError" | "executionError") => class.into(),
             Self::Nextest => format!("{class} {name}"),
             Self::Java => format!("{class}#{name}"),
         }

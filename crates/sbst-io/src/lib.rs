@@ -5,8 +5,6 @@ mod atomic;
 mod coverage;
 mod csv;
 #[cfg(feature = "read")]
-mod decode;
-#[cfg(feature = "read")]
 mod error;
 #[cfg(feature = "read")]
 mod features;
@@ -41,7 +39,7 @@ pub use junit::{JunitReport, Outcome, TestCase};
 #[cfg(feature = "read")]
 pub use model_file::Format;
 #[cfg(feature = "read")]
-pub use names::Names;
+pub use names::{Names, normal_form};
 #[cfg(feature = "read")]
 pub use repetitions::{Factor, Repetitions};
 #[cfg(feature = "read")]

@@ -1,4 +1,3 @@
-use std::io;
 use std::path::Path;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -43,7 +42,8 @@ impl Format<'_> {
     /// The model that [`save`](Self::save) wrote.
     pub fn load<Model: DeserializeOwned>(self, path: impl AsRef<Path>) -> Result<Model, ReadError> {
         let (text, path) = (read_text(&path)?, path.as_ref());
-        let not_whole = |error| invalid(path, format!("it is not a whole {} ({error})", self.name));
+        let not_whole =
+            |error| ReadError::invalid(path, format!("it is not a whole {} ({error})", self.name));
         let head: Stored<IgnoredAny> = serde_json::from_str(&text).map_err(not_whole)?;
         self.check(path, Format { name: &head.format, version: head.version })?;
         Ok(serde_json::from_str::<Stored<Model>>(&text).map_err(not_whole)?.model)
@@ -59,10 +59,6 @@ impl Format<'_> {
         } else {
             return Ok(());
         };
-        Err(invalid(path, problem))
+        Err(ReadError::invalid(path, problem))
     }
-}
-
-fn invalid(path: &Path, problem: String) -> ReadError {
-    ReadError::io(path, io::Error::new(io::ErrorKind::InvalidData, problem))
 }

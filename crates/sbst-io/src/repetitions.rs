@@ -3,17 +3,28 @@
 use std::fmt;
 
 use crate::error::excerpt;
+use crate::table::{any_number, is_missing};
 use crate::{Column, Names, Row, Table};
 
+/// Words for what a run gives, or for what people remark on it. `time`, `size` and `evaluations`
+/// are not among them, since they name a budget as often.
+const OUTCOMES: &str = "accuracy comment comments cov coverage covered cpu crashed duration elapsed \
+                        error exit failed failure failures fitness killed memory note notes outcome \
+                        passed remark remarks result runtime score solved status success verdict";
+/// Words that make a setting of an outcome or a counter, as in `max_iteration`.
+const SETTINGS: &str = "budget criterion kind limit max maximum metric min minimum mode n name num \
+                        per target threshold type";
+/// Words that may follow a counter's name. Alone, they may name a subject as well as a row.
+const NUMBERINGS: &str = "id idx index no nr number row unnamed";
+/// Nobody sets a fraction to more values than this.
 const MOST_LEVELS: usize = 64;
-/// A design gives this share of the groups each level equally often. An outcome seldom does.
-const BALANCED: f64 = 0.8;
-/// So many numbers, each once in a group, are seeds and no settings.
+/// So many whole numbers, most of them in one row alone, were measured and not set.
 const MANY_NUMBERS: usize = 8;
 
 /// Watches the columns that a reader ignores, while it pools the rows of each group as repetitions.
 ///
-/// Pooling is wrong if a column such as `metric` or `budget` splits every group in the same way.
+/// Such a column may vary within a group only if it is a seed or an outcome. Any other, such as
+/// `metric`, `budget` or `day`, may mean that the rows measure different things.
 #[derive(Debug)]
 pub struct Repetitions {
     watched: Vec<Watched>,
@@ -26,11 +37,17 @@ struct Watched {
     column: Column,
     name: String,
     levels: Names,
-    /// For each group, the rows of each level.
-    counts: Vec<Vec<u32>>,
+    /// For each level, its rows.
+    counts: Vec<u64>,
+    /// For each group, the level of its first row.
+    firsts: Vec<Option<usize>>,
+    /// Two levels that one group has.
+    clash: Option<[usize; 2]>,
+    has_text: bool,
+    has_fraction: bool,
 }
 
-/// A column that splits every group. It prints as the start of a message.
+/// A column that varies among repetitions. It prints as the start of a message.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Factor {
     /// The column's name.
@@ -54,26 +71,33 @@ impl Repetitions {
         "fold",
     ];
 
-    /// Watches all columns of `table` but the `used` ones and the counters.
+    /// Watches all columns of `table` but the `used` ones, among which are those to pool over, and
+    /// those whose name shows a seed or an outcome.
     pub fn new(table: &Table, used: &[Column]) -> Self {
-        let is_counter = |name: &str| {
-            let name = name.to_lowercase();
-            let mut words = name.rsplit(|c: char| !c.is_alphabetic());
-            let last = words.find(|word| !["", "id", "no", "index", "number"].contains(word));
-            last.is_some_and(|word| Self::COUNTERS.contains(&word))
-        };
-        let others = table.columns().filter(|it| !used.contains(&it.0) && !is_counter(it.1));
+        let is_open = |&(column, name): &(Column, &str)| !used.contains(&column) && !may_vary(name);
+        let open: Vec<_> = table.all_columns().filter(is_open).map(|(column, _)| column).collect();
+        Self::watching(table, &open)
+    }
+
+    /// Watches only these columns.
+    pub fn watching(table: &Table, columns: &[Column]) -> Self {
         let watch = |(column, name): (Column, &str)| Watched {
             column,
             name: name.to_owned(),
             levels: Names::default(),
             counts: Vec::new(),
+            firsts: Vec::new(),
+            clash: None,
+            has_text: false,
+            has_fraction: false,
         };
-        let watched = others.map(watch).collect();
+        let watched = table.all_columns().filter(|(column, _)| columns.contains(column));
+        let watched = watched.map(watch).collect();
         Self { watched, groups: Names::default(), key: String::new() }
     }
 
     /// Takes a row, which is pooled with those that have the same `group`.
+    #[inline]
     pub fn add<'a>(&mut self, row: Row<'_>, group: impl IntoIterator<Item = &'a str>) {
         if self.watched.is_empty() {
             return;
@@ -82,52 +106,96 @@ impl Repetitions {
         self.key.extend(group.into_iter().flat_map(|part| [part, "\0"]));
         let group = self.groups.intern(&self.key);
         self.watched.retain_mut(|watched| {
-            let level = watched.levels.intern(row.get(watched.column));
-            watched.counts.resize_with(self.groups.len(), Vec::new);
-            let counts = &mut watched.counts[group];
-            counts.resize(counts.len().max(level + 1), 0);
-            counts[level] += 1;
-            level < MOST_LEVELS
+            watched.add(row.get(watched.column), group);
+            !watched.has_many_fractions()
         });
     }
 
-    /// The columns that split the groups so far.
+    /// The columns that make pooling ambiguous, as far as the rows so far show.
     pub fn factors(&self) -> impl Iterator<Item = Factor> {
-        self.watched.iter().filter(|it| it.is_factor()).map(|Watched { name, levels, .. }| Factor {
-            name: name.clone(),
-            levels: [0, 1].map(|level| levels[level].to_owned()),
-        })
+        self.watched.iter().filter_map(Watched::factor)
     }
 }
 
 impl Watched {
-    fn is_factor(&self) -> bool {
-        let Self { levels, counts, .. } = self;
-        let is_even =
-            |own: &&Vec<u32>| own.len() == levels.len() && own.iter().all(|&it| it == own[0]);
-        let is_balanced =
-            counts.iter().filter(is_even).count() as f64 >= BALANCED * counts.len() as f64;
-        // In one group, any column has each of its values.
-        counts.len() > 1 && levels.len() > 1 && is_balanced && !self.numbers_the_rows()
+    fn add(&mut self, cell: &str, group: usize) {
+        // A remark beside the table is in a column without a name.
+        if cell.is_empty() && self.name.is_empty() {
+            return;
+        }
+        let level = self.levels.intern(cell);
+        if level == self.counts.len() {
+            self.counts.push(0);
+            match any_number(cell) {
+                Some(number) => self.has_fraction |= number.fract() != 0.0,
+                None => self.has_text |= !is_missing(cell) && !cell.eq_ignore_ascii_case("nan"),
+            }
+        }
+        self.counts[level] += 1;
+        self.firsts.resize(self.firsts.len().max(group + 1), None);
+        let first = *self.firsts[group].get_or_insert(level);
+        if first != level {
+            self.clash.get_or_insert([first, level]);
+        }
     }
 
-    fn numbers_the_rows(&self) -> bool {
-        let number =
-            |level: &str| level.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u64>().ok();
-        let Some(mut numbers) = self.levels.iter().map(number).collect::<Option<Vec<_>>>() else {
-            return false;
+    fn factor(&self) -> Option<Factor> {
+        let levels = self.clash?.map(|level| self.levels[level].to_owned());
+        // A setting comes again with the next technique or subject, and a measurement seldom does.
+        let singles = self.counts.iter().filter(|&&rows| rows == 1).count();
+        let is_measured = !self.has_text
+            && 2 * singles > self.levels.len()
+            && (self.has_fraction || self.levels.len() >= MANY_NUMBERS);
+        let numbers_the_rows = singles == self.levels.len()
+            && words(&self.name).iter().all(|word| is_among(NUMBERINGS, word));
+        let is_setting = words(&self.name).iter().any(|word| is_among(SETTINGS, word));
+        if is_measured && !is_setting || numbers_the_rows {
+            return None;
+        }
+        let name = match self.name.as_str() {
+            "" => format!("column {}", self.column.0 + 1),
+            name => name.to_owned(),
         };
-        numbers.sort_unstable();
-        let is_counting = numbers.array_windows().all(|[a, b]| b - a == 1);
-        self.counts.iter().flatten().all(|&count| count <= 1)
-            && (is_counting || numbers.len() >= MANY_NUMBERS)
+        Some(Factor { name, levels })
     }
+
+    fn has_many_fractions(&self) -> bool {
+        self.levels.len() > MOST_LEVELS && self.has_fraction && !self.has_text
+    }
+}
+
+/// Whether the name is that of a seed or an outcome.
+fn may_vary(name: &str) -> bool {
+    let words = words(name);
+    let last = words.iter().rfind(|word| !is_among(NUMBERINGS, word));
+    let is_counter = last.is_some_and(|word| Repetitions::COUNTERS.contains(&word.as_str()));
+    let has_any = |list| words.iter().any(|word| is_among(list, word));
+    (is_counter || has_any(OUTCOMES)) && !has_any(SETTINGS)
+}
+
+/// The words of `Random_Seed` or `randomSeed`, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let (mut spaced, mut follows_lower) = (String::new(), false);
+    for c in name.chars() {
+        if !c.is_alphabetic() || follows_lower && c.is_uppercase() {
+            spaced.push(' ');
+        }
+        if c.is_alphabetic() {
+            spaced.extend(c.to_lowercase());
+        }
+        follows_lower = c.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 impl fmt::Display for Factor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [name, first, second] =
-            [&self.name, &self.levels[0], &self.levels[1]].map(|it| excerpt(it));
+            [&self.name, &self.levels[0], &self.levels[1]].map(|text| excerpt(text));
         write!(f, "rows that would count as repetitions differ in {name}, as {first} and {second}")
     }
 }

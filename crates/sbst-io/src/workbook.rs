@@ -6,7 +6,7 @@ use std::io::{self, Cursor, ErrorKind, Read};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use crate::csv::push_cell;
+use crate::csv::quoted;
 use crate::error::excerpt;
 use crate::table::NO_RESULT;
 use crate::unpack::{check_ratio, check_size};
@@ -86,7 +86,7 @@ fn sheet_text(
             size += u64::from(tabs) + text.len() as u64;
             check(size)?;
             line.extend((0..tabs).map(|_| '\t'));
-            push_cell(line, &text);
+            line.push_str(&quoted(&text));
         }
     }
     // With all rows equally wide, a note beside the table is in a column without a name.

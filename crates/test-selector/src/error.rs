@@ -50,6 +50,16 @@ pub enum Error {
         /// Some of the coverage's names.
         covered: String,
     },
+    /// The list of the suite's tests has none of those that were recorded.
+    #[error(
+        "no name matches: one recorded test is `{test}`, and the list of the suite has {listed}; name the tests alike in both"
+    )]
+    NoListedNameMatches {
+        /// One of the recorded tests.
+        test: String,
+        /// Some of the list's names.
+        listed: String,
+    },
     /// Something that must be covered cannot be.
     #[error("no test covers `{0}`; add a test for it, or leave it out of what must be covered")]
     Uncovered(String),

@@ -144,6 +144,9 @@ impl<'a> Selector<'a> {
     fn validate(&self, is_trade_off: bool) -> Result<()> {
         let Self { suite, fault_weight, points, .. } = *self;
         self.method.validate()?;
+        if let Some(target) = &self.budget.target {
+            require(target.len() == 1, "the number of target values", target.len(), "1, a cost")?;
+        }
         if let Some(times) = self.times {
             require(times > 0, "times", times, "at least 1")?;
             let is_offered = times == 1 || !is_trade_off && self.method == Method::Exact;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use foldhash::HashSet;
 use sbst_io::{Coverage, Names};
 use sbst_traits::require;
 use serde::{Deserialize, Serialize};
@@ -23,12 +24,15 @@ pub struct Test {
     pub failure_rate: f64,
     /// Why it must run whatever it costs, if it must.
     pub required: Option<Required>,
+    /// Whether its last run was skipped or expected to fail.
+    #[serde(skip)]
+    pub(crate) cannot_fail: bool,
 }
 
 impl Test {
     /// A test that has never failed and need not run.
     pub fn new(name: impl Into<String>, cost: f64) -> Self {
-        Self { name: name.into(), cost, failure_rate: 0.0, required: None }
+        Self { name: name.into(), cost, failure_rate: 0.0, required: None, cannot_fail: false }
     }
 
     /// Sets the failure rate, from 0 to 1.
@@ -57,6 +61,10 @@ pub enum Required {
     NoCoverage,
     /// You said so.
     Always,
+    /// No report says how long it takes.
+    NoCost,
+    /// It was skipped or expected to fail, but covers a change, after which that may be different.
+    SkippedBeforeChange,
 }
 
 impl fmt::Display for Required {
@@ -66,6 +74,8 @@ impl fmt::Display for Required {
             Self::New => "it is new",
             Self::NoCoverage => "it has no coverage data",
             Self::Always => "it always runs",
+            Self::NoCost => "it has no recorded time",
+            Self::SkippedBeforeChange => "it was skipped last time, but covers the change",
         })
     }
 }
@@ -95,6 +105,20 @@ impl Incidence {
         let mut sets = Sets::with_capacity(0, lists.clone().map(<[u32]>::len).sum());
         lists.for_each(|list| sets.push(list));
         Self { names, sets }
+    }
+
+    /// Leaves a test that cannot fail only what no other test has, so that it replaces none.
+    pub fn discount(&mut self, tests: &[Test]) {
+        let mut is_checked = vec![false; self.names.len()];
+        for (own, _) in self.sets.iter().zip(tests).filter(|(_, test)| !test.cannot_fail) {
+            own.iter().for_each(|&thing| is_checked[thing as usize] = true);
+        }
+        let mut sets = Sets::default();
+        for (own, test) in self.sets.iter().zip(tests) {
+            let counts = |thing: &u32| !test.cannot_fail || !is_checked[*thing as usize];
+            sets.push(&own.iter().copied().filter(counts).collect::<Vec<_>>());
+        }
+        self.sets = sets;
     }
 }
 
@@ -184,6 +208,21 @@ impl Suite {
     /// The numbers in [`Suite::elements`] of what the test at this place covers, ascending.
     pub fn covered_by(&self, test: usize) -> Option<&[u32]> {
         (test < self.tests.len()).then(|| &self.elements.sets[test as u32])
+    }
+
+    /// Keeps the tests that cannot fail from standing in for others. Those that cover one of the
+    /// `changed` elements still run.
+    pub(crate) fn discount_tests_that_cannot_fail(&mut self, changed: &[String]) {
+        let changed: HashSet<_> =
+            changed.iter().filter_map(|name| self.elements().find(name)).collect();
+        for (test, own) in self.tests.iter_mut().zip(self.elements.sets.iter()) {
+            if test.cannot_fail && own.iter().any(|&element| changed.contains(&(element as usize)))
+            {
+                test.required.get_or_insert(Required::SkippedBeforeChange);
+            }
+        }
+        self.elements.discount(&self.tests);
+        self.faults.discount(&self.tests);
     }
 
     fn incidence(&self, coverage: &Coverage, place: &'static str) -> Result<Incidence> {

@@ -65,6 +65,11 @@ pub(super) fn read(path: &Path) -> Result<(History, Table)> {
         return Err(Error::UnknownFormat { path: path.to_owned(), format: format.to_owned() });
     }
 
+    // A benchmark may well be called `total`, and be the sum of the others.
+    if stated_format(&table).is_some() {
+        table.expect_no_total();
+    }
+
     let mut history = History::default();
     // The benchmark of the row above, if that row brought a new version.
     let mut opener = None;

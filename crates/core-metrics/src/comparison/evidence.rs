@@ -47,7 +47,7 @@ pub(super) fn overall(observations: &Observations, test: Test) -> Result<Option<
         Test::Wilcoxon if observations.incomplete_subjects() == 0 => {
             let block = |subject| {
                 let techniques = 0..observations.techniques().len();
-                techniques.map(|at| stats::median(observations.values(at, subject))).collect()
+                techniques.map(|at| decimal_median(observations.values(at, subject))).collect()
             };
             let blocks: Vec<Vec<f64>> = (0..subjects).map(block).collect::<Result<_>>()?;
             ("Friedman", stats::friedman(&blocks)?)
@@ -66,8 +66,17 @@ fn groups(observations: &Observations) -> Vec<Vec<f64>> {
 
 /// The share of the subjects on which the first median is higher, and the signed-rank test.
 fn paired_medians(shared: &[(&[f64], &[f64])]) -> Result<(f64, PValue)> {
-    let medians = shared.iter().map(|(x, y)| Ok((stats::median(x)?, stats::median(y)?)));
+    let medians = shared.iter().map(|(x, y)| Ok((decimal_median(x)?, decimal_median(y)?)));
     let (x, y): (Vec<f64>, Vec<f64>) = medians.collect::<Result<_>>()?;
     let wins: f64 = x.iter().zip(&y).map(|(x, y)| f64::from(x > y) + f64::from(x == y) / 2.0).sum();
     Ok((wins / shared.len() as f64, stats::wilcoxon(&x, &y)?.p))
+}
+
+/// The median in 15 digits, so that the middle of 0.1 and 0.2 ties with 0.15.
+fn decimal_median(values: &[f64]) -> Result<f64> {
+    let median = stats::median(values)?;
+    if values.contains(&median) {
+        return Ok(median);
+    }
+    Ok(format!("{median:.14e}").parse().unwrap_or(median))
 }

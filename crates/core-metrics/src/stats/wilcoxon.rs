@@ -40,7 +40,7 @@ pub enum Zeros {
 }
 
 /// The Wilcoxon signed-rank test of paired samples. Equal pairs are dropped. It is exact, ties
-/// included, up to 100 pairs.
+/// included, up to 100 pairs. Differences that are equal but for rounding are ties.
 pub fn wilcoxon(x: &[f64], y: &[f64]) -> Result<Wilcoxon> {
     wilcoxon_with(x, y, Method::Auto, Zeros::Dropped)
 }
@@ -50,13 +50,15 @@ pub fn wilcoxon_with(x: &[f64], y: &[f64], method: Method, zeros: Zeros) -> Resu
     check_sample(x, 1)?;
     check_sample(y, 1)?;
     check_len("the second sample", x.len(), y.len())?;
-    let kept = |difference: &f64| *difference != 0.0 || zeros == Zeros::Pratt;
-    let differences: Vec<f64> = x.iter().zip(y).map(|(x, y)| x - y).filter(kept).collect();
+    let mut differences: Vec<_> = x.iter().zip(y).map(|(&x, &y)| Difference::of(x, y)).collect();
+    differences.retain(|difference| difference.value != 0.0 || zeros == Zeros::Pratt);
     let exact = method.is_exact(differences.len(), &LIMITS)?;
-    let sizes: Vec<f64> = differences.iter().map(|d| d.abs().min(f64::MAX)).collect();
+    let sizes = tied_sizes(&mut differences);
 
     let (mut w_plus, mut w_minus, mut ranks) = (0.0, 0.0, Vec::new());
-    for (rank, difference) in mid_ranks(&sizes)?.into_iter().zip(differences) {
+    for (rank, Difference { value: difference, .. }) in
+        mid_ranks(&sizes)?.into_iter().zip(differences)
+    {
         if difference != 0.0 {
             *(if difference > 0.0 { &mut w_plus } else { &mut w_minus }) += rank;
             ranks.push(rank);
@@ -69,6 +71,34 @@ pub fn wilcoxon_with(x: &[f64], y: &[f64], method: Method, zeros: Zeros) -> Resu
         PValue::normal((w_plus - w_minus) / 2.0, variance, method.continuity())
     };
     Ok(Wilcoxon { nonzero: ranks.len(), w_plus, w_minus, p, exact })
+}
+
+/// A difference, and how far the rounding of its two numbers to binary may have moved it.
+struct Difference {
+    value: f64,
+    error: f64,
+}
+
+impl Difference {
+    fn of(x: f64, y: f64) -> Self {
+        let error = 2.0 * f64::EPSILON * x.abs().max(y.abs());
+        let value = (x - y).clamp(f64::MIN, f64::MAX);
+        Self { value: if value.abs() <= error { 0.0 } else { value }, error }
+    }
+}
+
+/// Sorts the differences by size, and gives those sizes. Two that differ only by rounding, as
+/// 0.54 - 0.53 and 0.9 - 0.89 do, get the same.
+fn tied_sizes(differences: &mut [Difference]) -> Vec<f64> {
+    differences.sort_by(|a, b| a.value.abs().total_cmp(&b.value.abs()));
+    let (mut size, mut error) = (0.0, 0.0);
+    let sizes = differences.iter().map(|next| {
+        if size == 0.0 || next.value.abs() - size > error + next.error {
+            (size, error) = (next.value.abs(), next.error);
+        }
+        size
+    });
+    sizes.collect()
 }
 
 /// The probability of each sum up to `observed`, when each rank is taken on the toss of a coin.

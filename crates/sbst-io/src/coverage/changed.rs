@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::patch::unquote;
 use super::patch::{Edit, Patch, Side};
 use super::source::{Span, WHOLE_FILE};
-use super::{Coverage, DECLARATIONS, OUTSIDE_TESTS};
+use super::{Coverage, DECLARATIONS, IN_MODULE, OUTSIDE_TESTS};
 use crate::text::filled_lines;
 use crate::{ReadError, read_text};
 
@@ -57,7 +57,8 @@ impl Coverage {
         let units = |name: &str| {
             let exact = self.units.find(name).filter(|_| self.files.find(name).is_none());
             let whole = || Edit { path: name.replace('\\', "/"), lines: vec![WHOLE_FILE] };
-            let own = exact.map(|unit| vec![unit]);
+            let twins = index.twins.get(name).into_iter().flatten().copied();
+            let own = exact.map(|unit| twins.chain([unit]).collect());
             own.or_else(|| index.touched_by(&whole())).or_else(|| index.within.get(name).cloned())
         };
         self.collect(names.into_iter().map(|name| (name, units(name))))
@@ -83,17 +84,23 @@ struct Index<'a> {
     files: HashMap<&'a str, Vec<(&'a str, Places)>>,
     /// The units whose names go on after this start.
     within: HashMap<&'a str, Vec<usize>>,
+    /// The units that have this name in other modules.
+    twins: HashMap<&'a str, Vec<usize>>,
     has_reports: bool,
 }
 
 impl<'a> Index<'a> {
     fn new(coverage: &'a Coverage) -> Self {
-        let has_reports = !coverage.files.is_empty();
-        let mut index = Self { files: HashMap::new(), within: HashMap::new(), has_reports };
+        let has_reports = coverage.is_from_reports();
+        let (files, within, twins) = Default::default();
+        let mut index = Self { files, within, twins, has_reports };
         for (path, places) in coverage.files.iter().zip(&coverage.places) {
             index.files.entry(file_name(path)).or_default().push((path, places.clone()));
         }
         for (unit, name) in coverage.units.iter().enumerate() {
+            if let Some((plain, _)) = name.split_once(IN_MODULE) {
+                index.twins.entry(plain).or_default().push(unit);
+            }
             let head = name.find('(').map_or(name, |at| &name[..=at]);
             for end in head.match_indices(SEPARATORS).map(|(at, _)| at).chain([name.len()]) {
                 index.within.entry(&name[..end]).or_default().push(unit);

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -66,16 +65,16 @@ pub(super) fn parse(text: &str, path: &Path, by: Granularity) -> Result<Coverage
                     test => builder.add(test, [&unit]),
                 }
             }
-            places.extend(builder.0.units.find(&unit).map(|unit| (unit, span)));
+            places.extend(builder.coverage.units.find(&unit).map(|unit| (unit, span)));
         }
-        if builder.0.files.intern(&name) == builder.0.places.len() {
-            builder.0.places.push(places);
+        if builder.coverage.files.intern(&name) == builder.coverage.places.len() {
+            builder.coverage.places.push(places);
         }
     }
     let coverage = builder.finish();
     if coverage.units().is_empty() {
         let problem = format!("it does not say which test ran each line; {REMEDY}");
-        return Err(ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem)));
+        return Err(ReadError::invalid(path, problem));
     }
     Ok(coverage)
 }

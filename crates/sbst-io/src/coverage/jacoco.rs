@@ -14,20 +14,28 @@ pub(super) fn is_report(text: &str) -> bool {
     text.trim_start().starts_with('<')
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<Source>, ReadError> {
+/// The report is that of `test`.
+pub(super) fn parse(text: &str, path: &Path, test: &str) -> Result<Vec<Source>, ReadError> {
     let mut reader = Reader::from_str(text);
-    let mut report = Report::default();
+    let mut report = Report { test, ..Report::default() };
     report.read(&mut reader).map_err(|problem| {
         let read = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
         ReadError::line(path, line_breaks(read) + 1, problem)
     })?;
-    Ok(report.sources.into_iter().map(|(path, source)| Source { path, ..source }).collect())
+    let named = |((module, path), source)| Source { module, path, ..source };
+    Ok(report.sources.into_iter().map(named).collect())
 }
 
 #[derive(Default)]
-struct Report {
-    sources: BTreeMap<String, Source>,
+struct Report<'a> {
+    test: &'a str,
+    /// By module and path.
+    sources: BTreeMap<(String, String), Source>,
     is_begun: bool,
+    is_ended: bool,
+    /// The report's own name, if that is a module's, and the groups that are open.
+    title: String,
+    groups: Vec<String>,
     package: String,
     class: String,
     file: String,
@@ -35,25 +43,34 @@ struct Report {
     lines: Vec<(u32, bool)>,
 }
 
-impl Report {
+impl Report<'_> {
     fn read(&mut self, reader: &mut Reader<&[u8]>) -> Result<(), String> {
         loop {
-            let closed = match reader.read_event().map_err(|error| error.to_string())? {
-                Event::Start(tag) => self.open(&tag).map(|()| false)?,
+            match reader.read_event().map_err(|error| error.to_string())? {
+                Event::Start(tag) => self.open(&tag)?,
                 Event::Empty(tag) => self.open(&tag).map(|()| self.close(tag.name().0))?,
                 Event::End(tag) => self.close(tag.name().0),
+                Event::Eof if self.is_ended => return Ok(()),
                 Event::Eof => return Err("the report ends early; was it cut short?".into()),
-                _ => false,
-            };
-            if closed {
-                return Ok(());
+                _ => {}
             }
         }
     }
 
     fn open(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
         match tag.name().0 {
-            "report" => self.is_begun = true,
+            _ if self.is_ended => {
+                return Err("more follows the end of the report; give each its own file".into());
+            }
+            "report" => {
+                self.is_begun = true;
+                // Maven and Gradle name a report after its module, and a script may after its test.
+                let title = attribute(tag, "name")?.unwrap_or_default();
+                let own_name = self.test.rsplit(['/', '.']).next().unwrap_or_default();
+                if title.rsplit(['/', '.', '#', ' ']).next() != Some(own_name) {
+                    self.title = title;
+                }
+            }
             "coverage" if !self.is_begun => {
                 let remedy = super::contexts::REMEDY;
                 return Err(format!(
@@ -67,6 +84,7 @@ impl Report {
                 let line = number(tag, "nr")?.ok_or("a <line> has no `nr`")?;
                 self.lines.push((line, number(tag, "ci")?.is_some_and(|ran| ran > 0)));
             }
+            "group" => self.groups.push(attribute(tag, "name")?.unwrap_or_default()),
             "package" => self.package = name(tag)?,
             "class" => {
                 self.class = name(tag)?.replace('/', ".");
@@ -104,14 +122,19 @@ impl Report {
         Ok(())
     }
 
-    /// Whether that was the end of the report.
-    fn close(&mut self, tag: &str) -> bool {
-        if matches!(tag, "method" | "sourcefile") {
-            let source = self.sources.entry(self.file.clone()).or_default();
-            source.methods.extend(self.method.take());
-            source.lines.append(&mut self.lines);
+    fn close(&mut self, tag: &str) {
+        match tag {
+            "method" | "sourcefile" => {
+                let module =
+                    if self.groups.is_empty() { self.title.clone() } else { self.groups.join("/") };
+                let source = self.sources.entry((module, self.file.clone())).or_default();
+                source.methods.extend(self.method.take());
+                source.lines.append(&mut self.lines);
+            }
+            "group" => drop(self.groups.pop()),
+            "report" => self.is_ended = true,
+            _ => {}
         }
-        tag == "report"
     }
 
     fn enter(&mut self, file: &str) {

@@ -6,10 +6,13 @@ use std::path::Path;
 use super::source::{Method, Source};
 use crate::ReadError;
 use crate::error::excerpt;
-use crate::text::filled_lines;
+use crate::text::{filled_lines, lines};
 
 /// Parts of the names that compilers give to functions within functions.
 const NESTED: [&str; 5] = ["lambda", "closure", "anonymous", "_ZZ", "_RNC"];
+/// Lines that only sum up others, or are about branches and conditions, which are no units here.
+const UNUSED: [&str; 12] =
+    ["VER", "LF", "LH", "FNF", "FNH", "BRDA", "BRF", "BRH", "BA", "MCDC", "MCF", "MCH"];
 
 pub(super) fn is_tracefile(text: &str) -> bool {
     let first = filled_lines(text).find(|line| !line.starts_with('#'));
@@ -22,7 +25,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, Re
     let mut test = "";
     let mut open: Option<Record> = None;
     let mut number = 0;
-    for line in text.lines().flat_map(|line| line.split('\r')).map(str::trim) {
+    for line in lines(text).map(str::trim) {
         number += 1;
         match (line.split_once(':').unwrap_or((line, "")), &mut open) {
             (("TN", name), _) => test = name.trim(),
@@ -33,10 +36,12 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, Re
             (("end_of_record", _), _) => {
                 records.extend(open.take().map(|record| (test.to_owned(), record.finish())));
             }
-            ((key, fields), Some(record)) => record.add(key, fields).ok_or_else(|| {
-                ReadError::line(path, number, format!("{} is not valid LCOV", excerpt(line)))
-            })?,
-            _ => {}
+            _ if line.is_empty() || line.starts_with('#') => {}
+            ((key, fields), record) => {
+                record.as_mut().and_then(|record| record.add(key, fields)).ok_or_else(|| {
+                    ReadError::line(path, number, format!("{} is not valid LCOV", excerpt(line)))
+                })?;
+            }
         }
     }
     match open {
@@ -49,49 +54,73 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, Re
 struct Record<'a> {
     path: String,
     lines: Vec<(u32, bool)>,
-    functions: BTreeMap<&'a str, Method>,
+    functions: BTreeMap<&'a str, Namesakes>,
     /// The first and last lines that `FNL` gives for each index.
-    places: BTreeMap<&'a str, (u32, Option<u32>)>,
+    places: BTreeMap<&'a str, (Option<u32>, Option<u32>)>,
+}
+
+/// The functions of one name in a file, such as two classes' `__init__`. Their counts come in the
+/// order of their places.
+#[derive(Default)]
+struct Namesakes {
+    places: Vec<(Option<u32>, Option<u32>)>,
+    have_run: Vec<bool>,
 }
 
 impl<'a> Record<'a> {
-    /// `None` if a known line is malformed. A name comes last, and may hold commas.
+    /// `None` if the line is malformed or unknown. A name comes last, and may hold commas.
     fn add(&mut self, key: &str, fields: &'a str) -> Option<()> {
         // Counts can be huge, negative after an overflow, or have an exponent.
         let has_run = |count: &str| count.parse::<f64>().ok().map(|count| count != 0.0);
         let (first, rest) = fields.split_once(',').unwrap_or((fields, ""));
         let (second, third) = rest.split_once(',').unwrap_or((rest, ""));
+        // Generated code has a negative line.
+        let line = |text: &str| text.parse::<i64>().ok().map(|line| u32::try_from(line).ok());
         match key {
-            "DA" => self.lines.push((first.parse().ok()?, has_run(second)?)),
+            "DA" => self.lines.push((line(first)?.unwrap_or(0), has_run(second)?)),
             "FN" => {
-                let last = second.parse().ok().filter(|_| !third.is_empty());
-                let function = self.function(if last.is_some() { third } else { rest });
-                (function.first, function.last) = (Some(first.parse().ok()?), last);
+                let last = line(second).filter(|_| !third.is_empty());
+                let name = if last.is_some() { third } else { rest };
+                self.function(name).places.push((line(first)?, last.flatten()));
             }
-            "FNDA" => self.function(rest).has_run |= has_run(first)?,
-            "FNL" => drop(self.places.insert(first, (second.parse().ok()?, third.parse().ok()))),
+            "FNDA" => self.function(rest).have_run.push(has_run(first)?),
+            "FNL" => drop(self.places.insert(first, (line(second)?, line(third).flatten()))),
             "FNA" => {
-                let &(start, last) = self.places.get(first)?;
-                let function = self.function(third);
-                (function.first, function.last) = (Some(start), last);
-                function.has_run |= has_run(second)?;
+                let (&place, has_run) = (self.places.get(first)?, has_run(second)?);
+                self.function(third).places.push(place);
+                self.function(third).have_run.push(has_run);
             }
-            _ => {}
+            _ => return UNUSED.contains(&key).then_some(()),
         }
         Some(())
     }
 
-    fn function(&mut self, name: &'a str) -> &mut Method {
+    fn function(&mut self, name: &'a str) -> &mut Namesakes {
         self.functions.entry(name).or_default()
     }
 
     fn finish(self) -> Source {
-        let method = |(name, method): (&str, Method)| Method {
-            name: format!("{}:{name}", self.path),
-            is_nested: NESTED.iter().any(|part| name.contains(part)),
-            ..method
-        };
-        let methods = self.functions.into_iter().map(method).collect();
-        Source { path: self.path, methods, lines: self.lines }
+        let mut methods = Vec::new();
+        for (name, Namesakes { mut places, have_run }) in self.functions {
+            if places.is_empty() {
+                places.push((None, None));
+            }
+            let has_namesakes = places.iter().any(|place| place.0 != places[0].0);
+            for (index, &(first, last)) in places.iter().enumerate() {
+                let has_own_count = have_run.len() == places.len();
+                methods.push(Method {
+                    name: match first {
+                        Some(line) if has_namesakes => format!("{}:{name}:{line}", self.path),
+                        _ => format!("{}:{name}", self.path),
+                    },
+                    first,
+                    last,
+                    is_nested: NESTED.iter().any(|part| name.contains(part)),
+                    has_run: if has_own_count { have_run[index] } else { have_run.contains(&true) },
+                    ..Method::default()
+                });
+            }
+        }
+        Source { path: self.path, methods, lines: self.lines, ..Source::default() }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::form::is_truth;
 use super::{Coverage, CoverageBuilder};
-use crate::table::is_summary;
 use crate::{Column, Names, ReadError, Table};
 
 /// What the column of names may be called.
-pub(super) const NAMES: [&str; 4] = ["test", "benchmark", "test name", "name"];
+pub(super) const NAMES: [&str; 6] =
+    ["test", "benchmark", "test name", "test case", "test id", "name"];
 
 impl Coverage {
     /// Reads a table with a column `test`, and a column of 0 and 1 for each unit, such as a fault.
@@ -24,32 +25,41 @@ pub(super) fn read(
     test: Column,
     remedy: &str,
 ) -> Result<(Coverage, Vec<String>), ReadError> {
-    let (mut units, mut names) = (Vec::new(), Names::default());
-    for (column, name) in table.columns().filter(|&(column, _)| column != test) {
-        // The table has the error for a name that is there twice.
-        let column = if names.intern(name) < units.len() { table.require(name)? } else { column };
-        units.push((column, name.to_owned()));
+    let (mut columns, mut units, mut unnamed) = (Vec::new(), Names::default(), Vec::new());
+    for (column, name) in table.all_columns().filter(|&(column, _)| column != test) {
+        if column == Column(0) && matches!(name, "" | "Unnamed: 0") {
+            // pandas numbers the rows there.
+        } else if name.is_empty() {
+            unnamed.push(column);
+        } else if units.intern(name) < columns.len() {
+            // The table has the error for a name that is there twice.
+            table.require(name)?;
+            return Err(table.error(format!("two columns are named `{name}`; rename one")));
+        } else {
+            columns.push(column);
+        }
     }
-    let margin = units.pop_if(|(_, name)| is_summary(name));
+    if table.has_total_column(&columns)? {
+        columns.pop();
+    }
     let mut builder = CoverageBuilder::default();
     while let Some(row) = table.next_row()? {
         let mut covered = Vec::new();
-        for (column, unit) in &units {
-            match row.number_or_truth(*column) {
+        for (&column, unit) in columns.iter().zip(units.iter()) {
+            match row.number_or_truth(column) {
                 Ok(None | Some(0.0)) => {}
                 Ok(Some(1.0)) => covered.push(unit),
-                _ => return Err(row.error(*column, remedy)),
+                _ => return Err(row.error(column, remedy)),
             }
         }
-        if let Some((column, _)) = margin
-            && row.number_or_truth(column)?.unwrap_or(0.0) != covered.len() as f64
-        {
-            return Err(row.error(column, "it is not the row's sum; delete or rename the column"));
+        if let Some(&column) = unnamed.iter().find(|&&column| is_truth(row.get(column))) {
+            return Err(row.error(column, "give the column a name, or delete it"));
         }
         builder.add(row.text(test)?, covered);
     }
     let coverage = builder.finish();
-    let names = units.into_iter().map(|(_, name)| name);
-    let unused = names.filter(|name| coverage.units().find(name).is_none()).collect();
+    let unused =
+        units.iter().take(columns.len()).filter(|name| coverage.units().find(name).is_none());
+    let unused = unused.map(str::to_owned).collect();
     Ok((coverage, unused))
 }

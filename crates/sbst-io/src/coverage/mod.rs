@@ -3,8 +3,10 @@ mod contexts;
 mod form;
 mod jacoco;
 mod lcov;
+mod list;
 mod matrix;
 mod numbered;
+mod pairs;
 mod patch;
 mod plain;
 mod reports;
@@ -23,6 +25,9 @@ use crate::{Names, ReadError};
 const OUTSIDE_TESTS: usize = usize::MAX;
 /// Stands for a unit where constants, types and signatures are, which have no code of their own.
 const DECLARATIONS: usize = usize::MAX - 1;
+
+/// Stands between a unit's name and its module, where another module has a file of the same path.
+const IN_MODULE: &str = " in module ";
 
 /// Which units of code each test or benchmark covers. A unit is any name: a method, a line, a file.
 ///
@@ -44,7 +49,7 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Reads a table with the columns `benchmark` (or `test`) and `unit`, a
+    /// Reads a table with the columns `benchmark` (or `test`), `unit` and perhaps `hits`, a
     /// [matrix](Coverage::read_matrix), or a list in which each
     /// line has a name and then its units, separated by tabs or, in a file without tabs, by spaces.
     ///
@@ -74,6 +79,11 @@ impl Coverage {
     /// `None` if the test is not listed.
     pub fn covered_by(&self, test: &str) -> Option<&[u32]> {
         self.tests.find(test).map(|test| &self.covered[test][..])
+    }
+
+    /// Whether a tool measured it. A test without any unit may then have failed to be recorded.
+    pub fn is_from_reports(&self) -> bool {
+        !self.files.is_empty()
     }
 
     /// The list of `test`, which is added if it is new, and the names of the units.
@@ -118,19 +128,24 @@ impl TryFrom<Unchecked> for Coverage {
 
 /// Collects [`Coverage`] in any order, with repeats.
 #[derive(Debug, Default)]
-pub struct CoverageBuilder(Coverage, numbered::Numbered);
+pub struct CoverageBuilder {
+    coverage: Coverage,
+    numbered: numbered::Numbered,
+    /// For each of the coverage's files, the modules that have one of that path.
+    modules: Vec<Vec<String>>,
+}
 
 impl CoverageBuilder {
     /// Notes that `test` covers `units`, of which there may be none.
     pub fn add(&mut self, test: &str, units: impl IntoIterator<Item: AsRef<str>>) {
-        let (covered, names) = self.0.entry(test);
-        covered.extend(units.into_iter().map(|unit| self.1.intern(names, unit.as_ref())));
+        let (covered, names) = self.coverage.entry(test);
+        covered.extend(units.into_iter().map(|unit| self.numbered.intern(names, unit.as_ref())));
     }
 
     /// The coverage, with each unit once for each test.
     pub fn finish(mut self) -> Coverage {
-        let mut bits = vec![0; self.0.units.len().div_ceil(64)];
-        for units in &mut self.0.covered {
+        let mut bits = vec![0; self.coverage.units.len().div_ceil(64)];
+        for units in &mut self.coverage.covered {
             if bits.len() <= units.len() {
                 sort_dense(units, &mut bits);
             } else {
@@ -139,7 +154,7 @@ impl CoverageBuilder {
             }
             units.shrink_to_fit();
         }
-        self.0
+        self.coverage
     }
 }
 

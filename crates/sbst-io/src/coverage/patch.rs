@@ -63,6 +63,11 @@ impl Patch {
                 patch.add_hunk(header, body).ok_or_else(|| {
                     refuse(number, "this hunk has no file, or not the lines that its header counts")
                 })?;
+            } else if is_announced && line.starts_with("Binary files ") {
+                // Git has named this file already.
+            } else if let Some(paths) = told_in_words(line) {
+                patch.begin([&paths[0], &paths[1]]);
+                is_announced = false;
             }
         }
         patch.0.iter_mut().flatten().for_each(Edit::finish);
@@ -75,7 +80,11 @@ impl Patch {
     }
 
     pub(super) fn is_diff(text: &str) -> bool {
-        text.lines().any(|line| line.starts_with("+++ ") || line.contains("diff --git "))
+        text.lines().any(|line| {
+            line.starts_with("+++ ")
+                || line.contains("diff --git ")
+                || told_in_words(line).is_some()
+        })
     }
 
     fn begin(&mut self, paths: [&str; 2]) {
@@ -168,4 +177,21 @@ pub(super) fn unquote(path: &str) -> String {
         });
     }
     String::from_utf8_lossy(&unquoted).into_owned()
+}
+
+/// The old and new path of a change that `diff -r` or git reports in a sentence, without any hunk.
+fn told_in_words(line: &str) -> Option<[String; 2]> {
+    let both = |path: String| Some([path.clone(), path]);
+    if let Some(rest) = line.strip_prefix("Only in ") {
+        let (folder, name) = rest.split_once(": ")?;
+        both(format!("{folder}/{name}"))
+    } else if let Some(rest) = line.strip_prefix("Submodule ") {
+        let is_state = |word: &&str| word.contains("..") || *word == "contains";
+        let state = rest.split(' ').skip(1).find(is_state)?;
+        both(rest.split_once(&format!(" {state}"))?.0.to_owned())
+    } else {
+        let rest = line.strip_prefix("Binary files ").or_else(|| line.strip_prefix("Files "))?;
+        let (old, new) = rest.strip_suffix(" differ")?.split_once(" and ")?;
+        Some([old.to_owned(), new.to_owned()])
+    }
 }

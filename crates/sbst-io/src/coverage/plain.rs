@@ -1,88 +1,32 @@
 //! Coverage that is no report: a table of pairs, a matrix, or a list with a line for each test.
 
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::form::Form;
-use super::reports::invalid;
-use super::{Coverage, CoverageBuilder, matrix};
-use crate::text::{NOT_UTF8, Source, filled_lines};
-use crate::{ReadError, Table};
+use super::{Coverage, list, matrix, pairs};
+use crate::{Column, ReadError, Table};
 
-/// Ten million units of one test.
-const MAX_LINE_BYTES: u64 = 256 << 20;
+pub(super) const FORMS: &str = "give a table with the columns `test` (or `benchmark`) and `unit`, or \
+                                with `test` and a column of 0 and 1 for each unit, or lines of a \
+                                name and its units";
 
-const FORMS: &str = "give a table with the columns `test` (or `benchmark`) and `unit`, or with \
-                     `test` and a column of 0 and 1 for each unit, or lines of a name and its units";
-
-/// `start` is the first part of `source`.
-pub(super) fn read(start: &str, source: Source, path: &Path) -> Result<Coverage, ReadError> {
-    let refusal = |problem: &str| Err(invalid(path, &format!("{problem}; {FORMS}")));
-    let coverage = match Form::of(start) {
-        Form::Pairs(columns) => table(source, path, columns)?,
+pub(super) fn read(text: String, path: &Path) -> Result<Coverage, ReadError> {
+    let coverage = match Form::of(&text) {
+        Form::Pairs(names) => {
+            let (table, columns) = Table::from_text(text, path, names)?;
+            pairs::read(table, columns)?
+        }
         Form::Matrix(name) => {
-            let (table, [test]) = Table::from_reader(source, path, [name])?;
+            let (table, [test]) = Table::from_text(text, path, [name])?;
             matrix::read(table, test, FORMS)?.0
         }
-        Form::Indexed(test) => {
-            matrix::read(Table::from_reader(source, path, [])?.0, test, FORMS)?.0
-        }
-        Form::Headless => {
-            return refusal(
-                "its rows are of 0 and 1, but no header has `test` before a comma or a tab",
-            );
-        }
-        Form::List(separator) => list(source, path, separator)?,
+        Form::Indexed => matrix::read(Table::from_text(text, path, [])?.0, Column(0), FORMS)?.0,
+        Form::List => list::read(&text, path)?,
     };
-    if coverage.units().is_empty() { refusal("it names no covered unit") } else { Ok(coverage) }
-}
-
-fn table(source: Source, path: &Path, columns: [&str; 2]) -> Result<Coverage, ReadError> {
-    let (mut table, [test, unit]) = Table::from_reader(source, path, columns)?;
-    let mut builder = CoverageBuilder::default();
-    while let Some(row) = table.next_row()? {
-        builder.add(row.text(test)?, Some(row.get(unit)).filter(|unit| !unit.is_empty()));
+    if coverage.units().is_empty() {
+        return Err(ReadError::invalid(path, format!("it names no covered unit; {FORMS}")));
     }
-    Ok(builder.finish())
-}
-
-fn list(source: Source, path: &Path, separator: char) -> Result<Coverage, ReadError> {
-    let (mut source, mut bytes) = (BufReader::with_capacity(1 << 16, source), Vec::new());
-    let mut builder = CoverageBuilder::default();
-    for number in 1.. {
-        bytes.clear();
-        let mut line = source.by_ref().take(MAX_LINE_BYTES);
-        match line.read_until(b'\n', &mut bytes).map_err(|cause| ReadError::io(path, cause))? {
-            0 => break,
-            _ if line.limit() == 0 => {
-                return Err(ReadError::line(path, number, "the line is over the limit of 256 MiB"));
-            }
-            _ => {}
-        }
-        let text = str::from_utf8(&bytes).map_err(|_| ReadError::line(path, number, NOT_UTF8))?;
-        for line in filled_lines(text).filter(|line| !line.starts_with("# ")) {
-            add_line(&mut builder, line, separator);
-        }
-    }
-    Ok(builder.finish())
-}
-
-fn add_line(builder: &mut CoverageBuilder, line: &str, separator: char) {
-    let split = |text| str::split_once(text, separator).unwrap_or((text, ""));
-    let (test, mut rest) = split(line);
-    let CoverageBuilder(coverage, numbered) = builder;
-    let (covered, units) = coverage.entry(test.trim_end());
-    while !rest.is_empty() {
-        if let Some((unit, length)) = numbered.leading(rest.as_bytes(), separator as u8) {
-            covered.push(unit);
-            rest = &rest[length..];
-        } else {
-            let name;
-            (name, rest) = split(rest);
-            let name = Some(name.trim()).filter(|name| !name.is_empty());
-            covered.extend(name.map(|name| numbered.intern(units, name)));
-        }
-    }
+    Ok(coverage)
 }
 
 #[cfg(test)]
@@ -90,7 +34,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Coverage, ReadError> {
-        super::read(text, Box::new(std::io::Cursor::new(text.to_owned())), Path::new("coverage"))
+        super::read(text.to_owned(), Path::new("coverage"))
     }
 
     #[test]
@@ -102,7 +46,14 @@ mod tests {
             "test,element\na,x\nb,y\na,y\nc,\n",
             "test\tx\ty\tz\na\t1\t1\t0\nb\t0\t1\t0\nc\t0\t0\t0\n",
             "Test Name;x;y\na;TRUE;yes\nb;no;1\nc;;\n",
-            "\tx\ty\tAll\na\t1\t1\t2\nb\t0\t1\t1\nc\t0\t0\t0\nAll\t1\t2\t3\n",
+            "\tx\ty\tTotal\na\t1\t1\t2\nb\t0\t1\t1\nc\t0\t0\t0\nTotal\t1\t2\t3\n",
+            "Test ID\tx\ty\na\tyes\tyes\nb\tno\tyes\nc\tno\tno\n",
+            "x,y,test\n1,1,a\n0,1,b\n0,0,c\n",
+            ",test,x,y\n0,a,1,1\n1,b,0,1\n2,c,0,0\n",
+            "test,unit,hits\na,x,3\na,y,1\nb,x,0\nb,y,2\nc,z,0\n",
+            "test,unit,covered\na,x,yes\na,y,yes\nb,x,no\nb,y,yes\nc,y,no\n",
+            ",test,file,unit\n0,a,f.c,x\n1,a,g.c,y\n2,b,g.c,y\n3,c,,\n",
+            "test,unit\na,x\na,y\ntest,unit\nb,y\nc,\n",
             "Title\nUnit;Test\nx;a\ny;a\ny;b\n;c\n",
         ] {
             let coverage = read(text).unwrap();
@@ -139,10 +90,45 @@ mod tests {
             "test\tline\na\t1\na\t2\n",
             "case\tx\ty\na\t1\t0\nb\t0\t1\n",
             "a 1 0 0\nb 0 1 1\n",
+            "Test case x y\na yes no\nb no yes\n",
+            "case\tx\ty\na\tX\t\nb\t\tX\n",
+            "a 3 0 0\nb 0 0 5\n",
+            "a x 1\na y 0\nb y 1\n",
+            "case\tseconds\na\t1.5\nb\t2\n",
+            "test unit\na x\n",
+            "Case name,x,y\na b,1,0\n",
+            "a\tx,y\nb\ty\n",
         ] {
             let message = read(text).unwrap_err().to_string();
             assert!(message.contains("`test` (or `benchmark`) and `unit`"), "{message}");
         }
         assert_eq!(read("a\t0\t1\ntest\t1\t2\nc\t1\n").unwrap().tests().len(), 3);
+    }
+
+    #[test]
+    fn other_text_is_not_taken_for_a_list() {
+        for text in [
+            "# Shop\n\nThis is the shop. It sells things\n",
+            "mode: set\nshop/cart.go:3.1,5.2 1 1\n",
+            "Name Stmts Miss Cover\n-----\ncart.py 10 2 80%\n",
+            "def add(a, b):\n    return a + b\n",
+            "all: main\n\tcc -o main\tmain.c\n",
+            "[package]\nname = shop\n",
+        ] {
+            assert!(read(text).unwrap_err().to_string().contains(FORMS), "{text}");
+        }
+    }
+
+    #[test]
+    fn another_column_of_pairs_is_named_if_it_may_matter() {
+        for (text, expected) in [
+            ("test,unit,n\na,x,1\na,y,0\n", "line 3, column 3 (n): `0` may say that"),
+            ("test,unit,state\na,x,MISSED\n", "(state): `MISSED` may say that"),
+            ("test,file,unit\na,f.c,main\nb,g.c,main\n", "differ in `file`, as `f.c` and `g.c`"),
+            ("test,x,,y\na,1,1,0\n", "column 3 (): give the column a name"),
+        ] {
+            let message = read(text).unwrap_err().to_string();
+            assert!(message.contains(expected), "{message}");
+        }
     }
 }

@@ -1,57 +1,59 @@
 //! Coverage from a report, or from a folder with a report for each test.
 
-use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 
 use walkdir::WalkDir;
 
 use super::source::{Granularity, Source};
-use super::{Coverage, CoverageBuilder, DECLARATIONS, contexts, jacoco, lcov, plain};
-use crate::text::{self, read_all};
-use crate::{ReadError, Table, open_text, read_text};
+use super::{Coverage, CoverageBuilder, DECLARATIONS, IN_MODULE, contexts, jacoco, lcov, plain};
+use crate::atomic::has_extension;
+use crate::error::excerpt;
+use crate::text::{read_bytes, to_text};
+use crate::{ReadError, Table, read_text};
 
-const HEAD_BYTES: u64 = 1 << 20;
+const HEAD_BYTES: usize = 1 << 20;
 const MOST_LINES_ABOVE: usize = 1_000;
 const EXTENSIONS: [&str; 4] = [".xml", ".info", ".lcov", ".dat"];
+/// What the tools write beside their reports.
+const BY_PRODUCTS: [&str; 11] =
+    ["html", "css", "js", "gif", "png", "csv", "exec", "profraw", "profdata", "gcda", "gcno"];
 /// A report with one of these names is named after its folder.
 const DEFAULT_NAMES: [&str; 5] = ["jacoco", "jacocoTestReport", "lcov", "coverage", "report"];
 
 pub(super) fn read(path: &Path, granularity: Granularity) -> Result<Coverage, ReadError> {
     let mut builder = CoverageBuilder::default();
     if path.is_dir() {
-        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            let file = entry.map_err(|error| ReadError::io(path, error.into()))?.into_path();
-            let name = file.strip_prefix(path).ok().and_then(test_name);
-            if let Some(name) = name.filter(|_| file.is_file()) {
-                let sources = parse(&read_text(&file)?, &file)?;
-                builder.add_report(&name, sources, granularity);
-            }
-        }
+        builder.add_folder(path, granularity)?;
     } else {
-        let (head, source) = open_with_head(path)?;
-        if head.starts_with("SQLite format 3") {
+        let bytes = read_bytes(path, Table::MAX_BYTES)?;
+        if bytes.starts_with(b"SQLite format 3") {
             let problem = format!("it is coverage.py's own database; {}", contexts::REMEDY);
-            return Err(invalid(path, &problem));
-        } else if contexts::is_report(&head) {
-            return contexts::parse(&read_all(source, path)?, path, granularity);
-        } else if !jacoco::is_report(&head) && !lcov::is_tracefile(&head) {
-            check_nothing_above(&head, path)?;
-            return plain::read(&head, source, path);
+            return Err(ReadError::invalid(path, problem));
         }
-        let sources = parse(&read_all(source, path)?, path);
+        let text = to_text(bytes, path, Table::MAX_BYTES)?;
+        if contexts::is_report(&text) {
+            return contexts::parse(&text, path, granularity);
+        } else if !jacoco::is_report(&text) && !lcov::is_tracefile(&text) {
+            check_nothing_above(&text, path)?;
+            return plain::read(text, path);
+        }
         let file = Path::new(path.file_name().unwrap_or_default());
         let name = test_name(file).unwrap_or_else(|| file.display().to_string());
-        builder.add_report(&name, sources?, granularity);
+        builder.add_report(&name, parse(&text, path, &name)?, granularity);
     }
     let coverage = builder.finish();
     if coverage.units().is_empty() {
-        return Err(invalid(path, "no JaCoCo or LCOV report there has any covered code"));
+        return Err(ReadError::invalid(
+            path,
+            "no JaCoCo or LCOV report there has any covered code",
+        ));
     }
     Ok(coverage)
 }
 
 /// A report below a warning that was printed with it would pass for a list.
-fn check_nothing_above(head: &str, path: &Path) -> Result<(), ReadError> {
+fn check_nothing_above(text: &str, path: &Path) -> Result<(), ReadError> {
+    let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     let starts_report = |rest: &str| {
         contexts::is_report(rest) || rest.starts_with("<?xml") || rest.starts_with("SF:")
     };
@@ -62,22 +64,15 @@ fn check_nothing_above(head: &str, path: &Path) -> Result<(), ReadError> {
     })
 }
 
-/// The start of a file, which tells its form, and all of it as a stream. Pipes cannot seek.
-fn open_with_head(path: &Path) -> Result<(String, text::Source), ReadError> {
-    let (mut source, mut head) = (open_text(path, Table::MAX_BYTES)?, Vec::new());
-    let read = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
-    read.map_err(|cause| ReadError::io(path, cause))?;
-    Ok((String::from_utf8_lossy(&head).into_owned(), Box::new(Cursor::new(head).chain(source))))
-}
-
-fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, ReadError> {
+/// Each source with the test that the report gives for it, if any. The file is named after `test`.
+fn parse(text: &str, path: &Path, test: &str) -> Result<Vec<(String, Source)>, ReadError> {
     if jacoco::is_report(text) {
         let unnamed = |source| (String::new(), source);
-        Ok(jacoco::parse(text, path)?.into_iter().map(unnamed).collect())
+        Ok(jacoco::parse(text, path, test)?.into_iter().map(unnamed).collect())
     } else if lcov::is_tracefile(text) {
         lcov::parse(text, path)
     } else {
-        Err(invalid(path, "it is neither JaCoCo XML nor LCOV"))
+        Err(ReadError::invalid(path, "it is neither JaCoCo XML nor LCOV"))
     }
 }
 
@@ -89,35 +84,72 @@ fn test_name(file: &Path) -> Option<String> {
     Some(folder.map_or(stem, |(folder, _)| folder).to_owned())
 }
 
-pub(super) fn invalid(path: &Path, problem: &str) -> ReadError {
-    ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem))
-}
-
 impl CoverageBuilder {
+    fn add_folder(&mut self, folder: &Path, granularity: Granularity) -> Result<(), ReadError> {
+        let mut unread = Vec::new();
+        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+            let file = entry.map_err(|error| ReadError::io(folder, error.into()))?.into_path();
+            let inner = file.strip_prefix(folder).unwrap_or(&file);
+            let is_hidden = inner.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            match test_name(inner) {
+                _ if !file.is_file() || is_hidden => {}
+                Some(name) => {
+                    self.add_report(&name, parse(&read_text(&file)?, &file, &name)?, granularity);
+                }
+                None if has_extension(&file, &BY_PRODUCTS) => {}
+                None => unread.push(inner.display().to_string()),
+            }
+        }
+        if let Some(first) = unread.first() {
+            log::warn!(
+                "{}: files that do not end in .xml, .info, .lcov or .dat are not read: {} of them, \
+                 such as {}",
+                folder.display(),
+                unread.len(),
+                excerpt(first)
+            );
+        }
+        Ok(())
+    }
+
     fn add_report(&mut self, name: &str, sources: Vec<(String, Source)>, granularity: Granularity) {
         if sources.is_empty() {
             self.add(name, None::<&str>);
         }
         for (test, mut source) in sources {
-            let file = self.0.files.intern(&source.path);
-            if file == self.0.places.len() {
-                let gaps = match granularity {
-                    Granularity::Method => Vec::new(),
-                    Granularity::Line | Granularity::File => source.declarations(),
-                };
-                self.0.places.push(gaps.into_iter().map(|gap| (DECLARATIONS, gap)).collect());
-            }
-            let units = source.covered_units(granularity);
-            let known = self.0.units.len();
+            let (file, suffix) = self.add_file(&mut source, granularity);
+            let mut units = source.covered_units(granularity);
+            units.iter_mut().for_each(|(unit, _)| unit.push_str(&suffix));
+            let known = self.coverage.units.len();
             self.add(if test.is_empty() { name } else { &test }, units.iter().map(|unit| &unit.0));
-            if self.0.units.len() == known {
+            if self.coverage.units.len() == known {
                 continue;
             }
             for (unit, spans) in units {
-                if let Some(unit) = self.0.units.find(&unit).filter(|&unit| unit >= known) {
-                    self.0.places[file].extend(spans.into_iter().map(|span| (unit, span)));
+                if let Some(unit) = self.coverage.units.find(&unit).filter(|&unit| unit >= known) {
+                    self.coverage.places[file].extend(spans.into_iter().map(|span| (unit, span)));
                 }
             }
         }
+    }
+
+    /// The number of the source's path, and what follows the names of its units. That is nothing
+    /// for the first module with this path. A diff touches the files of all modules alike.
+    fn add_file(&mut self, source: &mut Source, granularity: Granularity) -> (usize, String) {
+        let file = self.coverage.files.intern(&source.path);
+        if file == self.modules.len() {
+            self.modules.push(Vec::new());
+            self.coverage.places.push(Vec::new());
+        }
+        let modules = &mut self.modules[file];
+        if !modules.contains(&source.module) {
+            modules.push(source.module.clone());
+            if granularity != Granularity::Method {
+                let gaps = source.declarations().into_iter().map(|gap| (DECLARATIONS, gap));
+                self.coverage.places[file].extend(gaps);
+            }
+        }
+        let is_first = modules[0] == source.module;
+        (file, if is_first { String::new() } else { format!("{IN_MODULE}{}", source.module) })
     }
 }

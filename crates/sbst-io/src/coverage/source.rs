@@ -23,6 +23,8 @@ pub enum Granularity {
 #[derive(Default)]
 pub(super) struct Source {
     pub path: String,
+    /// The part of the project that it is in, if the report says.
+    pub module: String,
     pub methods: Vec<Method>,
     /// The lines that have code, and whether it ran.
     pub lines: Vec<(u32, bool)>,

@@ -2,7 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::Row;
 use crate::error::excerpt;
+
+/// How tools and people write that there is no number.
+const MISSING: [&str; 8] = ["", "na", "n/a", "#n/a", "null", "none", "-", "?"];
+const TRUTHS: [(&str, f64); 4] = [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0)];
 
 /// What the numbers so far have shown of a table's decimal mark.
 #[derive(Debug, Default)]
@@ -29,10 +34,11 @@ pub(super) struct Doubt {
 impl DecimalMark {
     /// The number, which may be NaN or infinite, or what is wrong with the cell.
     #[inline]
-    pub fn parse(&self, cell: &str, line: u64, column: usize) -> Result<f64, String> {
+    pub fn parse(&self, cell: &str, row: &Row<'_>, column: usize) -> Result<f64, String> {
         match cell.parse() {
             Ok(number) if self.is_plain.get() || !cell.contains('.') => Ok(number),
-            _ => self.parse_localized(cell, line, column),
+            _ if is_missing(cell) => Ok(f64::NAN),
+            _ => self.parse_localized(cell, row.line(), column),
         }
     }
 
@@ -86,8 +92,26 @@ impl DecimalMark {
     }
 }
 
+pub(crate) fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// 1 for `true` or `yes`, and 0 for `false` or `no`.
+#[inline]
+pub(crate) fn truth(cell: &str) -> Option<f64> {
+    TRUTHS.iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)).map(|&(_, number)| number)
+}
+
+/// The finite number that a cell is under either decimal mark.
+pub(crate) fn any_number(cell: &str) -> Option<f64> {
+    read(cell, '.').or_else(|| read(cell, ',')).filter(|number| number.is_finite())
+}
+
 /// The number if `mark` is the decimal mark and any other mark groups thousands.
 pub(super) fn read(cell: &str, mark: char) -> Option<f64> {
+    if let ('.', Ok(number)) = (mark, cell.parse()) {
+        return Some(number);
+    }
     let (sign, digits) = cell.strip_prefix(['-', '−']).map_or((1.0, cell), |rest| (-1.0, rest));
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
     let is_grouping = |c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace();

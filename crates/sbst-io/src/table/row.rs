@@ -1,33 +1,27 @@
-use super::{Column, FORMULA, NO_RESULT, Table};
+use super::{Column, FORMULA, NO_RESULT, Table, is_total, number};
 use crate::ReadError;
 use crate::atomic::has_extension;
-use crate::csv::unguarded;
 use crate::error::excerpt;
-
-/// How tools and people write that there is no number.
-const MISSING: [&str; 6] = ["na", "n/a", "#n/a", "null", "none", "-"];
 
 /// What a spreadsheet shows for a formula that has failed.
 const FAILURES: [&str; 6] = [NO_RESULT, "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!"];
-const TRUTHS: [(&str, f64); 4] = [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0)];
 
 /// One row of a [`Table`].
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub(super) table: &'a Table,
-    pub(super) line: u64,
 }
 
 impl<'a> Row<'a> {
     /// The line of the file on which the row starts, counted from 1.
     pub fn line(&self) -> u64 {
-        self.line
+        self.table.records.line()
     }
 
     /// The cell's text, which may be empty.
     #[inline]
     pub fn get(&self, column: Column) -> &'a str {
-        unguarded(self.table.record.cell(&self.table.text, column.0))
+        self.table.records.cell(column.0)
     }
 
     /// The cell's text. An empty cell is an error, and so is a formula without a result.
@@ -64,21 +58,17 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// As [`Row::number`], but an empty cell, `NaN`, `NA`, `n/a`, `null`, `None` or `-` is `None`.
+    /// As [`Row::number`], but an empty cell, `NaN`, `NA`, `n/a`, `null`, `None`, `-` or `?` is `None`.
     #[inline]
     pub fn optional_number(&self, column: Column) -> Result<Option<f64>, ReadError> {
         let cell = self.get(column);
         if cell.is_empty() {
             return Ok(None);
         }
-        match self.table.decimal_mark.parse(cell, self.line, column.0) {
-            Ok(number) if number.is_finite() => {
-                self.table.totals.add(column, self.line, number);
-                Ok(Some(number))
-            }
+        match self.table.decimal_mark.parse(cell, self, column.0) {
+            Ok(number) if number.is_finite() => Ok(Some(number)),
             Ok(number) if number.is_nan() => Ok(None),
             Ok(_) => Err(self.error(column, format!("{} is not finite", excerpt(cell)))),
-            Err(_) if MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)) => Ok(None),
             Err(_) if cell == NO_RESULT => Err(self.error(column, FORMULA)),
             Err(problem) => Err(self.error(column, problem)),
         }
@@ -87,12 +77,8 @@ impl<'a> Row<'a> {
     /// As [`Row::optional_number`], but `true` or `yes` is 1, and `false` or `no` is 0, in any case.
     #[inline]
     pub fn number_or_truth(&self, column: Column) -> Result<Option<f64>, ReadError> {
-        let cell = self.get(column);
-        match TRUTHS.iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)) {
-            Some(&(_, number)) => {
-                self.table.totals.add(column, self.line, number);
-                Ok(Some(number))
-            }
+        match number::truth(self.get(column)) {
+            Some(number) => Ok(Some(number)),
             None => self.optional_number(column),
         }
     }
@@ -100,22 +86,22 @@ impl<'a> Row<'a> {
     /// An error of your own about a cell, with its file, line and column.
     #[cold]
     pub fn error(&self, column: Column, problem: impl Into<String>) -> ReadError {
-        let hint = if self.table.totals.is_doubtful(self.line) {
+        let hint = if self.table.records.cells().any(is_total) {
             "; if the row is a summary, delete it"
         } else if self.may_hold_units() {
             "; if the row has the units or more of the header, delete it"
         } else {
             ""
         };
-        self.table.cell_error(self.line, column.0, problem.into() + hint)
+        self.table.cell_error(self.line(), column.0, problem.into() + hint)
     }
 
     /// Whether it comes right below the header without a number, and starts empty or has brackets.
     fn may_hold_units(&self) -> bool {
-        let Table { header, record, text, .. } = self.table;
+        let Table { header, records, .. } = self.table;
         let has_digits = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-        let is_like_units = record.cell(text, 0).is_empty()
-            || record.cells(text).any(|cell| cell.starts_with(['[', '(']));
-        is_like_units && self.line == header.body.1 && !record.cells(text).any(has_digits)
+        let is_like_units =
+            records.cell(0).is_empty() || records.cells().any(|cell| cell.starts_with(['[', '(']));
+        is_like_units && self.line() == header.line + 1 && !records.cells().any(has_digits)
     }
 }

@@ -1,183 +1,167 @@
-//! Tells a spreadsheet's row of totals from a test or a subject that has such a name.
+//! A last row or column of totals.
+//!
+//! One that is labelled as a total, and whose numbers are the sums, is skipped with a note. Under
+//! any other label, exact sums are an error. All else is data.
 
-use std::cell::Cell;
-
+use super::records::Records;
 use super::{Column, Table, number};
 use crate::ReadError;
 use crate::error::excerpt;
 
-/// What people and spreadsheets call a row that sums up the others.
-const LABELS: [&str; 19] = [
-    "all",
-    "total",
-    "totals",
-    "subtotal",
-    "grand total",
-    "sum",
-    "average",
-    "avg",
-    "mean",
-    "median",
-    "summe",
-    "gesamt",
-    "gesamtergebnis",
-    "ergebnis",
-    "somme",
-    "totale",
-    "totaal",
-    "合計",
-    "合计",
-];
+const TOTALS: &str = "total|totals|grand total|subtotal|sum|summe|gesamt|gesamtergebnis|ergebnis|\
+                      somme|total général|totale|totaal|合計|合计";
+const AVERAGES: &str = "average|avg|mean|median";
 /// A saved sheet has its numbers as they were shown, rounded.
-const TOLERANCE: f64 = 0.005;
+const ROUNDING: f64 = 0.005;
+const EXACT: f64 = 1e-9;
+/// A sum that has passed the last row's number within so much text will not come back to it.
+const PATIENCE_BYTES: usize = 16 << 10;
 
+/// A number that may be a total, and what the cells before it add up to.
 #[derive(Default)]
-pub(super) struct Totals {
-    /// For each column, the numbers that the reader has taken from it.
-    sums: Vec<Cell<Sum>>,
-    /// Where a label may be, besides a row's first cell.
-    key: Option<Column>,
-    /// A bit for each of the labels that a row of data has had.
-    in_data: u32,
-    /// The latest row, if it is or may be a summary.
-    latest: Option<Labelled>,
-}
-
-#[derive(Clone, Copy, Default)]
 struct Sum {
-    value: f64,
-    /// How many of the numbers were not zero.
-    terms: u64,
-    count: u64,
-    line: u64,
+    stated: f64,
+    actual: f64,
+    /// How many of those cells are not zero.
+    terms: usize,
 }
 
-struct Labelled {
-    line: u64,
-    column: usize,
-    label: String,
-    /// Whether no row may follow it.
-    is_last: bool,
-    /// Whether it is surely a summary.
-    adds_up: bool,
-}
-
-impl Totals {
-    pub fn new(width: usize, key: Option<Column>) -> Self {
-        Self { sums: vec![Cell::default(); width], key, ..Self::default() }
+impl Sum {
+    fn add(&mut self, term: f64) {
+        self.actual += term;
+        self.terms += usize::from(term != 0.0);
     }
 
-    /// Whether the row on this line has a label, and may be a summary.
-    pub fn is_doubtful(&self, line: u64) -> bool {
-        self.latest.as_ref().is_some_and(|row| row.line == line)
+    fn holds(&self, is_labelled: bool) -> bool {
+        let tolerance = if is_labelled { ROUNDING } else { EXACT };
+        (self.stated - self.actual).abs() <= tolerance * self.actual.abs()
     }
 
-    /// A cell that is read twice counts once.
-    #[inline]
-    pub fn add(&self, column: Column, line: u64, number: f64) {
-        let Some(sum) = self.sums.get(column.0).filter(|sum| sum.get().line != line) else {
-            return;
-        };
-        let Sum { value, terms, count, .. } = sum.get();
-        let terms = terms + u64::from(number != 0.0);
-        sum.set(Sum { value: value + number, terms, count: count + 1, line });
+    /// One term is no sum, and two round ones often give a third by chance, as in 1, 2, 3.
+    fn is_telling(&self) -> bool {
+        self.terms > 2 || self.terms == 2 && format!("{:e}", self.stated).contains('.')
     }
 }
 
 impl Table {
-    /// Whether the table, read to its end, had a last row of totals, which was skipped.
-    pub fn has_total_row(&self) -> bool {
-        self.totals.latest.as_ref().is_some_and(|row| row.adds_up)
-    }
-
-    /// Whether the current record, whose first filled cell is `first`, sums up the rows above.
-    #[inline]
-    pub(super) fn is_total(&mut self, first: usize, line: u64) -> Result<bool, ReadError> {
-        let label_in = |column| Some((column, label(self.record.cell(&self.text, column))?));
-        let key = self.totals.key.map(|key| key.0).filter(|&key| key != first);
-        match label_in(first).or_else(|| label_in(key?)) {
-            None if self.totals.latest.is_none() => Ok(false),
-            found => self.judge(found, line),
-        }
-    }
-
+    /// Whether the current row, which is the last, is a row of totals.
     #[cold]
-    fn judge(&mut self, found: Option<(usize, usize)>, line: u64) -> Result<bool, ReadError> {
-        let above = self.totals.latest.take();
-        if let Some(above) = above.as_ref().filter(|row| row.is_last) {
-            let problem = "is the sum of the rows above, but more rows follow; delete it if it \
-                           is a total, and else move it to the top";
-            return Err(self.label_error(above, problem));
-        }
-        let own = found.and_then(|(column, label)| self.summary(column, 1 << label, line));
-        // Of several summaries, the first has been taken for data by now.
-        self.totals.latest = own.map(|own| above.unwrap_or(own));
-        Ok(self.has_total_row())
-    }
-
-    /// The current record, which has a label in `column`, unless it is surely data.
-    fn summary(&mut self, column: usize, bit: u32, line: u64) -> Option<Labelled> {
-        let is_repeat = self.totals.in_data & bit != 0;
-        self.totals.in_data |= bit;
-        let (mut has_text, mut has_number, mut has_sum, mut has_other) =
-            (false, false, false, false);
-        for (at, (cell, sum)) in self.record.cells(&self.text).zip(&self.totals.sums).enumerate() {
-            let readings = ['.', ','].map(|mark| number::read(cell, mark));
-            let Sum { value, terms, count, .. } = sum.get();
-            if readings == [None; 2] {
-                has_text |= at != column && cell.contains(char::is_alphabetic);
-                continue;
+    pub(super) fn is_total_row(&self) -> Result<bool, ReadError> {
+        let is_labelled = self.records.cells().any(is_total);
+        let sums = ['.', ','].into_iter().find_map(|mark| self.column_sums(mark, is_labelled));
+        let is_label = |cell: &&str| !cell.is_empty() && number::any_number(cell).is_none();
+        let label = excerpt(self.records.cells().find(is_label).unwrap_or_default());
+        let (path, line) = (self.path.display(), self.records.line());
+        match sums {
+            Some(_) if is_labelled => {
+                log::warn!("{path}, line {line}: {label} is a row of totals, and is skipped");
+                return Ok(true);
             }
-            let is_near = |target: f64| {
-                readings
-                    .into_iter()
-                    .flatten()
-                    .any(|it| (it - target).abs() <= TOLERANCE * target.abs())
-            };
-            has_number = true;
-            has_sum |= terms > 1 && is_near(value);
-            has_other |= count > 0 && !is_near(value) && !is_near(value / count as f64);
+            Some(sums) if sums.iter().any(Sum::is_telling) => {
+                let problem = format!(
+                    "the row {label} has the sums of the rows above; if it is their total, call \
+                     it `Total` or delete it, and if it is data, move it above another row"
+                );
+                return Err(ReadError::line(&self.path, line, problem));
+            }
+            _ if is_labelled || self.records.cells().any(|cell| is_among(AVERAGES, cell)) => {
+                log::warn!(
+                    "{path}, line {line}: {label} is no sum of the rows above, so it is data"
+                );
+            }
+            _ => {}
         }
-        let label = self.record.cell(&self.text, column);
-        let is_sum = has_sum && !has_other;
-        // A class `Sum` among many numbers may well match one.
-        let is_total = has_sum && label.to_lowercase().contains("total");
-        let is_doubtful = is_sum || is_total || is_heading(label) && has_number && !has_text;
-        let adds_up = is_sum && !has_text && label.starts_with(|c: char| !c.is_lowercase());
-        let is_last = is_sum && !has_text;
-        let row = Labelled { line, column, label: label.to_owned(), is_last, adds_up };
-        (!is_repeat && is_doubtful).then_some(row)
+        Ok(false)
     }
 
-    /// Fails if the latest row may be a summary, and was not skipped.
-    pub(super) fn check_latest_row(&self) -> Result<(), ReadError> {
-        let problem = "looks like a summary of the rows above; delete the row, or if it is data, \
-                       move it above another";
-        let doubtful = self.totals.latest.as_ref().filter(|row| !row.adds_up);
-        doubtful.map_or(Ok(()), |row| Err(self.label_error(row, problem)))
+    /// The numbers of the current row, if it has any and each is the sum of those above it.
+    fn column_sums(&self, mark: char, is_labelled: bool) -> Option<Vec<Sum>> {
+        let (mut sums, mut names) = (Vec::new(), Vec::new());
+        for (column, cell) in self.records.cells().enumerate() {
+            if number::any_number(cell).is_some() {
+                // pandas numbers a row of totals like any other.
+                if column > 0 || !self.header.has_index() {
+                    sums.push((
+                        column,
+                        Sum { stated: number::read(cell, mark)?, ..Sum::default() },
+                    ));
+                }
+            } else if !cell.is_empty() && self.keys.contains(&Column(column)) {
+                names.push((column, cell));
+            }
+        }
+        let mut above = self.body();
+        while !sums.is_empty() && above.advance() && above.start < self.records.start {
+            for (column, sum) in &mut sums {
+                sum.add(term(above.cell(*column), mark)?);
+            }
+            let has_passed = |(_, sum): &(usize, Sum)| sum.actual.abs() > sum.stated.abs() * 2.0;
+            let is_hopeless = above.end > PATIENCE_BYTES && sums.iter().any(has_passed);
+            // What the rows above also measure is no total of them.
+            let is_named_above = names.iter().any(|&(column, name)| above.cell(column) == name);
+            if !is_labelled && (is_hopeless || is_named_above) {
+                return None;
+            }
+        }
+        let sums: Vec<_> = sums.into_iter().map(|(_, sum)| sum).collect();
+        let has_terms = sums.iter().any(|sum| sum.terms > 0);
+        (has_terms && sums.iter().all(|sum| sum.holds(is_labelled))).then_some(sums)
     }
 
-    fn label_error(&self, row: &Labelled, problem: &str) -> ReadError {
-        self.cell_error(row.line, row.column, format!("{} {problem}", excerpt(&row.label)))
+    /// Whether the last of these columns is the total of the others, for a reader that takes
+    /// whatever columns there are. The rules are those for a last row.
+    pub fn has_total_column(&self, columns: &[Column]) -> Result<bool, ReadError> {
+        let Some((&Column(last), others)) = columns.split_last() else { return Ok(false) };
+        let name = &self.header.names[last];
+        let is_labelled = is_total(name);
+        // Whether the sums are telling, if each row has its sum there.
+        let row_sums = |mark| {
+            let (mut rows, mut is_telling) = (self.body(), false);
+            while rows.advance() {
+                let mut sum = Sum { stated: term(rows.cell(last), mark)?, ..Sum::default() };
+                for column in others {
+                    sum.add(term(rows.cell(column.0), mark)?);
+                }
+                if !sum.holds(is_labelled) {
+                    return None;
+                }
+                is_telling |= sum.is_telling();
+            }
+            Some(is_telling)
+        };
+        match ['.', ','].into_iter().find_map(row_sums) {
+            Some(_) if is_labelled => {
+                let (path, name) = (self.path.display(), excerpt(name));
+                log::warn!("{path}: {name} is a column of totals, and is skipped");
+                Ok(true)
+            }
+            Some(true) => {
+                let problem = "it has the sums of the other columns; if it is their total, call it \
+                               `Total` or delete it, and if it is data, move it before another";
+                Err(self.cell_error(self.header.line, last, problem.into()))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// All rows again, from the first.
+    pub(super) fn body(&self) -> Records<&[u8]> {
+        Records::new(self.records.text(), self.header.end, self.header.separator)
     }
 }
 
-/// Whether a row or a column of this name is likely to sum up the others.
-pub(crate) fn is_summary(name: &str) -> bool {
-    label(name).is_some() && is_heading(name)
-}
-
-/// Code is often called `sum` or `mean`, and people give a heading a capital.
-fn is_heading(label: &str) -> bool {
-    label.starts_with("total") || !label.starts_with(char::is_lowercase)
-}
-
-#[inline]
-fn label(cell: &str) -> Option<usize> {
-    let cell = cell.strip_suffix(':').unwrap_or(cell);
-    // This settles most rows.
-    if cell.len() > 16 || cell.bytes().last()?.is_ascii_digit() {
-        return None;
+/// What a cell adds to a sum. `None` for text.
+fn term(cell: &str, mark: char) -> Option<f64> {
+    match number::read(cell, mark).or_else(|| number::truth(cell)) {
+        Some(number) => Some(if number.is_nan() { 0.0 } else { number }),
+        None => number::is_missing(cell).then_some(0.0),
     }
-    LABELS.iter().position(|label| cell.eq_ignore_ascii_case(label))
+}
+
+pub(crate) fn is_total(label: &str) -> bool {
+    is_among(TOTALS, label)
+}
+
+fn is_among(labels: &str, cell: &str) -> bool {
+    labels.split('|').any(|label| cell.trim_end_matches(':').eq_ignore_ascii_case(label))
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use sbst_io::Names;
+use sbst_io::{Names, normal_form};
 
 /// The whole name, the name without parameters, and up to three enclosing classes or modules.
 const LEVELS: usize = 5;
@@ -85,7 +85,8 @@ fn is_suffix(tail: &str) -> bool {
 
 /// LCOV allows only letters, digits and underscores in a name, so all else just separates words.
 fn key(name: &str) -> String {
-    let parts = name.strip_suffix(".py").unwrap_or(name).split(".py::");
+    let name = normal_form(name);
+    let parts = name.strip_suffix(".py").unwrap_or(&name).split(".py::");
     let words = parts.flat_map(|part| part.split(|c: char| !c.is_alphanumeric()));
     words.filter(|word| !word.is_empty()).join(".")
 }

@@ -75,6 +75,9 @@ pub struct Mismatches {
     pub without_coverage: Vec<String>,
     /// Tests that have no recorded cost. They always run, and are taken to cost the median.
     pub without_cost: Vec<String>,
+    /// Tests whose last run was skipped or expected to fail. They replace no other test.
+    #[serde(default)]
+    pub cannot_fail: Vec<String>,
     /// Tests that are not in the listing any more. They are never selected.
     pub removed: Vec<String>,
     /// Elements that only removed tests covered.
@@ -114,7 +117,7 @@ impl Files {
         }
         let mut roster = Roster::new(tests);
         if let Some(path) = &self.listing {
-            roster.keep_listed(read_list(path)?);
+            roster.keep_listed(read_list(path)?)?;
         }
         let recorded = roster.tests.len();
         let elements = coverage.as_ref().map(|own| roster.group_by(own, self.listing.is_some()));
@@ -132,11 +135,18 @@ impl Files {
         let faults = self.faults.as_deref().map(Coverage::read_matrix).transpose()?;
         let faults = faults.map(|(found, unfound)| roster.faults(&found, unfound));
 
-        let Roster { tests, members, mismatches, .. } = roster;
+        let Roster { tests, members, mut mismatches, .. } = roster;
         let mut suite = Suite::new(tests)?;
         suite.elements = elements.unwrap_or(suite.elements);
         suite.faults = faults.unwrap_or(suite.faults);
-        Ok(Input { suite, changed: self.read_changed(coverage.as_ref())?, mismatches, members })
+        let changed = self.read_changed(coverage.as_ref())?;
+        let idle = suite.tests().iter().filter(|test| test.cannot_fail && test.required.is_none());
+        mismatches.cannot_fail = idle.map(|test| test.name.clone()).collect();
+        if suite.tests().iter().any(|test| test.cannot_fail) {
+            suite.discount_tests_that_cannot_fail(changed.as_ref().map_or(&[], |own| &own.units));
+        }
+        Names::from_iter(suite.tests().iter().map(|test| &test.name)).point_out_lookalikes("tests");
+        Ok(Input { suite, changed, mismatches, members })
     }
 
     fn read_changed(&self, coverage: Option<&Coverage>) -> Result<Option<Changed>> {
@@ -180,12 +190,6 @@ impl Input {
             members.map_or(std::slice::from_ref(name), Vec::as_slice).iter().map(String::as_str)
         }))
     }
-}
-
-fn names_of<'a>(names: impl IntoIterator<Item = &'a String>) -> Names {
-    let mut numbered = Names::default();
-    names.into_iter().for_each(|name| _ = numbered.intern(name));
-    numbered
 }
 
 fn unused(incidence: &Incidence) -> impl Iterator<Item = String> {

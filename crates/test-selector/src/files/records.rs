@@ -1,10 +1,11 @@
 //! Costs and failures, from JUnit reports and tables.
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use core_metrics::stats::median;
-use sbst_io::{Column, JunitReport, Names, Outcome, ReadError, Row, Table, TestCase, read_text};
+use sbst_io::{
+    Column, JunitReport, Names, Outcome, ReadError, Repetitions, Row, Table, TestCase, read_text,
+};
 
 use crate::suite::COSTS;
 use crate::{Required, Test};
@@ -12,8 +13,11 @@ use crate::{Required, Test};
 const COST_COLUMNS: [&str; 4] = ["cost", "duration", "time", "seconds"];
 const RATE_COLUMNS: [&str; 2] = ["failure_rate", "fault"];
 const OUTCOME_COLUMNS: [&str; 4] = ["outcome", "verdict", "status", "result"];
+/// Columns that may tell two tests of one name apart.
+const PLACE_COLUMNS: [&str; 7] =
+    ["class", "classname", "file", "module", "package", "project", "suite"];
 
-/// The tests of all files, each with the median of its costs.
+/// The tests of all files, each with the median of its costs, or NaN if no run has one.
 pub fn read(paths: &[PathBuf]) -> Result<Vec<Test>, ReadError> {
     let (mut records, mut reports) = (Records::default(), Vec::new());
     for path in paths {
@@ -44,7 +48,7 @@ struct Records {
 #[derive(Default)]
 struct Record {
     /// The costs and outcomes of its runs, the oldest first.
-    runs: Vec<(f64, Outcome)>,
+    runs: Vec<(Option<f64>, Outcome)>,
     /// The failure rate that a table states.
     rate: Option<f64>,
 }
@@ -59,11 +63,15 @@ impl Records {
     /// Cases of one name within a report are parts of one run.
     fn add_report(&mut self, cases: Vec<TestCase>) {
         let mut seen = Names::default();
-        for TestCase { name, seconds, outcome } in cases {
+        for TestCase { name, seconds, lacks_time, outcome } in cases {
+            let seconds = (!lacks_time).then_some(seconds);
             let is_repeat = seen.len() > seen.intern(&name);
             let runs = &mut self.of(&name).runs;
             match runs.last_mut().filter(|_| is_repeat) {
-                Some(run) => *run = (run.0 + seconds, run.1.max(outcome)),
+                Some((sum, worst)) => {
+                    *sum = sum.iter().copied().chain(seconds).reduce(|a, b| a + b);
+                    *worst = outcome.max(*worst);
+                }
                 None => runs.push((seconds, outcome)),
             }
         }
@@ -71,11 +79,13 @@ impl Records {
 
     /// A row is a test or, if there is a column of outcomes, a run.
     fn add_table(&mut self, text: String, path: &Path) -> Result<(), ReadError> {
-        let open = |name| Table::from_reader(Cursor::new(text.clone()), path, [name]);
-        let (mut table, [test]) = open("test").or_else(|error| open("name").map_err(|_| error))?;
+        let (mut table, test) = Table::from_text_by_any(text, path, "test", &["name"])?;
         let cost = any_column(&table, &COST_COLUMNS)?.map_or_else(|| table.require("cost"), Ok)?;
         let rate = any_column(&table, &RATE_COLUMNS)?;
         let outcome = any_column(&table, &OUTCOME_COLUMNS)?;
+        let places: Vec<_> =
+            PLACE_COLUMNS.iter().filter_map(|name| table.column(name).ok()?).collect();
+        let mut identity = Repetitions::watching(&table, &places);
         let mut seen = Names::default();
         while let Some(row) = table.next_row()? {
             let name = row.text(test)?;
@@ -86,25 +96,36 @@ impl Records {
                 );
                 return Err(row.error(test, problem));
             }
+            identity.add(row, [name]);
             let record = self.of(name);
-            let outcome =
-                outcome.map_or(Ok(Outcome::Passed), |column| read_outcome(row, column))?;
-            record.runs.push((read_cost(row, cost, name, outcome)?, outcome));
+            record.runs.push(match outcome {
+                Some(column) => read_run(row, [cost, column], name)?,
+                None => (Some(read_cost(row, cost, name)?), Outcome::Passed),
+            });
             record.rate = rate.map_or(Ok(None), |column| read_rate(row, column))?.or(record.rate);
         }
-        Ok(())
+        match identity.factors().next() {
+            Some(factor) => Err(table.error(format!(
+                "{factor}; make that part of the tests' names, or if they are runs of one test, \
+                 delete the column"
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
 impl Record {
     fn into_test(mut self, name: &str) -> Test {
-        if self.runs.iter().any(|run| run.1 != Outcome::Skipped) {
+        let cannot_fail = matches!(self.runs.last(), Some((_, Outcome::Skipped)));
+        let has_run = self.runs.iter().any(|run| run.1 != Outcome::Skipped);
+        if has_run {
             self.runs.retain(|run| run.1 != Outcome::Skipped);
         }
-        let costs: Vec<_> = self.runs.iter().map(|run| run.0).collect();
+        let costs: Vec<_> = self.runs.iter().filter_map(|run| run.0).collect();
+        let cost = median(&costs).unwrap_or(if has_run { f64::NAN } else { 0.0 });
         let failures = self.runs.iter().filter(|run| run.1 == Outcome::Failed).count();
         let rate = self.rate.unwrap_or(failures as f64 / self.runs.len() as f64);
-        let test = Test::new(name, median(&costs).unwrap_or_default()).failure_rate(rate);
+        let test = Test { cannot_fail, ..Test::new(name, cost).failure_rate(rate) };
         match self.runs.last() {
             Some((_, Outcome::Failed)) => test.required(Required::FailedLastTime),
             _ => test,
@@ -116,14 +137,24 @@ fn any_column(table: &Table, names: &[&str]) -> Result<Option<Column>, ReadError
     names.iter().find_map(|name| table.column(name).transpose()).transpose()
 }
 
-fn read_cost(row: Row<'_>, column: Column, test: &str, outcome: Outcome) -> Result<f64, ReadError> {
+/// As in a report, a run's time may be missing, or negative where a runner has none.
+fn read_run(
+    row: Row<'_>,
+    [cost, outcome]: [Column; 2],
+    test: &str,
+) -> Result<(Option<f64>, Outcome), ReadError> {
+    let is_known = row.optional_number(cost)?.is_some_and(|cost| cost >= 0.0);
+    let cost = if is_known { Some(read_cost(row, cost, test)?) } else { None };
+    Ok((cost, read_outcome(row, outcome)?))
+}
+
+fn read_cost(row: Row<'_>, column: Column, test: &str) -> Result<f64, ReadError> {
     match row.optional_number(column)? {
         Some(cost) if COSTS.contains(&cost) => Ok(cost),
         Some(cost) if cost < 0.0 => {
             Err(row.error(column, format!("`{test}` has a negative cost; give 0 or more")))
         }
         Some(_) => Err(row.error(column, format!("`{test}` has a cost over the limit of 1e30"))),
-        None if outcome == Outcome::Skipped => Ok(0.0),
         None => {
             Err(row.error(column, format!("the cost of `{test}` is missing; give an estimate")))
         }
@@ -143,7 +174,9 @@ fn read_outcome(row: Row<'_>, column: Column) -> Result<Outcome, ReadError> {
     match &*row.text(column)?.to_lowercase() {
         "pass" | "passed" | "ok" | "success" | "0" => Ok(Outcome::Passed),
         "fail" | "failed" | "failure" | "error" | "1" => Ok(Outcome::Failed),
-        "skip" | "skipped" | "ignored" => Ok(Outcome::Skipped),
+        "skip" | "skipped" | "ignored" | "disabled" | "xfail" | "xfailed" | "xpass" | "xpassed" => {
+            Ok(Outcome::Skipped)
+        }
         _ => Err(row.error(column, "an outcome is `passed` (or 0), `failed` (or 1) or `skipped`")),
     }
 }

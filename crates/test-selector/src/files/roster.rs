@@ -3,9 +3,10 @@
 use core_metrics::stats::median;
 use itertools::Itertools;
 use sbst_io::{Coverage, Names};
+use sbst_traits::some_of;
 
 use super::matching::{Match, enclosing, pair};
-use super::{Mismatches, names_of, unused};
+use super::{Mismatches, unused};
 use crate::suite::Incidence;
 use crate::{Error, Required, Result, Test};
 
@@ -18,18 +19,31 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn new(tests: Vec<Test>) -> Self {
-        let costs: Vec<_> = tests.iter().map(|test| test.cost).collect();
-        let typical_cost = median(&costs).unwrap_or_default();
-        Self { tests, members: Vec::new(), mismatches: Mismatches::default(), typical_cost }
+    pub fn new(mut tests: Vec<Test>) -> Self {
+        let costs: Vec<_> =
+            tests.iter().map(|test| test.cost).filter(|cost| !cost.is_nan()).collect();
+        let typical_cost = median(&costs).unwrap_or(1.0);
+        let mut mismatches = Mismatches::default();
+        for test in tests.iter_mut().filter(|test| test.cost.is_nan()) {
+            test.cost = typical_cost;
+            // Where no test has a time, all are equal, as they are without any report.
+            if !costs.is_empty() {
+                test.required.get_or_insert(Required::NoCost);
+                mismatches.without_cost.push(test.name.clone());
+            }
+        }
+        if costs.is_empty() {
+            log::warn!("no test has a recorded time, so each is taken to cost 1");
+        }
+        Self { tests, members: Vec::new(), mismatches, typical_cost }
     }
 
-    pub fn keep_listed(&mut self, mut listed: Vec<String>) {
+    pub fn keep_listed(&mut self, mut listed: Vec<String>) -> Result<()> {
         // pytest ends its list with a summary.
         if listed.iter().any(|line| is_node_id(line)) {
             listed.retain(|line| is_node_id(line));
         }
-        let listed = names_of(&listed);
+        let listed = Names::from_iter(&listed);
         let recorded = std::mem::take(&mut self.tests);
         let mut has_record = vec![false; listed.len()];
         for (test, found) in recorded.iter().zip(matches(&recorded, &listed)) {
@@ -43,9 +57,14 @@ impl Roster {
             let name = if found.stem == test.name { best_name(found, &listed) } else { &test.name };
             self.tests.push(Test { name: name.to_owned(), ..*test });
         }
+        if self.tests.is_empty() {
+            let (test, listed) = (recorded[0].name.clone(), some_of(listed.iter().take(2)));
+            return Err(Error::NoListedNameMatches { test, listed });
+        }
         for (name, _) in listed.iter().zip(has_record).filter(|(_, has_record)| !has_record) {
             self.add_new(name);
         }
+        Ok(())
     }
 
     /// Makes one test of those that share a record of coverage, and returns what each covers.
@@ -64,12 +83,15 @@ impl Roster {
                 continue;
             };
             let place = *places[found.other].get_or_insert_with(|| {
-                self.tests.push(Test::new(best_name(found, names), 0.0));
+                // A group can fail as soon as one of its members can.
+                self.tests
+                    .push(Test { cannot_fail: true, ..Test::new(best_name(found, names), 0.0) });
                 lists.push(covered_by(found.other));
                 lists.len() - 1
             });
             let group = &mut self.tests[place];
             group.cost += test.cost;
+            group.cannot_fail &= test.cannot_fail;
             group.failure_rate = group.failure_rate.max(test.failure_rate);
             group.required = group.required.into_iter().chain(test.required).min();
             if found.stem != test.name {
@@ -77,13 +99,20 @@ impl Roster {
                 self.members[place].push(test.name.clone());
             }
         }
-        let known = names_of(&self.mismatches.removed);
+        let known = Names::from_iter(&self.mismatches.removed);
         for other in (0..names.len()).filter(|&other| places[other].is_none()) {
             if !is_complete {
                 self.add_new(&names[other]);
                 lists.push(covered_by(other));
             } else if known.find(&names[other]).is_none() {
                 self.mismatches.removed.push(names[other].to_owned());
+            }
+        }
+        // A report without any covered code may be one whose recording failed.
+        for (test, list) in self.tests.iter_mut().zip(&lists) {
+            if list.is_empty() && test.required.is_none() && coverage.is_from_reports() {
+                test.required = Some(Required::NoCoverage);
+                self.mismatches.without_coverage.push(test.name.clone());
             }
         }
         let elements = Incidence::new(coverage.units().clone(), lists.into_iter());
@@ -95,7 +124,7 @@ impl Roster {
 
     /// A name stands for a test, or for every test in a method, class, file or folder.
     pub fn require(&mut self, names: Vec<String>, why: Required) -> Result<()> {
-        let (names, (places, own)) = (names_of(&names), self.own_names());
+        let (names, (places, own)) = (Names::from_iter(&names), self.own_names());
         let given = names.iter().map(|name| name.trim_end_matches('/')).zip(0..);
         let matched = pair(&own, &names).into_iter().flatten().map(|it| (it.stem, it.other));
         let stems = given.chain(matched).unique().into_group_map();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use core_metrics::comparison::Observations;
-use sbst_io::{Column, Repetitions, Table};
+use sbst_io::{Column, Names, Repetitions, Table};
 
 const SUBJECT: &str = "subject";
 
@@ -24,6 +24,9 @@ pub struct Input {
     /// Instead, each of these columns holds the values of one technique
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["technique", "value"])]
     columns: Vec<String>,
+    /// Rows that differ in this column are repetitions all the same; repeat it for several
+    #[arg(long, value_name = "COLUMN")]
+    pool: Vec<String>,
 }
 
 /// Where a row names the technique of a value.
@@ -47,18 +50,22 @@ impl Input {
             Technique::Header(_) => None,
         });
         let values = sources.iter().map(|source| source.1);
-        let used: Vec<_> = values.chain(named_in).chain(subjects.iter().copied()).collect();
+        let mut used: Vec<_> = values.chain(named_in).chain(subjects.iter().copied()).collect();
+        for name in &self.pool {
+            used.push(table.require(name)?);
+        }
         let mut repetitions = Repetitions::new(&table, &used);
 
         let (mut observations, mut missing) = (Observations::default(), 0);
-        let mut subject = String::new();
+        let (mut subject, mut subject_names, mut techniques) = <(String, Names, Names)>::default();
         while let Some(row) = table.next_row()? {
             subject.clear();
             for &column in &subjects {
                 subject += if subject.is_empty() { "" } else { " / " };
                 subject += row.text(column)?;
             }
-            repetitions.add(row, [named_in.map_or("", |cell| row.get(cell)), &subject]);
+            let subject = subject_names.spelling(&subject);
+            repetitions.add(row, [named_in.map_or("", |cell| row.get(cell)), subject]);
             for (technique, column) in &sources {
                 let (name, named_in) = match *technique {
                     Technique::Cell(cell) => (row.text(cell)?, cell),
@@ -66,7 +73,7 @@ impl Input {
                 };
                 match row.optional_number(*column)? {
                     Some(value) => observations
-                        .add(name, &subject, value)
+                        .add(techniques.spelling(name), subject, value)
                         .map_err(|error| row.error(named_in, error.to_string()))?,
                     None => missing += 1,
                 }
@@ -74,12 +81,20 @@ impl Input {
         }
 
         if let Some(factor) = repetitions.factors().next() {
+            let name = &factor.name;
+            let own = if self.subject.is_empty() && !subjects.is_empty() {
+                "--subject subject "
+            } else {
+                ""
+            };
             bail!(
-                "{}: {factor}; keep the rows of one, add the column to --subject, or if they are \
-                 repetitions, delete it",
+                "{}: {factor}; make it part of the subject with `{own}--subject {name}`, or pool \
+                 over it with `--pool {name}`",
                 self.file.display()
             );
         }
+        techniques.point_out_lookalikes("techniques");
+        subject_names.point_out_lookalikes("subjects");
 
         let mut notes = Vec::new();
         if subjects.is_empty() {

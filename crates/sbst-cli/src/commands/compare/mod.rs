@@ -3,7 +3,7 @@
 mod input;
 mod render;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use core_metrics::comparison::{Comparison, Settings, Test, compare};
 use core_metrics::stats::Adjustment;
@@ -19,10 +19,13 @@ use render::{Format, Layout};
 pub struct Args {
     #[command(flatten)]
     input: Input,
-    /// The values are costs, such as times, rather than scores
+    /// Higher values are better, as for coverage
+    #[arg(long, conflicts_with = "minimize")]
+    maximize: bool,
+    /// Lower values are better, as for times
     #[arg(long)]
     minimize: bool,
-    /// Start from Dunn's test, Benjamini-Yekutieli and alpha 0.01, as Laaber, Yue and Ali do
+    /// Start from Dunn's test, Benjamini-Yekutieli, alpha 0.01 and --maximize, as Laaber, Yue and Ali do
     #[arg(long)]
     paper: bool,
     /// The test of each pair [default: wilcoxon for one value a subject, else mann-whitney]
@@ -85,6 +88,11 @@ struct SubjectComparison<'a> {
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         let (observations, notes) = self.input.read()?;
+        ensure!(
+            self.maximize || self.minimize || self.paper,
+            "say which values are better: --maximize for scores such as coverage, or --minimize \
+             for costs such as time"
+        );
         let settings = self.settings();
         let mut comparison = compare(&observations, &settings)
             .with_context(|| format!("cannot compare {}", self.input.file.display()))?;

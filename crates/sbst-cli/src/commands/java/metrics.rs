@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(value_name = "DIR", required_unless_present = "list")]
     roots: Vec<PathBuf>,
     /// Write one row for each class
-    #[arg(long, value_name = "FILE.csv", value_parser = output_path(&[".csv"]))]
+    #[arg(long, value_name = "FILE.csv", value_parser = output_path(&[".csv", ".tsv"]))]
     out: Option<PathBuf>,
     /// The groups to measure
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_values_t = Group::ALL)]

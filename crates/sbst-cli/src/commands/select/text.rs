@@ -19,7 +19,8 @@ pub fn notes(input: &Input) -> Vec<String> {
     let lists = [
         (&own_files[..], "each test is needed for its own lines, unless the coverage omits"),
         (&mismatches.without_coverage, "tests without coverage data always run"),
-        (&mismatches.without_cost, "tests without a recorded cost count as new, and always run"),
+        (&mismatches.without_cost, "tests without a recorded cost always run"),
+        (&mismatches.cannot_fail, "tests that were skipped or expected to fail replace no other"),
         (&mismatches.removed, "tests that are not in --suite are left out"),
         (&mismatches.uncovered, "no remaining test covers"),
         (&mismatches.unknown_in_faults, "the fault matrix has rows that match no single test"),

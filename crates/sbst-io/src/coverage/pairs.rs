@@ -1,0 +1,60 @@
+//! Coverage as a table with a row for each test and unit.
+
+use super::{Coverage, CoverageBuilder};
+use crate::error::excerpt;
+use crate::table::{any_number, truth};
+use crate::{Column, ReadError, Repetitions, Row, Table};
+
+/// What a column may be called that says whether, or how often, the test ran the unit.
+const HITS: [&str; 8] =
+    ["hits", "hit", "count", "hit count", "covered", "covers", "executed", "executions"];
+
+pub(super) fn read(mut table: Table, [test, unit]: [Column; 2]) -> Result<Coverage, ReadError> {
+    let hits = HITS.iter().find_map(|name| table.column(name).transpose()).transpose()?;
+    let used: Vec<_> = [test, unit].into_iter().chain(hits).collect();
+    let is_other =
+        |&(column, name): &(Column, &str)| !used.contains(&column) && name != "Unnamed: 0";
+    let others: Vec<_> = table.columns().filter(is_other).map(|(column, _)| column).collect();
+    // A column that varies within a unit, such as `file`, may tell two units of one name apart.
+    let mut identity = Repetitions::new(&table, &used);
+    let mut builder = CoverageBuilder::default();
+    while let Some(row) = table.next_row()? {
+        let name = row.get(unit);
+        let has_run = hits.map_or(Ok(true), |hits| has_run(row, hits))?;
+        if let Some(&column) =
+            others.iter().find(|&&column| hits.is_none() && may_deny(row.get(column)))
+        {
+            let problem = format!(
+                "{} may say that the unit is not covered; if so, call the column `hits`, and if \
+                 not, delete it",
+                excerpt(row.get(column))
+            );
+            return Err(row.error(column, problem));
+        }
+        identity.add(row, [name]);
+        builder.add(row.text(test)?, (has_run && !name.is_empty()).then_some(name));
+    }
+    match identity.factors().next() {
+        Some(factor) => Err(table.error(format!(
+            "the rows of one unit differ in {}, as {} and {}; make that part of the names of the \
+             units or tests, or delete the column",
+            excerpt(&factor.name),
+            excerpt(&factor.levels[0]),
+            excerpt(&factor.levels[1])
+        ))),
+        None => Ok(builder.finish()),
+    }
+}
+
+fn has_run(row: Row<'_>, hits: Column) -> Result<bool, ReadError> {
+    match row.number_or_truth(hits)? {
+        Some(count) if count < 0.0 => Err(row.error(hits, "a count cannot be negative")),
+        count => Ok(count.is_some_and(|count| count > 0.0)),
+    }
+}
+
+fn may_deny(cell: &str) -> bool {
+    let words = ["n", "miss", "missed", "missing", "uncovered", "not covered", "not_covered"];
+    truth(cell).or_else(|| any_number(cell)) == Some(0.0)
+        || words.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
