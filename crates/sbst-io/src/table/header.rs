@@ -25,8 +25,10 @@ impl Header {
     /// The rows that may be the header, among those that start in the first `bytes`.
     pub fn candidates(text: &str, bytes: usize) -> Vec<Self> {
         let mut rows = Vec::new();
-        for separator in SEPARATORS {
-            let mut head = text.as_bytes()[..text.floor_char_boundary(bytes)].to_vec();
+        let head = &text[..text.floor_char_boundary(bytes)];
+        // Commas also stand for a table of one column.
+        for separator in SEPARATORS.into_iter().filter(|&s| s == b',' || head.contains(s as char)) {
+            let mut head = head.to_owned();
             let bad_quote = check_quotes(&mut head, separator).unwrap_or(usize::MAX);
             let (mut records, most) =
                 (Records::new(head, 0, separator), rows.len() + MAX_ROWS_ABOVE);
@@ -66,7 +68,8 @@ impl Header {
     /// The row right above, if it has text and numbers where the row below has them, as after
     /// sorting a file with its header.
     pub fn data_above<'a>(&self, candidates: &'a [Self]) -> Option<&'a Self> {
-        let (above, below) = (self.on_line(self.line - 1, candidates)?, self.below(candidates)?);
+        let is_above = |row: &&Self| row.separator == self.separator && row.line + 1 == self.line;
+        let (above, below) = (candidates.iter().find(is_above)?, self.below(candidates)?);
         let kind = |cell: &String| (cell.is_empty(), any_number(cell).is_some());
         let is_alike = above.names.iter().map(kind).eq(below.names.iter().map(kind));
         let is_title = above.names.iter().filter(|cell| !cell.is_empty()).count() < 2;
@@ -76,10 +79,6 @@ impl Header {
     /// The first row of data.
     pub fn below<'a>(&self, candidates: &'a [Self]) -> Option<&'a Self> {
         candidates.iter().find(|row| row.separator == self.separator && row.line > self.line)
-    }
-
-    fn on_line<'a>(&self, line: u64, candidates: &'a [Self]) -> Option<&'a Self> {
-        candidates.iter().find(|row| row.separator == self.separator && row.line == line)
     }
 
     /// Whether the first column has no name, as pandas and R write their index.

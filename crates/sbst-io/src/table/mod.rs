@@ -25,6 +25,8 @@ pub(crate) const HEAD_BYTES: usize = 1 << 20;
 pub(crate) const NO_RESULT: &str = "#NO STORED RESULT!";
 const FORMULA: &str =
     "the formula has no result; mend it, or open the file in a spreadsheet and save it";
+const NO_HEADER: &str = "no row reads as a header; separate cells with commas, semicolons or tabs, and close each quote";
+const LONG_HEADER: &str = "no header ends within its first MiB; is a quote left open?";
 const LONG_ROW: &str = "a row is over the limit of 16 MiB; is a quote left open?";
 
 /// A table of text, which is read one row at a time.
@@ -38,7 +40,7 @@ pub struct Table {
     header: Header,
     /// The columns that were required, whose text says what a row is about.
     keys: Vec<Column>,
-    records: Records<Vec<u8>>,
+    records: Records<String>,
     /// Where a quote opens that does not close, or else past the end.
     bad_quote: usize,
     decimal_mark: DecimalMark,
@@ -91,7 +93,7 @@ impl Table {
     }
 
     pub(crate) fn new(
-        text: String,
+        mut text: String,
         path: &Path,
         candidates: &[Header],
         required: &[&str],
@@ -100,21 +102,14 @@ impl Table {
         let has_no_break = |part: &[u8]| memchr::memchr2(b'\n', b'\r', part).is_none();
         let header = match Header::best(candidates, required) {
             None if text.trim().is_empty() => return refuse("it is empty"),
-            None => {
-                return refuse(
-                    "no row reads as a header; separate cells with commas, semicolons or tabs, and close each quote",
-                );
-            }
-            Some(header) if header.end + 4 > HEAD_BYTES => {
-                return refuse("no header ends within its first MiB; is a quote left open?");
-            }
+            None => return refuse(NO_HEADER),
+            Some(header) if header.end + 4 > HEAD_BYTES => return refuse(LONG_HEADER),
             Some(_) if text.as_bytes().chunks_exact(Self::MAX_ROW_BYTES).any(has_no_break) => {
                 return refuse(LONG_ROW);
             }
             Some(header) => header,
         };
         let title = text[..header.start].trim().to_owned();
-        let mut text = text.into_bytes();
         let bad_quote = check_quotes(&mut text, header.separator).unwrap_or(usize::MAX);
         let mut table = Self {
             path: path.to_owned(),
@@ -191,27 +186,20 @@ impl Table {
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, ReadError> {
         while self.records.advance() {
-            let Records { start, end, .. } = self.records;
-            if end > self.bad_quote
-                || end - start > Self::MAX_ROW_BYTES
-                || self.records.width() > self.header.names.len()
-            {
+            let (Records { start, end, .. }, width) = (&self.records, self.header.names.len());
+            let is_too_large = end - start > Self::MAX_ROW_BYTES || self.records.width() > width;
+            if *end > self.bad_quote || is_too_large {
                 return Err(self.misshapen());
             } else if self.may_have_total && self.records.is_last() && self.is_total_row()? {
                 self.has_total_row = true;
             // Files that were joined end to end repeat their header.
-            } else if self.records.cell(0) != self.header.names[0]
-                || !self.records.cells().eq(&self.header.names)
-            {
+            } else if !self.records.cells().eq(&self.header.names) {
                 return Ok(Some(Row { table: self }));
             }
         }
         // Spreadsheets separate with semicolons because the comma is their decimal mark.
         let usual = if self.header.separator == b';' { ',' } else { '.' };
-        match self.decimal_mark.take_doubt().filter(|doubt| doubt.mark != usual) {
-            Some(doubt) => Err(self.cell_error(doubt.line, doubt.column, doubt.problem)),
-            None => Ok(None),
-        }
+        self.decimal_mark.finish(usual).map(|()| None)
     }
 
     #[cold]

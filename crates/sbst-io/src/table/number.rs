@@ -2,7 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::Row;
+use super::{Column, Row};
+use crate::ReadError;
 use crate::error::excerpt;
 
 /// How tools and people write that there is no number.
@@ -14,39 +15,31 @@ const TRUTHS: [(&str, f64); 4] = [("true", 1.0), ("false", 0.0), ("yes", 1.0), (
 pub(super) struct DecimalMark {
     /// The mark, and the line that first used it.
     seen: Cell<Option<(char, u64)>>,
-    is_certain: Cell<bool>,
     /// Whether it is certainly the point, as Rust reads it.
     is_plain: Cell<bool>,
     /// Whether a number like `1,234.5` has shown that the other mark groups thousands.
     is_grouped: Cell<bool>,
-    /// The first number like `1,234`, while no other has shown its mark to be the decimal one.
-    doubt: RefCell<Option<Doubt>>,
-}
-
-#[derive(Debug)]
-pub(super) struct Doubt {
-    pub mark: char,
-    pub line: u64,
-    pub column: usize,
-    pub problem: String,
+    /// The error for the first number like `1,234`, until another shows its mark to be decimal.
+    doubt: RefCell<Option<(char, ReadError)>>,
 }
 
 impl DecimalMark {
     /// The number, which may be NaN or infinite, or what is wrong with the cell.
     #[inline]
-    pub fn parse(&self, cell: &str, row: &Row<'_>, column: usize) -> Result<f64, String> {
+    pub fn parse(&self, cell: &str, row: &Row<'_>, column: Column) -> Result<f64, String> {
         match cell.parse() {
             Ok(number) if self.is_plain.get() || !cell.contains('.') => Ok(number),
             _ if is_missing(cell) => Ok(f64::NAN),
-            _ => self.parse_localized(cell, row.line(), column),
+            _ => self.parse_localized(cell, row, column),
         }
     }
 
-    pub fn take_doubt(&self) -> Option<Doubt> {
-        self.doubt.take().filter(|_| !self.is_certain.get())
+    /// Fails if the table left it open what a mark other than the `usual` one means.
+    pub fn finish(&self, usual: char) -> Result<(), ReadError> {
+        self.doubt.take().filter(|(mark, _)| *mark != usual).map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    fn parse_localized(&self, cell: &str, line: u64, column: usize) -> Result<f64, String> {
+    fn parse_localized(&self, cell: &str, row: &Row<'_>, column: Column) -> Result<f64, String> {
         let shown = || excerpt(cell);
         let (mark, number, is_ambiguous) = match (read(cell, '.'), read(cell, ',')) {
             (None, None) => return Err(format!("{} is not a number", shown())),
@@ -70,7 +63,7 @@ impl DecimalMark {
             }
             Some(_) => {}
             None => {
-                self.seen.set(Some((mark, line)));
+                self.seen.set(Some((mark, row.line())));
                 if is_ambiguous {
                     let problem = format!(
                         "the {} in {} could be a decimal mark or a thousands separator; use \
@@ -78,12 +71,12 @@ impl DecimalMark {
                         if mark == ',' { "comma" } else { "point" },
                         shown()
                     );
-                    self.doubt.replace(Some(Doubt { mark, line, column, problem }));
+                    self.doubt.replace(Some((mark, row.error(column, problem))));
                 }
             }
         }
         if !is_ambiguous {
-            self.is_certain.set(true);
+            self.doubt.take();
             self.is_plain.set(mark == '.');
             self.is_grouped
                 .update(|known| known || cell.contains(if mark == '.' { ',' } else { '.' }));

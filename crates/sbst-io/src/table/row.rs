@@ -65,7 +65,7 @@ impl<'a> Row<'a> {
         if cell.is_empty() {
             return Ok(None);
         }
-        match self.table.decimal_mark.parse(cell, self, column.0) {
+        match self.table.decimal_mark.parse(cell, self, column) {
             Ok(number) if number.is_finite() => Ok(Some(number)),
             Ok(number) if number.is_nan() => Ok(None),
             Ok(_) => Err(self.error(column, format!("{} is not finite", excerpt(cell)))),

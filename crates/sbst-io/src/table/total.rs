@@ -11,6 +11,8 @@ use crate::error::excerpt;
 const TOTALS: &str = "total|totals|grand total|subtotal|sum|summe|gesamt|gesamtergebnis|ergebnis|\
                       somme|total général|totale|totaal|合計|合计";
 const AVERAGES: &str = "average|avg|mean|median";
+const HAS_SUMS: &str = "has the sums of the rows above; if it is their total, call it `Total` or \
+                        delete it, and if it is data, move it above another row";
 /// A saved sheet has its numbers as they were shown, rounded.
 const ROUNDING: f64 = 0.005;
 const EXACT: f64 = 1e-9;
@@ -18,7 +20,6 @@ const EXACT: f64 = 1e-9;
 const PATIENCE_BYTES: usize = 16 << 10;
 
 /// A number that may be a total, and what the cells before it add up to.
-#[derive(Default)]
 struct Sum {
     stated: f64,
     actual: f64,
@@ -27,6 +28,10 @@ struct Sum {
 }
 
 impl Sum {
+    fn of(stated: f64) -> Self {
+        Self { stated, actual: 0.0, terms: 0 }
+    }
+
     fn add(&mut self, term: f64) {
         self.actual += term;
         self.terms += usize::from(term != 0.0);
@@ -51,27 +56,18 @@ impl Table {
         let sums = ['.', ','].into_iter().find_map(|mark| self.column_sums(mark, is_labelled));
         let is_label = |cell: &&str| !cell.is_empty() && number::any_number(cell).is_none();
         let label = excerpt(self.records.cells().find(is_label).unwrap_or_default());
-        let (path, line) = (self.path.display(), self.records.line());
+        let is_like_a_summary = self.records.cells().any(|cell| is_among(AVERAGES, cell));
+        let say =
+            |what| ReadError::line(&self.path, self.records.line(), format!("{label} {what}"));
         match sums {
-            Some(_) if is_labelled => {
-                log::warn!("{path}, line {line}: {label} is a row of totals, and is skipped");
-                return Ok(true);
-            }
-            Some(sums) if sums.iter().any(Sum::is_telling) => {
-                let problem = format!(
-                    "the row {label} has the sums of the rows above; if it is their total, call \
-                     it `Total` or delete it, and if it is data, move it above another row"
-                );
-                return Err(ReadError::line(&self.path, line, problem));
-            }
-            _ if is_labelled || self.records.cells().any(|cell| is_among(AVERAGES, cell)) => {
-                log::warn!(
-                    "{path}, line {line}: {label} is no sum of the rows above, so it is data"
-                );
+            Some(_) if is_labelled => log::warn!("{}", say("is a row of totals, and is skipped")),
+            Some(ref sums) if sums.iter().any(Sum::is_telling) => return Err(say(HAS_SUMS)),
+            _ if is_labelled || is_like_a_summary => {
+                log::warn!("{}", say("is no sum of the rows above, so it is data"));
             }
             _ => {}
         }
-        Ok(false)
+        Ok(is_labelled && sums.is_some())
     }
 
     /// The numbers of the current row, if it has any and each is the sum of those above it.
@@ -81,10 +77,7 @@ impl Table {
             if number::any_number(cell).is_some() {
                 // pandas numbers a row of totals like any other.
                 if column > 0 || !self.header.has_index() {
-                    sums.push((
-                        column,
-                        Sum { stated: number::read(cell, mark)?, ..Sum::default() },
-                    ));
+                    sums.push((column, Sum::of(number::read(cell, mark)?)));
                 }
             } else if !cell.is_empty() && self.keys.contains(&Column(column)) {
                 names.push((column, cell));
@@ -118,7 +111,7 @@ impl Table {
         let row_sums = |mark| {
             let (mut rows, mut is_telling) = (self.body(), false);
             while rows.advance() {
-                let mut sum = Sum { stated: term(rows.cell(last), mark)?, ..Sum::default() };
+                let mut sum = Sum::of(term(rows.cell(last), mark)?);
                 for column in others {
                     sum.add(term(rows.cell(column.0), mark)?);
                 }
@@ -145,7 +138,7 @@ impl Table {
     }
 
     /// All rows again, from the first.
-    pub(super) fn body(&self) -> Records<&[u8]> {
+    pub(super) fn body(&self) -> Records<&str> {
         Records::new(self.records.text(), self.header.end, self.header.separator)
     }
 }
