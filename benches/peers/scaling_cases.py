@@ -159,7 +159,7 @@ def statistics() -> Iterator[Case]:
             "compare",
             described(varied, *options),
             size,
-            lambda n: [make.observations(*shape(n)), *options],
+            lambda n: [make.observations(*shape(n)), "--maximize", *options],
         )
 
     yield from (case(varied, *options) for varied in shapes for options in (JSON, REPORT))

@@ -3,6 +3,7 @@
 mod commands;
 mod options;
 mod output;
+mod pooling;
 mod progress;
 
 use std::process::ExitCode;

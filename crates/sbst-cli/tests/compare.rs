@@ -14,8 +14,14 @@ fn results() -> String {
     table
 }
 
-/// The exit status, and standard output if that is 0, or else standard error.
+/// As [`run`], with higher values better unless the arguments say otherwise.
 fn compare(table: &str, arguments: &[&str]) -> (i32, String) {
+    let direction = if arguments.contains(&"--minimize") { None } else { Some("--maximize") };
+    run(table, &[arguments, direction.as_slice()].concat())
+}
+
+/// The exit status, and standard output if that is 0, or else standard error.
+fn run(table: &str, arguments: &[&str]) -> (i32, String) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("results.csv"), table).unwrap();
     let mut command = cargo_bin_cmd!("sbst");
@@ -102,27 +108,27 @@ fn bad_tables_say_what_is_wrong() {
 }
 
 #[test]
-fn rows_are_not_pooled_across_a_column_that_splits_every_group() {
-    let table = |name: &str, level: fn(usize) -> String| {
-        let rows = (0..16).map(|at| format!("t{},{},{at}\n", at / 8, level(at % 8)));
-        format!("technique,{name},value\n{}", rows.collect::<String>())
-    };
-    let metrics = table("metric", |at| ["coverage", "time"][at % 2].into());
-    let budgets = table("budget", |at| (60 << (at % 2)).to_string());
-    let lengths = "technique,run_length,value\na,60,1\na,600,2\nb,60,3\nb,600,4\n".to_owned();
-    for (table, expected) in [
-        (&lengths, "`run_length`"),
-        (&metrics, "`metric`, as `coverage` and `time`"),
-        (&budgets, "`60`"),
-    ] {
-        let (status, message) = compare(table, &[]);
-        assert!(status == 2 && message.contains(expected), "{message}");
+fn the_direction_is_never_assumed() {
+    let (status, message) = run(&results(), &[]);
+    assert!(status == 2 && message.contains("--maximize") && message.contains("--minimize"));
+    for (option, best) in
+        [("--maximize", "fast"), ("--paper", "fast"), ("--minimize", "Outer$Inner<T>")]
+    {
+        let document: Value =
+            serde_json::from_str(&run(&results(), &[option, "--json"]).1).unwrap();
+        assert_eq!(document["techniques"][0]["name"], best);
     }
-    assert_eq!(json(&metrics, &["--subject", "metric"])["subjects"], 2);
+}
 
-    let numbered = table("id", |at| format!("run{at}"));
-    let with_status = table("solved", |at| (at % 3 == 0).to_string());
-    for table in [&budgets.replace("budget", "Random seed"), &numbered, &with_status] {
-        assert_eq!(json(table, &[])["subjects"], 1);
+#[test]
+fn a_column_that_varies_within_a_group_is_named_with_both_ways_on() {
+    let table = "technique,run day,value\na,mon,1\na,mon,2\na,tue,3\nb,mon,4\nb,tue,6\n";
+    let (status, message) = compare(table, &[]);
+    assert_eq!(status, 2);
+    for part in ["as `mon` and `tue`", "`--subject 'run day'`", "`--pool 'run day'`"] {
+        assert!(message.contains(part), "{message}");
     }
+    assert_eq!(json(table, &["--subject", "run day"])["subjects"], 2);
+    assert_eq!(json(table, &["--pool", "run day"])["subjects"], 1);
+    assert_eq!(json(&table.replace("run day", "Random seed"), &[])["subjects"], 1);
 }

@@ -50,8 +50,10 @@ struct Watched {
 /// A column that varies among repetitions. It prints as the start of a message.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Factor {
-    /// The column's name.
+    /// The column's name, which may be empty.
     pub name: String,
+    /// Its place in the table, counted from 1.
+    pub column: usize,
     /// Two of its values.
     pub levels: [String; 2],
 }
@@ -152,11 +154,7 @@ impl Watched {
         if is_measured && !is_setting || numbers_the_rows {
             return None;
         }
-        let name = match self.name.as_str() {
-            "" => format!("column {}", self.column.0 + 1),
-            name => name.to_owned(),
-        };
-        Some(Factor { name, levels })
+        Some(Factor { name: self.name.clone(), column: self.column.0 + 1, levels })
     }
 
     fn has_many_fractions(&self) -> bool {
@@ -194,8 +192,11 @@ fn is_among(list: &str, word: &str) -> bool {
 
 impl fmt::Display for Factor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [name, first, second] =
-            [&self.name, &self.levels[0], &self.levels[1]].map(|text| excerpt(text));
+        let [first, second] = self.levels.each_ref().map(|level| excerpt(level));
+        let name = match self.name.as_str() {
+            "" => format!("column {}", self.column),
+            name => excerpt(name),
+        };
         write!(f, "rows that would count as repetitions differ in {name}, as {first} and {second}")
     }
 }

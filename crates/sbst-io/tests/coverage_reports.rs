@@ -152,3 +152,43 @@ fn real_reports_have_the_totals_that_they_state() {
     assert_eq!(count("lcov/gcc-lcov-1.16.info", Granularity::Method), 2);
     assert_eq!(count("lcov/large-hit-counts.info", Granularity::Line), 1);
 }
+
+#[test]
+fn a_class_in_two_modules_is_two_classes() {
+    let other = JACOCO.replace(r#"group name="g""#, r#"group name="h""#);
+    let reports = [("one.xml", JACOCO), ("same.xml", JACOCO), ("two.xml", &other)];
+    for by in [Granularity::Method, Granularity::Line, Granularity::File] {
+        let coverage = read(&reports, by).unwrap();
+        let [one, same, two] = ["one", "same", "two"].map(|test| units(&coverage, test));
+        assert_eq!((&one, one.len()), (&same, two.len()));
+        assert!(two.iter().all(|unit| unit.ends_with(" in module h")), "{two:?}");
+        // A report has no folders, so an edit may be of either.
+        let edited = touched(&coverage, "m/src/p/q/A.java", 13);
+        assert!([one, two].iter().all(|own| edited.iter().any(|unit| own.contains(&&**unit))));
+    }
+}
+
+#[test]
+fn functions_of_one_name_in_a_file_are_told_apart_by_their_lines() {
+    let record = |test, counts: [u8; 2]| {
+        let [first, second] = counts;
+        format!(
+            "TN:{test}\nSF:a.py\nFN:2,3,run\nFNDA:{first},run\nFN:7,8,run\nFNDA:{second},run\n\
+             DA:3,{first}\nDA:8,{second}\nend_of_record\n"
+        )
+    };
+    let text = record("one", [1, 0]) + &record("two", [0, 1]);
+    let coverage = read(&[("lcov.info", &text)], Granularity::Method).unwrap();
+    let [one, two] = ["one", "two"].map(|test| units(&coverage, test));
+    assert!(one.len() == 1 && two.len() == 1 && one != two, "{one:?} and {two:?}");
+}
+
+#[test]
+fn generated_code_without_a_line_is_read_and_an_unknown_line_is_named() {
+    let text = "TN:t\nSF:a.rs\nFN:-1,glue\nFNDA:1,glue\nDA:-1,1\nLF:1\nend_of_record\n";
+    let coverage = read(&[("lcov.info", text)], Granularity::Method).unwrap();
+    assert!(units(&coverage, "t").contains(&"a.rs:glue"));
+    let text = text.replace("LF:1", "XY:1");
+    let message = read(&[("lcov.info", &text)], Granularity::Method).unwrap_err().to_string();
+    assert!(message.contains("line 6: `XY:1` is not valid LCOV"), "{message}");
+}

@@ -17,6 +17,7 @@ fn each_runner_gets_its_own_names() {
         ("nextest-run", "shop::api", "cart::adds", "shop::api cart::adds"),
         ("p.A", "p.A$B", "c(int)[1] &lt;", "p.A$B#c(int)[1] <"),
         ("p.A", "p.A", "", "p.A"),
+        ("p.A", "p.A", "initializationError", "p.A"),
     ] {
         let case = format!(r#"<testcase classname="{class}" name="{name}" time="0"/>"#);
         assert_eq!(
@@ -38,6 +39,28 @@ fn outcomes_and_commas_are_understood() {
 }
 
 #[test]
+fn a_test_without_a_time_is_read_and_marked() {
+    for time in ["", r#"time="""#, r#"time="-1""#, r#"time="NaN""#, r#"time="undefined""#] {
+        let xml = format!(r#"<testsuite><testcase name="a" {time}/></testsuite>"#);
+        let case = &JunitReport::parse(&xml, "junit.xml").unwrap().cases[0];
+        assert!(case.lacks_time && case.seconds == 0.0, "{time}");
+    }
+}
+
+#[test]
+fn an_attribute_may_give_the_outcome() {
+    for (attributes, expected) in [
+        (r#"status="run" result="completed""#, Outcome::Passed),
+        (r#"status="notrun" result="suppressed""#, Outcome::Skipped),
+        (r#"status="disabled""#, Outcome::Skipped),
+        (r#"status="fail""#, Outcome::Failed),
+    ] {
+        let xml = format!(r#"<testsuite><testcase name="a" time="1" {attributes}/></testsuite>"#);
+        assert_eq!(cases(&xml)[0].2, expected, "{attributes}");
+    }
+}
+
+#[test]
 fn time_zones_count() {
     let started = |time: &str| {
         JunitReport::parse(&format!(r#"<testsuite timestamp="{time}"/>"#), "a").unwrap().started
@@ -50,8 +73,7 @@ fn time_zones_count() {
 fn broken_reports_are_refused_with_the_line() {
     for (xml, expected) in [
         ("<testsuite>\n<testcase name=\"a\" time=\"1\"/>", "line 2: the report ends early"),
-        ("<testsuite>\n<testcase name=\"a\"/>", "line 2: the test `a` has no `time`"),
-        ("<testsuite><testcase name=\"a\" time=\"-1\"/>", "the time `-1` is not 0 or more"),
+        ("<testsuite><testcase name=\"a\" time=\"soon\"/>", "the time `soon` is not a number"),
         ("<report/>", "this is not JUnit XML"),
     ] {
         let message = JunitReport::parse(xml, "junit.xml").unwrap_err().to_string();

@@ -1,7 +1,7 @@
 //! Tables as people save them, and tables that are wrong.
 #![cfg(feature = "read")]
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write, read_to_string};
 
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
@@ -44,6 +44,7 @@ fn every_way_of_saving_reads_the_same() {
         [gzip(&clean.as_bytes()[..9]), gzip(&clean.as_bytes()[9..])].concat(),
         format!("Costs, by test\n\n# Exported today\n{clean},\n \n").into(),
         b"test_name;cost\r\ncaf\xe9, cr\xe8me;1\xa0234,5\r\nb;-0,25\r\n".into(),
+        "test_name,cost\n\"café, crème\",1234.5\ntest_name,cost\nb,-0.25\n".into(),
         format!("```csv\n{clean}```\n").into(),
         format!("{clean}Total,1234.25\n,\n").into(),
         "cost;test_name\n1234,5;café, crème\n-0,25;b\n1.234;Summe:\n".into(),
@@ -82,9 +83,9 @@ fn errors_name_the_place_and_the_cause() {
         ("a,--1\n", "`--1` is not a number"),
         ("a,1e999\n", "line 2, column 2 (cost): `1e999` is not finite"),
         ("a\n", "line 2, column 2 (cost): the cell is empty"),
-        ("a,1,5\n", "line 2, column 3 (no name): the row has 3 cells and the header 2"),
-        ("a,1\n\"b,2\nc,3\n", "line 3, column 1 (test_name): a quote opens"),
-        ("\"b,2\n\"c\",3\n", "line 2, column 1 (test_name): a quote opens"),
+        ("a,1,5\n", "line 2: the row has 3 cells and the header 2"),
+        ("a,1\n\"b,2\nc,3\n", "line 3: a quote opens"),
+        ("\"b,2\n\"c\",3\n", "line 2: a quote opens"),
         ("a,\"1,234\"\nb,7\n", "line 2, column 2 (cost): the comma in `1,234` could be"),
         ("a,1.234\nb,\"2,5\"\n", "line 3, column 2 (cost): `2,5` has `,`"),
     ];
@@ -96,9 +97,7 @@ fn errors_name_the_place_and_the_cause() {
 
 #[test]
 fn files_that_are_no_such_table_say_why() {
-    let late =
-        ["test_name,cost\né,1\n".as_bytes(), &b"a,1\n".repeat(100_000)[..], b"\xe9,2\n"].concat();
-    let packed = gzip(&late[..100_000]);
+    let packed = gzip(&b"test_name,cost\na,1\n".repeat(10_000));
     let cases: [(&[u8], &str); _] = [
         (b"", "it is empty"),
         (b"Title\ntest_name;price\n", "line 2: no column is named `cost`; the header has `test"),
@@ -109,9 +108,9 @@ fn files_that_are_no_such_table_say_why() {
         (b"test_name,cost\n#REF!,1\n", "(test_name): the formula has no result"),
         (b"PK\x03\x04\xff\0", "it is a zip archive"),
         (b"\xd0\xcf\x11\xe0\xa1", "an old or password-protected workbook"),
-        (b"\x7fELF\0\n\xe9", "line 2: this is not text"),
+        (b"\x7fELF\0\n\xe9", "it is binary data"),
         (b"t\0e\0s\0t\0", "UTF-16 without a byte-order mark"),
-        (&late, "line 100003: this is not text, or it mixes encodings"),
+        (b"a,1\ntest_name,cost\nb,2\n", "line 1: this row is like the data, but above the header"),
         (&packed[..packed.len() / 2], "was it cut short?"),
     ];
     for (content, expected) in cases {
@@ -135,35 +134,53 @@ fn a_legacy_encoding_is_read_wherever_it_first_shows() {
     }
 }
 
+fn names_with(last_rows: &str) -> Result<String, ReadError> {
+    let rows = read(format!("test_name,cost,note\na,1.5\nb,2\nc,4\n{last_rows}"))?;
+    Ok(rows.into_iter().map(|row| row.0).collect::<Vec<_>>().join(" "))
+}
+
 #[test]
-fn a_row_named_like_a_total_is_skipped_only_if_it_adds_up() {
-    let names = |rows: &str| {
-        let rows = read(format!("test_name,cost,note\na,1\nb,2\n{rows}"))?;
-        Ok::<_, ReadError>(rows.into_iter().map(|row| row.0).collect::<Vec<_>>().join(" "))
+fn a_last_row_that_is_labelled_as_a_total_and_has_the_sums_is_skipped() {
+    for row in ["Grand Total,7.5", "sum,7.5", "TOTAL:,7.5,seconds", "Summe,7.51\n,,\n"] {
+        assert_eq!(names_with(row).unwrap(), "a b c", "{row}");
+    }
+}
+
+#[test]
+fn exact_sums_under_another_label_are_an_error() {
+    for label in ["All", "Overall", "Yhteensä"] {
+        let message = names_with(&format!("{label},7.5")).unwrap_err().to_string();
+        assert!(message.contains(&format!("line 5: `{label}` has the sums")), "{message}");
+    }
+}
+
+#[test]
+fn any_other_row_is_data() {
+    for (rows, expected) in [
+        ("All,2.5\n", "All"),
+        ("Total,9\n", "Total"),
+        ("mean,2.5\n", "mean"),
+        ("d,7.51\n", "d"),
+        ("Total,7.5\nd,1\n", "Total d"),
+        ("a,7.5\n", "a"),
+    ] {
+        assert_eq!(names_with(rows).unwrap(), format!("a b c {expected}"));
+    }
+    assert_eq!(read("test_name,cost\na,1\nb,2\nc,3\n").unwrap().len(), 3);
+}
+
+#[test]
+fn a_last_column_follows_the_rules_of_a_last_row() {
+    let is_total = |name: &str, last: f64| {
+        let text = format!("test,a,b,c,{name}\nx,1,2,4,7\ny,0.5,0,1,{last}\n");
+        let (table, _) = Table::from_text(text, "table", ["test"])?;
+        let columns: Vec<_> = table.columns().skip(1).map(|(column, _)| column).collect();
+        table.has_total_column(&columns)
     };
-    for (rows, expected) in [
-        ("Grand Total,3\n", "a b"),
-        ("sum,4\n", "a b sum"),
-        ("mean,1.5\n", "a b mean"),
-        ("Total,4\nc,1\n", "a b Total c"),
-        ("total,5\ntotal,8\n", "a b total total"),
-        ("Total,4,slow\n", "a b Total"),
-    ] {
-        assert_eq!(names(rows).unwrap(), expected);
-    }
-    for (rows, expected) in [
-        ("Total,4\n", "line 4, column 1 (test_name): `Total` looks like a summary"),
-        ("sum,3\n", "`sum` looks like a summary"),
-        ("All,1.5\n", "`All` looks like a summary"),
-        ("Total,3,seconds\n", "`Total` looks like a summary"),
-        ("Total,,3\n", "the cell is empty; if the row is a summary, delete it"),
-        ("Average,1.5\n", "`Average` looks like a summary"),
-        ("Subtotal,3\nc,1\n", "line 4, column 1 (test_name): `Subtotal` is the sum"),
-        ("Average,1.5\nTotal,4\n", "`Average` looks like a summary"),
-    ] {
-        let message = names(rows).unwrap_err().to_string();
-        assert!(message.contains(expected), "{message}");
-    }
+    assert!(is_total("Total", 1.5).unwrap());
+    assert!(!is_total("Total", 3.0).unwrap() && !is_total("All", 3.0).unwrap());
+    let message = is_total("All", 1.5).unwrap_err().to_string();
+    assert!(message.contains("column 5 (All): it has the sums"), "{message}");
 }
 
 #[test]
@@ -176,23 +193,6 @@ fn a_row_is_data_if_only_some_of_its_columns_add_up() {
             sum += row.number(a).unwrap() + row.number(b).unwrap();
         }
         assert_eq!(sum, 15.0);
-    }
-}
-
-#[test]
-fn a_total_may_have_the_mean_of_a_column() {
-    let rows = |last: &str| {
-        let text = format!("test,cost,rate,note\na,3,0.1\nb,4,0.3\n{last}\n");
-        let (mut table, [_, cost, rate]) = Table::open(file(text), ["test", "cost", "rate"])?;
-        let mut rows = Vec::new();
-        while let Some(row) = table.next_row()? {
-            rows.push(row.number(cost)? + row.number(rate)?);
-        }
-        Ok::<_, ReadError>(rows.len())
-    };
-    assert_eq!(rows("Total,7,0.2").unwrap(), 2);
-    for last in ["Total,7,0.9,all files", "sum,7,0.2", "Subtotal,7,0.2\nc,1,0"] {
-        assert!(rows(last).is_err(), "{last}");
     }
 }
 
@@ -233,20 +233,23 @@ fn a_header_may_have_fifty_thousand_columns() {
 #[test]
 fn the_size_limit_counts_unpacked_bytes() {
     let packed = file(gzip(&[b'a'; 200_000]));
-    let read_up_to = |limit| open_text(&packed, limit).unwrap().read_to_end(&mut Vec::new());
-    assert_eq!(read_up_to(200_000).unwrap(), 200_000);
+    let read_up_to = |limit| open_text(&packed, limit).map(|text| read_to_string(text).unwrap());
+    assert_eq!(read_up_to(200_000).unwrap().len(), 200_000);
     assert!(read_up_to(199_999).unwrap_err().to_string().contains("limit of 199999 bytes"));
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(0), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(0), ..Default::default() })]
 
     #[test]
-    fn reads_what_the_csv_crate_writes_across_chunks(
+    fn reads_what_the_csv_crate_writes(
         cells in prop::collection::vec("[a-cé€\",;\t\r\n ]{0,9}", 1..20),
+        has_quotes: bool,
         separator in prop::sample::select(&b",;\t"[..]),
     ) {
-        let cells = cells.iter().cycle().take(40_000);
+        let plain = |cell: &String| cell.replace(['"', separator.into(), '\r', '\n'], "");
+        let cells = if has_quotes { cells } else { cells.iter().map(plain).collect() };
+        let cells = cells.iter().cycle().take(4_000);
         let mut builder = csv::WriterBuilder::new();
         builder.delimiter(separator).terminator(csv::Terminator::CRLF);
         let mut writer = builder.from_writer(Vec::new());

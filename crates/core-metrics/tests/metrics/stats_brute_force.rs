@@ -111,3 +111,17 @@ fn bad_samples_are_refused() {
     let refused = stats::mann_whitney_with(&large, &large, Method::Exact);
     assert!(matches!(refused, Err(Error::Argument { .. })));
 }
+
+#[test]
+fn wilcoxon_gives_the_same_for_decimals_as_for_whole_numbers() {
+    let mut rng = Seed::new(5).rng();
+    for _ in 0..200 {
+        let x: Vec<f64> = (0..12).map(|_| f64::from(rng.random_range(0..1000))).collect();
+        let y: Vec<f64> = x.iter().map(|x| x + f64::from(rng.random_range(-3..5))).collect();
+        let expected = stats::wilcoxon(&x, &y).unwrap();
+        for divisor in [10.0, 100.0, 1e7] {
+            let [x, y] = [&x, &y].map(|all| Vec::from_iter(all.iter().map(|one| one / divisor)));
+            assert_eq!(stats::wilcoxon(&x, &y).unwrap(), expected);
+        }
+    }
+}

@@ -106,8 +106,7 @@ fn a_written_cell_reads_back_and_is_no_formula() {
                 || written.parse::<f64>().is_ok()
                 || name.contains('"')
         );
-        let (mut table, [_, b]) =
-            Table::from_reader(std::io::Cursor::new(text), "table", ["a", "b"]).unwrap();
+        let (mut table, [_, b]) = Table::from_text(text, "table", ["a", "b"]).unwrap();
         let cell = table.next_row().unwrap().unwrap().get(b);
 
         assert_eq!(cell.trim(), name.trim());

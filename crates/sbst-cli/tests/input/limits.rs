@@ -8,7 +8,7 @@ const CAPS: &str = "ulimit -v 1000000; ulimit -t 20; export RAYON_NUM_THREADS=2"
 /// A call for each reader of text, with `{}` for the file.
 const READERS: [&str; 10] = [
     "anneal {}",
-    "compare {}",
+    "compare {} --maximize",
     "select --tests {}",
     "select --coverage {}",
     "select --coverage ok.txt --changed {}",
@@ -56,7 +56,7 @@ fn a_small_workbook_cannot_fill_the_memory() {
         workbook::of_rows(wide.as_bytes(), 1, ""),
     ] {
         folder.write("bomb.xlsx", bomb);
-        folder.run_after(CAPS, "compare bomb.xlsx").assert_refused("200 times its size");
+        folder.run_after(CAPS, "compare bomb.xlsx --maximize").assert_refused("200 times its size");
     }
 }
 
@@ -90,9 +90,17 @@ fn declared_sizes_long_rows_and_deep_nesting_are_refused() {
         (tune, format!("a = {open}{close}\n{STUDY}"), "recurs"),
         (tune, format!("{}a = 1\n{STUDY}", "a.".repeat(DEEP)), "recurs"),
         (tune, format!("{STUDY}{}", "a = [1]\n".repeat(3 << 20)), "over the limit of 4 MiB"),
-        ("compare {}", format!("technique,value\n\"{}", "a".repeat(17 << 20)), "limit of 16 MiB"),
-        ("compare {}", format!("technique,value\n{}", "a,".repeat(2 << 20)), "and the header 2"),
-        ("compare {}", "a,".repeat(1 << 20), "within its first MiB"),
+        (
+            "compare {} --maximize",
+            format!("technique,value\n\"{}", "a".repeat(17 << 20)),
+            "limit of 16 MiB",
+        ),
+        (
+            "compare {} --maximize",
+            format!("technique,value\n{}", "a,".repeat(2 << 20)),
+            "and the header 2",
+        ),
+        ("compare {} --maximize", "a,".repeat(1 << 20), "within its first MiB"),
     ] {
         folder.write("input", text);
         folder.run_after(CAPS, &call.replace("{}", "input")).assert_refused(cause);

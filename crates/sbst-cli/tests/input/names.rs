@@ -28,8 +28,8 @@ fn in_every_page_and_on_the_terminal() {
     for call in [
         "select --tests tests.csv --coverage coverage.csv --faults faults.csv --why",
         "select --tests tests.csv --coverage coverage.csv --front",
-        "compare results.csv --by-subject",
-        &format!("compare results.csv --matrix --value {NAME}"),
+        &format!("compare results.csv --maximize --by-subject --pool {NAME}"),
+        &format!("compare results.csv --maximize --matrix --value {NAME} --pool value"),
         "bench order history.csv",
         "bench evaluate history.csv",
         "bench diff old.csv new.csv --all",
@@ -53,10 +53,12 @@ fn in_every_page_and_on_the_terminal() {
 
     let filter = folder.run("select --tests tests.csv --coverage coverage.csv --filter names");
     assert!(filter.lines().any(|line| line == NAME), "{filter}");
-    let latex =
-        folder.run(&format!("compare results.csv --by-subject --format latex --value {NAME}"));
+    let latex = folder.run(&format!(
+        "compare results.csv --paper --by-subject --format latex --value {NAME} --pool value"
+    ));
     assert!(latex.contains(r"\textbackslash{}input\{x\}") && !latex.contains(r"\input"));
-    let markdown = folder.run("compare results.csv --by-subject --format markdown");
+    let markdown = folder
+        .run(&format!("compare results.csv --paper --by-subject --format markdown --pool {NAME}"));
     assert!(markdown.contains(r"\<script\>") && !markdown.contains("+<script"));
 
     folder.run(&format!("bench record stored.csv new.csv --version {NAME}"));

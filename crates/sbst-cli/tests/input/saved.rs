@@ -10,7 +10,7 @@ const CASES: [(&str, &str, &str); 9] = [
     ("select --tests {} --coverage coverage.csv", TESTS, "Total,4.25\n"),
     ("select --tests tests.csv --coverage {}", COVERAGE, ""),
     ("select --tests tests.csv --faults {}", "test,F,G\ncafé,1,0\nb,1,1\nc,0,1\n", "Total,2,2\n"),
-    ("compare {}", "technique,value\ncafé,1.5\ncafé,2\nb,3\nb,4.5\n", "Total,11\n"),
+    ("compare {} --maximize", "technique,value\ncafé,1.5\ncafé,2\nb,3\nb,4.5\n", "Total,11\n"),
     ("bench diff {} {}", "benchmark,value,unit\ncafé,1.5,µs\ncafé,2,µs\n", "Total,3.5\n"),
     (
         "bench order {}",

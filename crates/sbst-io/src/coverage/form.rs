@@ -56,7 +56,8 @@ impl Form {
 fn has_only_truths(header: &Header, name: &str, rows: &[Header]) -> bool {
     let Some(names) = header.position(name) else { return false };
     let is_unit = |&column: &usize| column != names && !is_total(&header.names[column]);
-    let units: Vec<_> = (0..header.names.len()).filter(is_unit).collect();
+    let first = usize::from(header.has_index());
+    let units: Vec<_> = (first..header.names.len()).filter(is_unit).collect();
     let is_truths = |row: &Header| {
         let mut cells = units.iter().filter_map(|&column| row.names.get(column));
         row.names.iter().any(|cell| is_total(cell))

@@ -36,11 +36,7 @@ pub(super) fn read(mut table: Table, [test, unit]: [Column; 2]) -> Result<Covera
     }
     match identity.factors().next() {
         Some(factor) => Err(table.error(format!(
-            "the rows of one unit differ in {}, as {} and {}; make that part of the names of the \
-             units or tests, or delete the column",
-            excerpt(&factor.name),
-            excerpt(&factor.levels[0]),
-            excerpt(&factor.levels[1])
+            "{factor}; make that part of the names of the units or tests, or delete the column"
         ))),
         None => Ok(builder.finish()),
     }

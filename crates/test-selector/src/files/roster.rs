@@ -46,7 +46,12 @@ impl Roster {
         let listed = Names::from_iter(&listed);
         let recorded = std::mem::take(&mut self.tests);
         let mut has_record = vec![false; listed.len()];
-        for (test, found) in recorded.iter().zip(matches(&recorded, &listed)) {
+        let matched = matches(&recorded, &listed);
+        if matched.iter().all(Option::is_none) {
+            let (test, listed) = (recorded[0].name.clone(), some_of(listed.iter().take(2)));
+            return Err(Error::NoListedNameMatches { test, listed });
+        }
+        for (test, found) in recorded.iter().zip(matched) {
             // pytest lists every parameter, and refuses one that is gone.
             let is_same = |it: &Match<'_>| it.stem == test.name || !is_node_id(&listed[it.other]);
             let Some(found) = found.filter(is_same) else {
@@ -56,10 +61,6 @@ impl Roster {
             has_record[found.other] = true;
             let name = if found.stem == test.name { best_name(found, &listed) } else { &test.name };
             self.tests.push(Test { name: name.to_owned(), ..*test });
-        }
-        if self.tests.is_empty() {
-            let (test, listed) = (recorded[0].name.clone(), some_of(listed.iter().take(2)));
-            return Err(Error::NoListedNameMatches { test, listed });
         }
         for (name, _) in listed.iter().zip(has_record).filter(|(_, has_record)| !has_record) {
             self.add_new(name);

@@ -193,3 +193,53 @@ fn filters_escape_what_their_runner_would_misread() {
     let first = r"(binary_id(=a::bin\/b) & (test(=m::t) | test(=f(1\, 2\))))";
     assert_eq!(rust, format!("{first} | (binary_id(=c) & (test(=x)))"));
 }
+
+#[test]
+fn a_test_that_cannot_fail_replaces_no_other() {
+    let expected_failure = r#"<skipped type="pytest.xfail"/>"#;
+    let tests = report(1, &[("A", "real", 5.0, ""), ("A", "idle", 0.1, expected_failure)]);
+    let selected = |coverage, changed: &[(&str, &str)]| {
+        let input = read(&[&[("tests.xml", &*tests), ("coverage", coverage)], changed].concat());
+        sorted(&select(&input.unwrap().suite).unwrap()).join(" ")
+    };
+    assert_eq!(selected("A#real x y\nA#idle x y\n", &[]), "A#real");
+    assert_eq!(selected("A#real x\nA#idle x y\n", &[]), "A#idle A#real");
+    // The change may be the one that mends it.
+    assert_eq!(selected("A#real x y\nA#idle x y\n", &[("changed", "x\n")]), "A#idle A#real");
+}
+
+#[test]
+fn a_test_without_a_time_runs_and_a_skipped_one_need_not() {
+    let cases = [("A", "a", 2.0, ""), ("A", "b", -1.0, ""), ("A", "c", -1.0, "<skipped/>")];
+    let files = [("tests.xml", &*report(1, &cases)), ("coverage", "A#a x y\nA#b x\nA#c x\n")];
+    let input = read(&files).unwrap();
+    assert_eq!(sorted(&select(&input.suite).unwrap()), ["A#a", "A#b"]);
+    assert_eq!(input.mismatches.without_cost, ["A#b"]);
+}
+
+#[test]
+fn names_match_however_unicode_spells_them() {
+    let files = [("tests", "test,cost\ncaf\u{e9},5\nb,1\n"), ("coverage", "cafe\u{301} x\nb x\n")];
+    assert_eq!(sorted(&select(&read(&files).unwrap().suite).unwrap()), ["b"]);
+}
+
+#[test]
+fn runs_of_one_name_in_two_classes_are_not_one_test() {
+    let runs = "class,test,time,status\nA,adds,1,passed\nB,adds,9,passed\n";
+    let message = read(&[("tests", runs)]).unwrap_err().to_string();
+    assert!(message.contains("differ in `class`, as `A` and `B`"), "{message}");
+}
+
+#[test]
+fn a_listing_that_names_the_tests_in_another_way_is_refused() {
+    let error = read(&[("coverage", "A#a x\n"), ("listing", "other\n")]).unwrap_err();
+    assert!(error.to_string().contains("the list of the suite has `other`"), "{error}");
+}
+
+#[test]
+fn a_target_is_one_cost() {
+    let suite = read(&[("coverage", "a x\nb x\n")]).unwrap().suite;
+    let budget = sbst_traits::Budget::evaluations(9).or_target([1.0, 2.0]);
+    let error = Selector::new(&suite).budget(budget).select().unwrap_err();
+    assert!(error.to_string().contains("the number of target values"), "{error}");
+}

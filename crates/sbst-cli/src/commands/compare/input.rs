@@ -6,6 +6,8 @@ use anyhow::{Result, bail};
 use core_metrics::comparison::Observations;
 use sbst_io::{Column, Names, Repetitions, Table};
 
+use crate::pooling::ways_on;
+
 const SUBJECT: &str = "subject";
 
 #[derive(clap::Args)]
@@ -81,17 +83,9 @@ impl Input {
         }
 
         if let Some(factor) = repetitions.factors().next() {
-            let name = &factor.name;
-            let own = if self.subject.is_empty() && !subjects.is_empty() {
-                "--subject subject "
-            } else {
-                ""
-            };
-            bail!(
-                "{}: {factor}; make it part of the subject with `{own}--subject {name}`, or pool \
-                 over it with `--pool {name}`",
-                self.file.display()
-            );
+            let has_default = self.subject.is_empty() && !subjects.is_empty();
+            let option = if has_default { "--subject subject --subject" } else { "--subject" };
+            bail!("{}: {factor}; {}", self.file.display(), ways_on(&factor, "subject", option));
         }
         techniques.point_out_lookalikes("techniques");
         subject_names.point_out_lookalikes("subjects");
