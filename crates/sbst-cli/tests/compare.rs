@@ -90,7 +90,7 @@ fn a_column_for_each_technique_with_missing_values() {
         (&3.into(), &"wilcoxon".into())
     );
     assert_eq!(document["techniques"][1]["median"], 2.25);
-    assert!(document["notes"].to_string().contains("left out: 1."));
+    assert!(document["notes"].to_string().contains("left out: 1 of `old`."));
 }
 
 #[test]

@@ -164,8 +164,11 @@ impl Parser {
     }
 
     fn test_case(&mut self, tag: &BytesStart<'_>) -> Result<TestCase, String> {
-        let name = attribute(tag, "name")?.ok_or("a <testcase> has no `name`")?;
+        let name = attribute(tag, "name")?.unwrap_or_default();
         let class = attribute(tag, "classname")?.unwrap_or_default();
+        if name.is_empty() && class.is_empty() {
+            return Err("a <testcase> has neither a `name` nor a `classname`".into());
+        }
         let seconds = self.seconds(&attribute(tag, "time")?.unwrap_or_default())?;
         // GoogleTest, CTest and others say here what the rest says in an element.
         let mut outcome = Outcome::Passed;

@@ -192,3 +192,10 @@ fn generated_code_without_a_line_is_read_and_an_unknown_line_is_named() {
     let message = read(&[("lcov.info", &text)], Granularity::Method).unwrap_err().to_string();
     assert!(message.contains("line 6: `XY:1` is not valid LCOV"), "{message}");
 }
+
+#[test]
+fn the_name_of_a_script_may_have_several_lines() {
+    let text = "TN:t\nSF:data:,f() {\n  g(1);\n}\nDA:1,1\nend_of_record\n";
+    let coverage = read(&[("lcov.info", text)], Granularity::File).unwrap();
+    assert_eq!(units(&coverage, "t"), ["data:,f() { g(1); }"]);
+}

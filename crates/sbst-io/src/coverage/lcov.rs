@@ -37,6 +37,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, Re
                 records.extend(open.take().map(|record| (test.to_owned(), record.finish())));
             }
             _ if line.is_empty() || line.starts_with('#') => {}
+            // Firefox names a script without a file by its text, which may have several lines.
+            ((key, _), Some(record)) if record.is_empty() && !is_like_a_key(key) => {
+                record.path.extend([" ", line]);
+            }
             ((key, fields), record) => {
                 record.as_mut().and_then(|record| record.add(key, fields)).ok_or_else(|| {
                     ReadError::line(path, number, format!("{} is not valid LCOV", excerpt(line)))
@@ -48,6 +52,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, Re
         Some(_) => Err(ReadError::line(path, number, "`end_of_record` is missing; cut short?")),
         None => Ok(records),
     }
+}
+
+fn is_like_a_key(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_uppercase())
 }
 
 #[derive(Default)]
@@ -68,6 +76,10 @@ struct Namesakes {
 }
 
 impl<'a> Record<'a> {
+    fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.functions.is_empty() && self.places.is_empty()
+    }
+
     /// `None` if the line is malformed or unknown. A name comes last, and may hold commas.
     fn add(&mut self, key: &str, fields: &'a str) -> Option<()> {
         // Counts can be huge, negative after an overflow, or have an exponent.

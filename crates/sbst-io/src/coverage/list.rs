@@ -24,10 +24,14 @@ pub(super) fn read(text: &str, path: &Path) -> Result<Coverage, ReadError> {
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     let has_tabs = entries(head).any(|(_, line)| line.trim().contains('\t'));
     let separator = if has_tabs { '\t' } else { ' ' };
+    // Text that was pasted from a page has spaces that do not break.
+    let is_pasted = !has_tabs && head.contains('\u{a0}');
+    let text = if is_pasted { &text.replace('\u{a0}', " ") } else { text };
     if let Some(evidence) = table_evidence(text, separator) {
         let problem = format!("it is a table whose header is not known: {evidence}; {FORMS}");
         return Err(ReadError::invalid(path, problem));
     }
+    let is_odd = |word: &&str| !is_like_a_name(word) || !has_tabs && is_contraction(word);
     let mut builder = CoverageBuilder::default();
     for (number, line) in entries(text) {
         let known = builder.coverage.units.len();
@@ -35,8 +39,8 @@ pub(super) fn read(text: &str, path: &Path) -> Result<Coverage, ReadError> {
         let units = &builder.coverage.units;
         let mut new_units = (known..units.len()).map(|unit| &units[unit]);
         // Between tabs, a test may have any display name.
-        let odd_test = Some(test).filter(|test| !has_tabs && !is_like_a_name(test));
-        let problem = match odd_test.or_else(|| new_units.find(|unit| !is_like_a_name(unit))) {
+        let odd_test = Some(test).filter(|test| !has_tabs && is_odd(test));
+        let problem = match odd_test.or_else(|| new_units.find(is_odd)) {
             Some(word) => format!("{} is not like the name of a test or a unit", excerpt(word)),
             None if line.starts_with('\t') => "the line has no name before its first tab".into(),
             None => continue,
@@ -80,6 +84,12 @@ fn is_like_a_name(word: &str) -> bool {
     word.contains(char::is_alphanumeric)
         && !stem.contains([',', ';', '"', '|', '\t'])
         && !word.ends_with(['.', ',', ':', '%'])
+}
+
+/// Such as `it's`.
+fn is_contraction(word: &str) -> bool {
+    let is_letters = |part: &str| !part.is_empty() && part.chars().all(char::is_alphabetic);
+    word.split_once(['\'', '’']).is_some_and(|(head, tail)| is_letters(head) && is_letters(tail))
 }
 
 /// What shows that the lines are the rows of a table, if anything does.

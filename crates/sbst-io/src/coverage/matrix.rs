@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::form::is_truth;
 use super::{Coverage, CoverageBuilder};
+use crate::error::excerpt;
 use crate::{Column, Names, ReadError, Table};
 
 /// What the column of names may be called.
@@ -49,7 +50,10 @@ pub(super) fn read(
             match row.number_or_truth(column) {
                 Ok(None | Some(0.0)) => {}
                 Ok(Some(1.0)) => covered.push(unit),
-                _ => return Err(row.error(column, remedy)),
+                _ => {
+                    let cell = excerpt(row.get(column));
+                    return Err(row.error(column, format!("{cell} is neither 0 nor 1; {remedy}")));
+                }
             }
         }
         if let Some(&column) = unnamed.iter().find(|&&column| is_truth(row.get(column))) {

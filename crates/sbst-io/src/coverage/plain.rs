@@ -41,6 +41,7 @@ mod tests {
     fn tables_and_lists_say_the_same() {
         for text in [
             "a x y\nb  y\r\n\nc\na x\n",
+            "a\u{a0}x\u{a0}y\nb y\nc\n",
             "# From the nightly run\na\tx\ty\rb\ty\rc",
             "benchmark,unit\na,x\nb,y\na,y\nc,\n",
             "test,element\na,x\nb,y\na,y\nc,\n",
@@ -109,6 +110,7 @@ mod tests {
     fn other_text_is_not_taken_for_a_list() {
         for text in [
             "# Shop\n\nThis is the shop. It sells things\n",
+            "That's all for today\n",
             "mode: set\nshop/cart.go:3.1,5.2 1 1\n",
             "Name Stmts Miss Cover\n-----\ncart.py 10 2 80%\n",
             "def add(a, b):\n    return a + b\n",

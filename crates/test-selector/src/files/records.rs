@@ -100,7 +100,7 @@ impl Records {
             let record = self.of(name);
             record.runs.push(match outcome {
                 Some(column) => read_run(row, [cost, column], name)?,
-                None => (Some(read_cost(row, cost, name)?), Outcome::Passed),
+                None => (read_cost(row, cost, name)?, Outcome::Passed),
             });
             record.rate = rate.map_or(Ok(None), |column| read_rate(row, column))?.or(record.rate);
         }
@@ -144,20 +144,18 @@ fn read_run(
     test: &str,
 ) -> Result<(Option<f64>, Outcome), ReadError> {
     let is_known = row.optional_number(cost)?.is_some_and(|cost| cost >= 0.0);
-    let cost = if is_known { Some(read_cost(row, cost, test)?) } else { None };
+    let cost = if is_known { read_cost(row, cost, test)? } else { None };
     Ok((cost, read_outcome(row, outcome)?))
 }
 
-fn read_cost(row: Row<'_>, column: Column, test: &str) -> Result<f64, ReadError> {
+fn read_cost(row: Row<'_>, column: Column, test: &str) -> Result<Option<f64>, ReadError> {
     match row.optional_number(column)? {
-        Some(cost) if COSTS.contains(&cost) => Ok(cost),
+        Some(cost) if COSTS.contains(&cost) => Ok(Some(cost)),
         Some(cost) if cost < 0.0 => {
             Err(row.error(column, format!("`{test}` has a negative cost; give 0 or more")))
         }
         Some(_) => Err(row.error(column, format!("`{test}` has a cost over the limit of 1e30"))),
-        None => {
-            Err(row.error(column, format!("the cost of `{test}` is missing; give an estimate")))
-        }
+        None => Ok(None),
     }
 }
 

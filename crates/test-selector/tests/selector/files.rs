@@ -164,10 +164,6 @@ fn bad_files_are_refused_with_the_place_and_the_remedy() {
     for (files, expected) in [
         (&[("tests", "test,cost\na,-1\n")][..], "line 2, column 2 (cost): `a` has a negative cost"),
         (
-            &[("tests", "test,cost\na,1\nb,\n")],
-            "line 3, column 2 (cost): the cost of `b` is missing",
-        ),
-        (
             &[("tests", "test,cost\na,1\na,2\n")],
             "line 3, column 1 (test): the test `a` is listed twice",
         ),
@@ -176,7 +172,7 @@ fn bad_files_are_refused_with_the_place_and_the_remedy() {
         (&[("tests", "test,price\na,1\n")], "no column is named `cost`"),
         (&[("tests", "test,cost\n")], "there are no tests"),
         (&[good, ("always", "b\n")], "names the test `b`, which the suite does not have"),
-        (&[good, ("faults", "test,v1\na,2\n")], "line 2, column 2 (v1): give 1 or 0"),
+        (&[good, ("faults", "test,v1\na,2\n")], "line 2, column 2 (v1): `2` is neither 0 nor 1"),
     ] {
         let message = read(files).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
@@ -215,6 +211,9 @@ fn a_test_without_a_time_runs_and_a_skipped_one_need_not() {
     let input = read(&files).unwrap();
     assert_eq!(sorted(&select(&input.suite).unwrap()), ["A#a", "A#b"]);
     assert_eq!(input.mismatches.without_cost, ["A#b"]);
+
+    let input = read(&[("tests", "test,cost\na,2\nb,?\n"), ("coverage", "a x y\nb x\n")]).unwrap();
+    assert_eq!(sorted(&select(&input.suite).unwrap()), ["a", "b"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Reads the table of results.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -58,7 +59,7 @@ impl Input {
         }
         let mut repetitions = Repetitions::new(&table, &used);
 
-        let (mut observations, mut missing) = (Observations::default(), 0);
+        let (mut observations, mut missing) = (Observations::default(), BTreeMap::new());
         let (mut subject, mut subject_names, mut techniques) = <(String, Names, Names)>::default();
         while let Some(row) = table.next_row()? {
             subject.clear();
@@ -77,7 +78,7 @@ impl Input {
                     Some(value) => observations
                         .add(techniques.spelling(name), subject, value)
                         .map_err(|error| row.error(named_in, error.to_string()))?,
-                    None => missing += 1,
+                    None => *missing.entry(techniques.spelling(name).to_owned()).or_insert(0) += 1,
                 }
             }
         }
@@ -96,8 +97,13 @@ impl Input {
                 "All rows count as one subject. To tell subjects apart, give --subject.".into(),
             );
         }
-        if missing > 0 {
-            notes.push(format!("Missing values, which were left out: {missing}."));
+        if !missing.is_empty() {
+            let counts = missing.iter().map(|(name, count)| format!("{count} of `{name}`"));
+            notes.push(format!(
+                "Missing values were left out: {}. If those runs failed, the verdicts hold only \
+                 for runs that end well; to count a failure, give it the worst value.",
+                counts.collect::<Vec<_>>().join(", ")
+            ));
         }
         Ok((observations, notes))
     }
