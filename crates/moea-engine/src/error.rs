@@ -46,14 +46,9 @@ pub enum Error {
     /// Nothing could ever stop the run.
     #[error("the run would never end: give the budget a limit, or add an observer that cancels it")]
     Endless,
-    /// The operating system refused to start the threads.
-    #[error("cannot start {threads} threads: {reason}")]
-    Threads {
-        /// The number asked for.
-        threads: usize,
-        /// The system's answer.
-        reason: String,
-    },
+    /// An optimizer of your own refused a report.
+    #[error(transparent)]
+    Optimizer(Box<dyn std::error::Error + Send + Sync>),
     /// A checkpoint could not be made or understood.
     #[error("{place}: {reason}")]
     Checkpoint {
@@ -66,4 +61,11 @@ pub enum Error {
     #[cfg(feature = "files")]
     #[error(transparent)]
     Write(#[from] sbst_io::WriteError),
+}
+
+impl Error {
+    /// This crate's own errors stay as they are.
+    pub(crate) fn of_optimizer(error: Box<dyn std::error::Error + Send + Sync>) -> Self {
+        error.downcast().map_or_else(Self::Optimizer, |own| *own)
+    }
 }

@@ -4,6 +4,7 @@ pub mod algorithm;
 mod archive;
 mod columns;
 mod directions;
+mod driver;
 pub mod encoding;
 mod error;
 mod math;
@@ -11,6 +12,7 @@ mod member;
 pub mod operators;
 pub mod problems;
 mod search;
+pub mod steps;
 mod survival;
 
 pub use algorithm::{
@@ -19,6 +21,7 @@ pub use algorithm::{
 };
 pub use core_metrics::Points;
 pub use directions::das_dennis;
+pub use driver::{Driver, Outcome, Runner};
 pub use encoding::{Binary, Categorical, Encoding, Integer, Mixed, Permutation, Real};
 pub use error::{Error, Result};
 /// The version of `rand` that [`SearchRng`] belongs to.
@@ -26,10 +29,10 @@ pub use rand;
 #[cfg(feature = "files")]
 pub use sbst_io::WriteError;
 pub use sbst_traits::{
-    Budget, CancelToken, Evaluation, Observer, Optimizer, Problem, Progress, Scored, Seed,
-    SettingError, StopReason,
+    Budget, CancelToken, Deadline, Evaluation, Observer, Optimizer, Problem, Progress, Scored,
+    Seed, SettingError, StopReason,
 };
-pub use search::{Outcome, Runner, Search, SearchBuilder, minimize};
+pub use search::{Evolution, Search, SearchBuilder, minimize};
 
 /// The generator behind every random choice: fast, portable, and seeded from the search's [`Seed`].
 pub type SearchRng = rand::rngs::Xoshiro256PlusPlus;

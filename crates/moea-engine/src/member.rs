@@ -5,22 +5,38 @@ use core_metrics::pareto::{self, Dominance};
 use sbst_traits::Evaluation;
 use serde::{Deserialize, Serialize};
 
-/// An evaluated solution as the algorithms see it. They never touch the solution itself, so they
-/// are compiled once for all encodings.
+/// Where a search keeps a solution. It stays valid while the strategy keeps the member.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Slot(pub(crate) usize);
+
+/// An evaluated solution as a [`Strategy`](crate::steps::Strategy) sees it. A strategy never touches
+/// the solution itself, so it serves every encoding.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Member {
-    /// Where the search keeps the solution.
-    pub slot: usize,
+#[non_exhaustive]
+pub struct Member {
+    /// Names the solution in a [`Recipe`](crate::steps::Recipe).
+    pub slot: Slot,
+    /// What the problem made of it.
     pub evaluation: Evaluation,
-    /// The algorithm's verdict for mating; lower is better.
+    /// The strategy's verdict for mating; lower is better. It starts at 0, and must stay finite.
     pub fitness: f64,
 }
 
 impl Member {
+    #[inline]
+    pub(crate) fn new(slot: Slot, evaluation: &Evaluation) -> Self {
+        Self { slot, evaluation: evaluation.clone(), fitness: 0.0 }
+    }
+
+    /// The objective values; empty for a failure.
+    #[inline]
     pub fn objectives(&self) -> &[f64] {
         self.evaluation.objectives()
     }
 
+    /// How far the constraints are from being met: zero when feasible, infinity for a failure.
+    #[inline]
     pub fn violation(&self) -> f64 {
         self.evaluation.violation()
     }
@@ -43,7 +59,7 @@ impl Member {
         key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
 
-    /// Whether this member wins a mating tournament.
+    /// Whether it has less violation than `other`, or as much and a lower fitness.
     pub fn fitter_than(&self, other: &Self) -> bool {
         (self.violation(), self.fitness) < (other.violation(), other.fitness)
     }

@@ -1,10 +1,18 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use crate::StopReason;
-
-/// Watches long work, and may stop it. `()` does neither, and a closure of a [`Progress`] only watches.
+/// Watches long work, and may stop it.
+///
+/// `()` does neither, and a closure of a [`Progress`] only watches. A pair of observers is one too:
+/// both hear of progress, and either may stop the work.
+///
+/// ```
+/// # use sbst_traits::{CancelToken, Observer, Progress};
+/// let token = CancelToken::default();
+/// let observer = (|now: &Progress| println!("{} done", now.done), token.clone());
+/// token.cancel();
+/// assert!(observer.cancelled());
+/// ```
 ///
 /// Both methods are called often and from any thread, so keep them cheap.
 pub trait Observer: Sync {
@@ -22,6 +30,17 @@ impl Observer for () {}
 impl<F: Fn(&Progress<'_>) + Sync> Observer for F {
     fn progress(&self, progress: &Progress<'_>) {
         self(progress);
+    }
+}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn progress(&self, progress: &Progress<'_>) {
+        self.0.progress(progress);
+        self.1.progress(progress);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.0.cancelled() || self.1.cancelled()
     }
 }
 
@@ -50,43 +69,5 @@ impl CancelToken {
 impl Observer for CancelToken {
     fn cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
-    }
-}
-
-/// Gives a time limit to any work that takes an observer.
-///
-/// ```
-/// # use sbst_traits::{Deadline, Observer, StopReason};
-/// let deadline = Deadline::new(&(), std::time::Duration::ZERO);
-/// assert!(deadline.cancelled());
-/// assert_eq!(deadline.reason(), Some(StopReason::Time));
-/// ```
-#[derive(Clone, Copy)]
-pub struct Deadline<'a> {
-    observer: &'a dyn Observer,
-    end: Option<Instant>,
-}
-
-impl<'a> Deadline<'a> {
-    /// As `observer`, and it also cancels once `limit` has passed from now, if there is one.
-    pub fn new(observer: &'a dyn Observer, limit: impl Into<Option<Duration>>) -> Self {
-        Self { observer, end: limit.into().and_then(|limit| Instant::now().checked_add(limit)) }
-    }
-
-    /// Why the work must stop, if it must.
-    pub fn reason(&self) -> Option<StopReason> {
-        let is_late = self.end.is_some_and(|end| Instant::now() >= end);
-        let cancelled = self.observer.cancelled().then_some(StopReason::Cancelled);
-        cancelled.or(is_late.then_some(StopReason::Time))
-    }
-}
-
-impl Observer for Deadline<'_> {
-    fn progress(&self, progress: &Progress<'_>) {
-        self.observer.progress(progress);
-    }
-
-    fn cancelled(&self) -> bool {
-        self.reason().is_some()
     }
 }

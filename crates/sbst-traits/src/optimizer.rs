@@ -23,6 +23,11 @@ pub trait Optimizer {
     /// The best solutions so far: one for a single objective, a Pareto front for several.
     /// With nothing feasible they are the least violating ones. Failures are never among them.
     fn best(&self) -> Vec<Scored<Self::Solution>>;
+
+    /// Whether it comes to have nothing left to try, so that it may run without any limit.
+    fn ends_by_itself(&self) -> bool {
+        false
+    }
 }
 
 /// A solution with its evaluation.

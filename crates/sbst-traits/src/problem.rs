@@ -1,10 +1,13 @@
+use std::fmt::{Debug, Display};
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// Something to minimize over solutions of type `S`. To maximize an objective, negate it.
 ///
 /// A closure is a problem if it returns a number, an array or `Vec` of numbers, an
-/// [`Evaluation`], or an `Option` or `Result` of those.
+/// [`Evaluation`], or an `Option` or `Result` of those. An `Err` is kept as `Debug` prints it.
 pub trait Problem<S: ?Sized> {
     /// Scores one solution.
     fn evaluate(&self, solution: &S) -> Evaluation;
@@ -20,11 +23,14 @@ impl<S: ?Sized, F: Fn(&S) -> R, R: Into<Evaluation>> Problem<S> for F {
 ///
 /// Every number in it is finite: NaN or infinity in an objective or a constraint makes the whole
 /// evaluation a failure. A failure uses up budget and ranks below every other evaluation.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(from = "Unchecked")]
 pub struct Evaluation {
     objectives: SmallVec<[f64; 4]>,
     violation: f64,
+    /// It is only for messages, so it is neither stored nor compared.
+    #[serde(skip)]
+    error: Option<Arc<String>>,
 }
 
 impl Evaluation {
@@ -36,12 +42,21 @@ impl Evaluation {
     /// An evaluation that gave no result, such as a crashed trial.
     #[inline]
     pub fn failed() -> Self {
-        Self { objectives: SmallVec::new(), violation: 0.0 }
+        Self { objectives: SmallVec::new(), violation: 0.0, error: None }
+    }
+
+    /// A failure that keeps its error.
+    #[cold]
+    pub fn failed_with(error: impl Display) -> Self {
+        Self { error: Some(Arc::new(error.to_string())), ..Self::failed() }
     }
 
     /// Adds constraints, each satisfied at zero or below. The violation is the sum of the excesses.
     #[must_use]
     pub fn subject_to(self, constraints: impl IntoIterator<Item = f64>) -> Self {
+        if self.is_failed() {
+            return self;
+        }
         // Not `max`, which would hide a NaN.
         let excess: f64 = constraints.into_iter().map(|g| if g <= 0.0 { 0.0 } else { g }).sum();
         Self::checked(self.objectives, self.violation + excess)
@@ -71,12 +86,18 @@ impl Evaluation {
         self.objectives.is_empty()
     }
 
+    /// Why the evaluation failed, if it did.
+    pub fn error(&self) -> Option<&str> {
+        let unknown = "it gave no value, or one that is NaN or infinite";
+        self.is_failed().then(|| self.error.as_deref().map_or(unknown, String::as_str))
+    }
+
     #[inline]
     fn checked(objectives: SmallVec<[f64; 4]>, violation: f64) -> Self {
         let valid = !objectives.is_empty()
             && objectives.iter().all(|value| value.is_finite())
             && (0.0..f64::INFINITY).contains(&violation);
-        if valid { Self { objectives, violation } } else { Self::failed() }
+        if valid { Self { objectives, violation, error: None } } else { Self::failed() }
     }
 }
 
@@ -84,7 +105,14 @@ impl Clone for Evaluation {
     // SmallVec's own `clone` goes through an iterator, which shows in cheap searches.
     #[inline]
     fn clone(&self) -> Self {
-        Self { objectives: SmallVec::from_slice(&self.objectives), violation: self.violation }
+        let objectives = SmallVec::from_slice(&self.objectives);
+        Self { objectives, violation: self.violation, error: self.error.clone() }
+    }
+}
+
+impl PartialEq for Evaluation {
+    fn eq(&self, other: &Self) -> bool {
+        self.objectives == other.objectives && self.violation == other.violation
     }
 }
 
@@ -126,9 +154,9 @@ impl<T: Into<Evaluation>> From<Option<T>> for Evaluation {
     }
 }
 
-impl<T: Into<Evaluation>, E> From<Result<T, E>> for Evaluation {
+impl<T: Into<Evaluation>, E: Debug> From<Result<T, E>> for Evaluation {
     fn from(value: Result<T, E>) -> Self {
-        value.ok().into()
+        value.map_or_else(|error| Self::failed_with(format_args!("{error:?}")), Into::into)
     }
 }
 
@@ -151,6 +179,14 @@ mod tests {
             assert_eq!(failure, Evaluation::failed());
             assert_eq!(failure.violation(), f64::INFINITY);
         }
+    }
+
+    #[test]
+    fn a_failure_keeps_its_error() {
+        let failure = Evaluation::from(Err::<f64, _>("no licence")).subject_to([1.0]);
+        assert_eq!(failure.clone().error(), Some("\"no licence\""));
+        assert!(Evaluation::from(f64::NAN).error().unwrap().contains("NaN"));
+        assert_eq!(Evaluation::from(1.0).error(), None);
     }
 
     #[test]

@@ -2,8 +2,8 @@ use rand::RngExt;
 use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
-use super::{Recipe, State, Strategy, require_population};
-use crate::member::Member;
+use super::{State, require_population};
+use crate::steps::{Member, Recipe, Strategy};
 use crate::{Error, SearchRng};
 
 /// Differential evolution, DE/rand/1/bin, for one objective over vectors of genes.

@@ -1,9 +1,8 @@
-use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::{Recipe, State, Strategy, require_population};
-use crate::member::Member;
-use crate::survival::Survival;
+use super::{State, require_population};
+use crate::steps::{Member, Recipe, Strategy, Survival, Tournament};
+use crate::survival::Rule;
 use crate::{Error, SearchRng};
 
 /// The loop of every algorithm that breeds a whole generation and then selects from it.
@@ -22,13 +21,13 @@ pub(crate) struct Generations {
 
 impl Generations {
     /// (μ + μ) with binary tournaments.
-    pub fn new(size: usize, survival: Survival) -> Self {
+    pub fn new(size: usize, rule: Rule) -> Self {
         Self {
             size,
             offspring: size,
             tournament: 2,
             elites: size,
-            survival,
+            survival: Survival(rule),
             population: Vec::new(),
         }
     }
@@ -61,26 +60,8 @@ impl Strategy for Generations {
             plan.resize(self.offspring, Recipe::Random);
             return;
         }
-        // Entrants are dealt from a shuffled deck, as in Deb's NSGA-II, so that each member enters
-        // equally often.
-        let mut deck: Vec<&Member> = self.population.iter().collect();
-        let mut dealt = deck.len();
-        let mut deal = || {
-            if dealt == deck.len() {
-                deck.shuffle(rng);
-                dealt = 0;
-            }
-            dealt += 1;
-            deck[dealt - 1]
-        };
-        let mut winner = || {
-            let mut best = deal();
-            for _ in 1..self.tournament {
-                let rival = deal();
-                best = std::hint::select_unpredictable(rival.fitter_than(best), rival, best);
-            }
-            best.slot
-        };
+        let mut tournament = Tournament::new(&self.population, self.tournament);
+        let mut winner = || tournament.winner(rng).slot;
         plan.extend((0..self.offspring).step_by(2).map(|child| Recipe::Children {
             parents: [winner(), winner()],
             twins: child + 1 < self.offspring,

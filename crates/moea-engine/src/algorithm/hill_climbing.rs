@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Recipe, State, Strategy};
-use crate::member::Member;
+use super::State;
+use crate::steps::{Member, Recipe, Strategy};
 use crate::{Error, SearchRng};
 
 /// Neighbours are made this many at a time, so that a large neighbourhood takes no more memory.
@@ -92,5 +92,9 @@ impl Strategy for Climb {
 
     fn others(&self) -> &[Member] {
         self.current.as_slice()
+    }
+
+    fn ends_by_itself(&self) -> bool {
+        !self.restart
     }
 }

@@ -4,11 +4,12 @@ use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{MOST_MEMBERS, Recipe, State, Strategy, Truncation, require_population};
+use super::{MOST_MEMBERS, State, require_population};
 use crate::archive::Archive;
 use crate::math::{min, vectorized};
-use crate::member::{Member, points_of};
+use crate::member::points_of;
 use crate::operators::distinct_pair;
+use crate::steps::{Member, Recipe, Strategy};
 use crate::survival::Survival;
 use crate::{Error, SearchRng};
 
@@ -181,11 +182,7 @@ impl Strategy for Grid {
         if self.cells.is_empty() {
             self.cells = children.to_vec();
             if children.len() > self.settings.population {
-                Survival::Crowding(Truncation::Stepwise).apply(
-                    &mut self.cells,
-                    self.settings.population,
-                    rng,
-                );
+                Survival::crowding().apply(&mut self.cells, self.settings.population, rng);
             }
             children.iter().for_each(|child| self.store(child));
             return;

@@ -12,18 +12,21 @@
 //! | [`DifferentialEvolution`] | one | real variables that interact |
 //! | [`HillClimbing`] | one | polishing a warm start |
 //! | [`RandomSearch`] | any | the baseline that any search must beat |
+//!
+//! To write another, see [`steps`](crate::steps).
 
+mod built_in;
 mod differential;
 mod generational;
 mod hill_climbing;
 mod mocell;
 mod paes;
 mod settings;
-mod strategy;
 
-use sbst_traits::require_within;
+use sbst_traits::{require, require_within};
 use serde::{Deserialize, Serialize};
 
+pub use built_in::BuiltIn;
 pub use differential::DifferentialEvolution;
 pub use hill_climbing::HillClimbing;
 pub use mocell::MoCell;
@@ -31,9 +34,9 @@ pub use paes::Paes;
 pub use settings::{
     GeneticAlgorithm, Ibea, Indicator, Nsga2, Nsga3, RandomSearch, Spea2, Truncation,
 };
-pub(crate) use strategy::{Recipe, State, Strategy};
 
-use crate::Error;
+use self::built_in::State;
+use crate::{Encoding, Error};
 
 const DEFAULT_POPULATION: usize = 100;
 const MOST_MEMBERS: usize = 1_000_000;
@@ -60,7 +63,7 @@ macro_rules! algorithms {
             }
 
             /// Validates the settings, and gives the state before the first generation.
-            pub(crate) fn start(&self, moves: usize) -> Result<State, Error> {
+            fn first_state(&self, moves: usize) -> Result<State, Error> {
                 match self {
                     Self::Auto => Ok(settings::undecided()),
                     $(Self::$settings(settings) => settings.start(moves),)*
@@ -90,6 +93,18 @@ algorithms! {
 }
 
 impl Algorithm {
+    /// Checks the settings, and that the encoding suits them.
+    pub(crate) fn start(self, encoding: &impl Encoding) -> Result<BuiltIn, Error> {
+        let needs_differences = matches!(self, Self::DifferentialEvolution(_));
+        require(
+            !needs_differences || encoding.differential().is_some(),
+            "the algorithm for this encoding",
+            self.name(),
+            "one that needs no differences between solutions, such as the genetic algorithm",
+        )?;
+        Ok(BuiltIn { state: self.first_state(encoding.moves())?, algorithm: self })
+    }
+
     /// Whether it takes only problems with one objective.
     pub fn is_single_objective(&self) -> bool {
         matches!(

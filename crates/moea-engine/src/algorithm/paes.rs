@@ -2,10 +2,10 @@ use core_metrics::pareto::Dominance;
 use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_MEMBERS, Recipe, State, Strategy};
+use super::{MOST_MEMBERS, State};
 use crate::archive::Archive;
 use crate::math::{max, min, vectorized};
-use crate::member::Member;
+use crate::steps::{Member, Recipe, Strategy};
 use crate::{Error, SearchRng};
 
 /// (1+1) PAES: mutate one solution, and move on when the mutant is better, or new and in an

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::generational::Generations;
 use super::{DEFAULT_POPULATION, MOST_MEMBERS, State};
 use crate::Error;
-use crate::survival::{Niching, Survival};
+use crate::survival::{Niching, Rule};
 
 pub(super) fn undecided() -> State {
-    State::Generations(Generations::new(DEFAULT_POPULATION, Survival::Undecided))
+    State::Generations(Generations::new(DEFAULT_POPULATION, Rule::Undecided))
 }
 
 /// NSGA-II: survival by front, then by crowding distance.
@@ -49,8 +49,7 @@ impl Nsga2 {
     }
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
-        let mut generations =
-            Generations::new(self.population, Survival::Crowding(self.truncation));
+        let mut generations = Generations::new(self.population, Rule::Crowding(self.truncation));
         generations.offspring = self.offspring;
         let state = generations.start()?;
         require_within("offspring", self.offspring, 1..=MOST_MEMBERS)?;
@@ -112,7 +111,7 @@ impl Nsga3 {
             }
         }
         let niching = Niching::new(self.directions.clone(), self.classic);
-        Generations::new(self.population, Survival::Niching(niching)).start()
+        Generations::new(self.population, Rule::Niching(niching)).start()
     }
 }
 
@@ -141,7 +140,7 @@ impl Spea2 {
     }
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
-        Generations::new(self.population, Survival::Strength(self.clone())).start()
+        Generations::new(self.population, Rule::Strength(self.clone())).start()
     }
 }
 
@@ -196,7 +195,7 @@ impl Ibea {
         if let Indicator::Hypervolume { reference } = self.indicator {
             require_within("the hypervolume's reference", reference, 1.001..=1000.0)?;
         }
-        Generations::new(self.population, Survival::Indicator(self.clone())).start()
+        Generations::new(self.population, Rule::Indicator(self.clone())).start()
     }
 }
 
@@ -229,7 +228,7 @@ impl GeneticAlgorithm {
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
         require_within("elites", self.elites, 0..=self.population)?;
         require_within("the tournament", self.tournament, 1..=self.population.max(2))?;
-        let mut generations = Generations::new(self.population, Survival::Lowest);
+        let mut generations = Generations::new(self.population, Rule::Lowest);
         (generations.elites, generations.tournament) = (self.elites, self.tournament);
         generations.start()
     }
@@ -248,8 +247,7 @@ impl RandomSearch {
     }
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
-        let mut generations =
-            Generations::new(self.archive, Survival::Crowding(Truncation::Stepwise));
+        let mut generations = Generations::new(self.archive, Rule::Crowding(Truncation::Stepwise));
         generations.tournament = 0;
         generations.start()
     }

@@ -1,23 +1,26 @@
 use rand::SeedableRng;
-use sbst_traits::{Seed, SettingError, require_within};
+use sbst_traits::{Seed, require_within};
 
-use super::Search;
 use super::nursery::{Nursery, Rates};
-use crate::{Algorithm, Encoding, Error, SearchRng};
+use super::{Evolution, Search};
+use crate::algorithm::BuiltIn;
+use crate::steps::Strategy;
+use crate::{Algorithm, Driver, Encoding, Error, SearchRng};
 
-/// The settings that every algorithm shares. Made by [`Search::builder`].
+/// The settings that every algorithm shares. Made by [`Search::builder`] with an [`Algorithm`], or
+/// by [`Search::with_strategy`] with one of your own.
 #[derive(Debug, Clone)]
 #[must_use]
-pub struct SearchBuilder<E: Encoding> {
+pub struct SearchBuilder<E: Encoding, A = Algorithm> {
     encoding: E,
-    algorithm: Algorithm,
+    algorithm: A,
     seed: Seed,
     rates: Rates,
     warm_start: Vec<E::Solution>,
 }
 
-impl<E: Encoding> SearchBuilder<E> {
-    pub(super) fn new(encoding: E, algorithm: Algorithm) -> Self {
+impl<E: Encoding, A> SearchBuilder<E, A> {
+    pub(super) fn new(encoding: E, algorithm: A) -> Self {
         let rates = Rates { crossover: 0.9, mutation_per_individual: 1.0, allow_clones: false };
         Self { encoding, algorithm, seed: Seed::default(), rates, warm_start: Vec::new() }
     }
@@ -56,43 +59,43 @@ impl<E: Encoding> SearchBuilder<E> {
         self
     }
 
-    /// Checks every setting, and makes the first generation.
-    pub fn build(self) -> Result<Search<E>, Error> {
+    fn build_with<S: Strategy + Clone>(
+        self,
+        start: impl FnOnce(A, &E) -> Result<S, Error>,
+    ) -> Result<Search<E, S>, Error> {
         let Self { encoding, algorithm, seed, rates, warm_start } = self;
         encoding.validate()?;
         require_within("crossover_rate", rates.crossover, 0.0..=1.0)?;
         require_within("mutation_rate_per_individual", rates.mutation_per_individual, 0.0..=1.0)?;
-        if matches!(algorithm, Algorithm::DifferentialEvolution(_))
-            && encoding.differential().is_none()
-        {
-            let expected =
-                "one that needs no differences between solutions, such as the genetic algorithm";
-            return Err(SettingError::new(
-                "the algorithm for this encoding",
-                algorithm.name(),
-                expected,
-            )
-            .into());
-        }
-        let mut search = Search {
-            state: algorithm.start(encoding.moves())?,
+        let mut search = Driver::of(Evolution {
+            strategy: start(algorithm, &encoding)?,
             encoding,
-            algorithm,
             rng: SearchRng::from_rng(&mut seed.rng()),
             nursery: Nursery::new(rates),
             told: Vec::new(),
             champion: None,
             objectives: None,
-            ideal: Vec::new(),
-            evaluations: 0,
-            failures: 0,
-            stagnation: None,
             plan: Vec::new(),
-        };
+        });
         search.inject(warm_start)?;
-        for _ in search.nursery.generation().len()..search.state.get().first_generation() {
-            search.nursery.adopt(search.encoding.sample(&mut search.rng));
+        let Evolution { nursery, strategy, encoding, rng, .. } = &mut search.optimizer;
+        for _ in nursery.generation().len()..strategy.first_generation() {
+            nursery.adopt(encoding.sample(rng));
         }
         Ok(search)
+    }
+}
+
+impl<E: Encoding> SearchBuilder<E, Algorithm> {
+    /// Checks every setting, and makes the first generation.
+    pub fn build(self) -> Result<Search<E, BuiltIn>, Error> {
+        self.build_with(Algorithm::start)
+    }
+}
+
+impl<E: Encoding, S: Strategy + Clone> SearchBuilder<E, S> {
+    /// Checks every setting, and makes the first generation.
+    pub fn build(self) -> Result<Search<E, S>, Error> {
+        self.build_with(|strategy, _| Ok(strategy))
     }
 }

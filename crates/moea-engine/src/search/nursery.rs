@@ -1,7 +1,7 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use crate::algorithm::Recipe;
+use crate::steps::{Recipe, Slot};
 use crate::{Encoding, SearchRng};
 
 /// How often a clone is mutated before it is let through; a space may have no other solution.
@@ -22,7 +22,7 @@ pub(super) struct Nursery<S> {
     /// The current generation, and the slot promised to each of it.
     generation: Vec<S>,
     promised: Vec<usize>,
-    slots: Vec<Slot<S>>,
+    slots: Vec<Content<S>>,
     free: Vec<usize>,
     /// How many slots were in use at the last sweep.
     live: usize,
@@ -31,7 +31,7 @@ pub(super) struct Nursery<S> {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-enum Slot<S> {
+enum Content<S> {
     Free,
     /// To the solution at this place in the current generation.
     Promised(usize),
@@ -49,44 +49,47 @@ impl<S: Clone + PartialEq> Nursery<S> {
     }
 
     /// The slot of the generation's `index`th solution.
-    pub fn slot(&self, index: usize) -> usize {
-        self.promised[index]
+    pub fn slot(&self, index: usize) -> Slot {
+        Slot(self.promised[index])
     }
 
     #[inline]
-    pub fn solution(&self, slot: usize) -> &S {
-        match &self.slots[slot] {
-            Slot::Filled(solution) => solution,
-            Slot::Promised(index) => &self.generation[*index],
-            Slot::Free => unreachable!("a slot is freed only when no member refers to it"),
+    pub fn solution(&self, slot: Slot) -> &S {
+        match &self.slots[slot.0] {
+            Content::Filled(solution) => solution,
+            Content::Promised(index) => &self.generation[*index],
+            Content::Free => {
+                panic!("a strategy used a member that its `result` and `others` left out")
+            }
         }
     }
 
     /// Adds a solution to the current generation.
     pub fn adopt(&mut self, solution: S) {
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot::Free);
+            self.slots.push(Content::Free);
             self.slots.len() - 1
         });
-        self.slots[slot] = Slot::Promised(self.generation.len());
+        self.slots[slot] = Content::Promised(self.generation.len());
         self.promised.push(slot);
         self.generation.push(solution);
     }
 
     /// Moves the generation into its slots, and frees those not `in_use`.
-    pub fn finish_generation<I: Iterator<Item = usize>>(&mut self, in_use: impl FnOnce() -> I) {
+    pub fn finish_generation<I: Iterator<Item = Slot>>(&mut self, in_use: impl FnOnce() -> I) {
         for (solution, slot) in self.generation.drain(..).zip(self.promised.drain(..)) {
-            self.slots[slot] = Slot::Filled(solution);
+            self.slots[slot] = Content::Filled(solution);
         }
         // Waiting for half as much again keeps the cost per child constant for algorithms that
         // breed one at a time.
         if 2 * (self.slots.len() - self.free.len()) > 3 * self.live {
             let mut used = vec![false; self.slots.len()];
-            in_use().for_each(|slot| used[slot] = true);
+            in_use().for_each(|slot| used[slot.0] = true);
             self.free.clear();
             for slot in (0..used.len()).filter(|&slot| !used[slot]) {
                 self.free.push(slot);
-                if let Slot::Filled(solution) = std::mem::replace(&mut self.slots[slot], Slot::Free)
+                if let Content::Filled(solution) =
+                    std::mem::replace(&mut self.slots[slot], Content::Free)
                 {
                     self.spare.push(solution);
                 }
@@ -144,7 +147,7 @@ impl<S: Clone + PartialEq> Nursery<S> {
         }
     }
 
-    fn copy(&mut self, slot: usize) -> S {
+    fn copy(&mut self, slot: Slot) -> S {
         match self.spare.pop() {
             Some(mut spare) => {
                 spare.clone_from(self.solution(slot));
@@ -157,7 +160,7 @@ impl<S: Clone + PartialEq> Nursery<S> {
     fn mutate_and_adopt(
         &mut self,
         mut child: S,
-        parents: &[usize],
+        parents: &[Slot],
         encoding: &impl Encoding<Solution = S>,
         rng: &mut SearchRng,
     ) {

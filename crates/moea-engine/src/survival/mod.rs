@@ -11,6 +11,7 @@ mod niching;
 mod normalization;
 mod strength;
 
+use core_metrics::{Points, pareto};
 use serde::{Deserialize, Serialize};
 
 use crate::algorithm::{Ibea, Spea2, Truncation};
@@ -18,72 +19,135 @@ use crate::member::{Member, least_violating_first, points_of};
 use crate::{Error, SearchRng};
 pub(crate) use niching::Niching;
 
-/// A point that lives on, and its fitness for mating.
+/// A point that lives on.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Survivor {
+pub struct Survivor {
+    /// Its row among the points.
     pub index: usize,
+    /// Its [fitness for mating](Member::fitness).
     pub fitness: f64,
 }
 
+/// One of the built-in algorithms' ways to decide who lives on.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) enum Survival {
+#[serde(transparent)]
+pub struct Survival(pub(crate) Rule);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Rule {
     /// Becomes crowding or niching once the number of objectives is known.
     Undecided,
     Crowding(Truncation),
     Niching(Niching),
     Strength(Spea2),
     Indicator(Ibea),
-    /// The lowest values of a single objective.
     Lowest,
 }
 
 impl Survival {
-    /// Called once, before the first successful evaluation is selected from.
-    pub fn prepare(&mut self, objectives: usize, population: usize) -> Result<(), Error> {
-        if let Self::Undecided = self {
-            *self = match objectives {
-                3..=crate::directions::MOST_OBJECTIVES => Self::Niching(Niching::new(None, false)),
-                _ => Self::Crowding(Truncation::Stepwise),
-            };
-        }
-        match self {
-            Self::Niching(niching) => niching.prepare(objectives, population),
-            _ => Ok(()),
-        }
+    /// As [`Nsga2`](crate::Nsga2): by front, then by crowding distance.
+    pub fn crowding() -> Self {
+        Self(Rule::Crowding(Truncation::Stepwise))
     }
 
-    /// Cuts `members` down to `keep`, and sets their fitness.
-    pub fn apply(&mut self, members: &mut Vec<Member>, keep: usize, rng: &mut SearchRng) {
-        let leaders = least_violating_first(members);
-        if let Some(points) = points_of(&members[..leaders]) {
-            let keep = keep.min(leaders);
-            let survivors = match self {
-                Self::Crowding(truncation) => crowding::select(&points, keep, *truncation),
-                Self::Niching(niching) => {
-                    niching.select(&points, members[0].violation(), keep, rng)
-                }
-                Self::Strength(settings) => strength::select(&points, keep, settings),
-                Self::Indicator(settings) => indicator::select(&points, keep, settings),
-                Self::Lowest | Self::Undecided => {
-                    let order = core_metrics::pareto::sorted_by_objective(&points, 0);
-                    let survivor =
-                        |&index: &usize| Survivor { index, fitness: points.row(index)[0] };
-                    order[..keep].iter().map(survivor).collect()
-                }
-            };
-            let kept = survivors
-                .iter()
-                .map(|&Survivor { index, fitness }| Member { fitness, ..members[index].clone() });
-            let kept: Vec<Member> = kept.collect();
-            members.splice(..leaders, kept);
-        }
-        members.truncate(keep);
+    /// As [`Nsga3`](crate::Nsga3) with three objectives or more: by front, then by reference direction.
+    /// With fewer it is [`crowding`](Self::crowding). It learns the objectives' ranges, so keep it
+    /// from one generation to the next.
+    pub fn directions() -> Self {
+        Self(Rule::Undecided)
     }
+
+    /// As [`Spea2`]: by the strength of a member's dominators, then by distance to its neighbours.
+    pub fn strength() -> Self {
+        Self(Rule::Strength(Spea2::new(0)))
+    }
+
+    /// As [`Ibea`]: by what the hypervolume would lose with each member.
+    pub fn indicator() -> Self {
+        Self(Rule::Indicator(Ibea::new(0)))
+    }
+
+    /// By the lowest values of the first objective.
+    pub fn lowest() -> Self {
+        Self(Rule::Lowest)
+    }
+
+    /// Fits the rule to the number of objectives, before it first meets a successful evaluation.
+    pub(crate) fn prepare(&mut self, objectives: usize, population: usize) -> Result<(), Error> {
+        match &mut self.0 {
+            Rule::Niching(niching) => return niching.prepare(objectives, population),
+            rule @ Rule::Undecided => *rule = Rule::suiting(objectives, population),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Cuts `members` down to `keep` and sets their fitness, through [`survive_by`].
+    pub fn apply(&mut self, members: &mut Vec<Member>, keep: usize, rng: &mut SearchRng) {
+        survive(members, keep, &mut |points, violation, room| {
+            if let Rule::Undecided = self.0 {
+                self.0 = Rule::suiting(points.objectives(), keep);
+            }
+            match &mut self.0 {
+                Rule::Crowding(truncation) => crowding::select(points, room, *truncation),
+                Rule::Niching(niching) => niching.select(points, violation, room, rng),
+                Rule::Strength(settings) => strength::select(points, room, settings),
+                Rule::Indicator(settings) => indicator::select(points, room, settings),
+                Rule::Lowest | Rule::Undecided => {
+                    let order = pareto::sorted_by_objective(points, 0).into_iter().take(room);
+                    order.map(|index| Survivor { index, fitness: points.row(index)[0] }).collect()
+                }
+            }
+        });
+    }
+}
+
+impl Rule {
+    fn suiting(objectives: usize, population: usize) -> Self {
+        let mut niching = Niching::new(None, false);
+        if objectives > 2 && niching.prepare(objectives, population).is_ok() {
+            Self::Niching(niching)
+        } else {
+            Self::Crowding(Truncation::Stepwise)
+        }
+    }
+}
+
+/// Cuts `members` down to `keep` by a rule of your own, which need not know of constraints or failures.
+///
+/// `select` gets the objective values of the members that tie for the least violation, and how many of
+/// them to keep. If there is room left, the others follow in order of their violation, failures last.
+///
+/// # Panics
+///
+/// If a survivor's index is not that of a point.
+pub fn survive_by(
+    members: &mut Vec<Member>,
+    keep: usize,
+    mut select: impl FnMut(&Points, usize) -> Vec<Survivor>,
+) {
+    survive(members, keep, &mut |points, _, room| select(points, room));
+}
+
+/// `select` also gets the violation that the points share.
+fn survive(
+    members: &mut Vec<Member>,
+    keep: usize,
+    select: &mut dyn FnMut(&Points, f64, usize) -> Vec<Survivor>,
+) {
+    let leaders = if keep > 0 { least_violating_first(members) } else { 0 };
+    if let Some(points) = points_of(&members[..leaders]) {
+        let survivors = select(&points, members[0].violation(), keep.min(leaders));
+        let member =
+            |&Survivor { index, fitness }| Member { fitness, ..members[..leaders][index].clone() };
+        let kept: Vec<Member> = survivors.iter().map(member).collect();
+        members.splice(..leaders, kept);
+    }
+    members.truncate(keep);
 }
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use core_metrics::Points;
     use rand::{RngExt, SeedableRng};
 
     use super::*;

@@ -57,7 +57,7 @@ fn a_bad_checkpoint_is_refused_with_its_cause() {
     let refusal = |json: &str| Search::<Real>::from_checkpoint(json).unwrap_err().to_string();
     assert!(refusal(&good[..good.len() / 2]).contains("not a whole"));
     assert!(refusal(&good.replace("\"size\":4", "\"size\":5")).contains("damaged"));
-    assert!(refusal(&good.replace("\"version\":1", "\"version\":9")).contains("version 9"));
+    assert!(refusal(&good.replace("\"version\":2", "\"version\":9")).contains("version 9"));
     assert!(
         Search::<Permutation>::from_checkpoint(&good)
             .unwrap_err()

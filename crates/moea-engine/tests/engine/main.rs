@@ -4,6 +4,7 @@ mod budgets;
 mod checkpoints;
 mod constraints;
 mod encodings;
+mod own;
 mod perm;
 mod problems;
 mod quality;

@@ -13,6 +13,9 @@ pub struct Outcome<S> {
     pub evaluations: u64,
     /// How many of them failed.
     pub failures: u64,
+    /// Why the first of them failed.
+    #[serde(default)]
+    pub first_error: Option<String>,
     /// Why the run ended.
     pub stop: StopReason,
 }

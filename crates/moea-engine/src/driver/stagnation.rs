@@ -1,8 +1,9 @@
+use sbst_traits::Evaluation;
 use serde::{Deserialize, Serialize};
 
 use crate::archive::Archive;
 use crate::math::{max, min};
-use crate::member::Member;
+use crate::member::{Member, Slot};
 
 /// Notices when a search last made progress.
 ///
@@ -13,41 +14,32 @@ use crate::member::Member;
 pub(super) struct Stagnation {
     milestones: Archive,
     margins: Vec<f64>,
-    /// The evaluations at the end of the last generation, and of the last with progress.
-    now: u64,
+    /// The evaluations at the end of the last generation with progress.
     last_progress: u64,
 }
 
 impl Stagnation {
-    pub fn new<'a>(members: impl IntoIterator<Item = &'a Member>, evaluations: u64) -> Self {
-        let mut stagnation = Self {
-            milestones: Archive::default(),
-            margins: Vec::new(),
-            now: 0,
-            last_progress: evaluations,
-        };
-        stagnation.watch(members, evaluations);
+    /// Starts from the `best` evaluations after `now` of them.
+    pub fn new(best: &[Evaluation], now: u64) -> Self {
+        let mut stagnation =
+            Self { milestones: Archive::default(), margins: Vec::new(), last_progress: now };
+        stagnation.watch(best, now);
         stagnation
     }
 
-    pub fn evaluations_without_progress(&self) -> u64 {
-        self.now - self.last_progress
+    pub fn evaluations_without_progress(&self, now: u64) -> u64 {
+        now.saturating_sub(self.last_progress)
     }
 
-    pub fn watch<'a>(
-        &mut self,
-        generation: impl IntoIterator<Item = &'a Member>,
-        evaluations: u64,
-    ) {
-        self.now = evaluations;
+    pub fn watch(&mut self, evaluations: &[Evaluation], generation_end: u64) {
         let mut handicapped = Vec::new();
-        for member in generation {
+        for evaluation in evaluations {
             handicapped.clear();
-            handicapped.extend_from_slice(member.objectives());
+            handicapped.extend_from_slice(evaluation.objectives());
             handicapped.iter_mut().zip(&self.margins).for_each(|(value, margin)| *value += margin);
-            if !self.milestones.covers(member.violation(), &handicapped) {
-                self.milestones.admit(member);
-                self.last_progress = evaluations;
+            if !self.milestones.covers(evaluation.violation(), &handicapped) {
+                self.milestones.admit(&Member::new(Slot(0), evaluation));
+                self.last_progress = generation_end;
                 self.update_margins();
             }
         }

@@ -4,16 +4,16 @@ use std::fmt::Display;
 #[cfg(feature = "files")]
 use std::{path::Path, time::Duration};
 
+use sbst_traits::{Format, Optimizer};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
 
-use super::Search;
-use crate::{Encoding, Error};
+use super::Driver;
+use crate::Error;
 
-const FORMAT: &str = "moea-engine checkpoint";
-const VERSION: u32 = 1;
+const FORMAT: Format = Format::new("moea-engine checkpoint", &[part_tally_from_optimizer]);
 #[cfg(feature = "files")]
 const MAX_FILE_BYTES: u64 = 16 << 30;
 
@@ -27,16 +27,16 @@ struct Envelope<'a> {
     search: &'a RawValue,
 }
 
-impl<E: Encoding<Solution: Serialize> + Serialize> Search<E> {
+impl<O: Optimizer + Serialize> Driver<O> {
     /// The whole state as JSON, from which [`from_checkpoint`](Self::from_checkpoint) goes on to
-    /// the identical result. It holds the encoding and the settings, but not the problem.
+    /// the identical result. It holds the optimizer with its settings, but not the problem.
     pub fn to_checkpoint(&self) -> Result<String, Error> {
         let write = || {
             let search = serde_json::value::to_raw_value(self)?;
             let crc32 = crc32fast::hash(search.get().as_bytes());
             serde_json::to_string(&Envelope {
-                format: FORMAT,
-                version: VERSION,
+                format: FORMAT.name(),
+                version: FORMAT.version(),
                 crc32,
                 search: &search,
             })
@@ -51,7 +51,7 @@ impl<E: Encoding<Solution: Serialize> + Serialize> Search<E> {
     }
 }
 
-impl<E: Encoding<Solution: DeserializeOwned> + DeserializeOwned + Serialize> Search<E> {
+impl<O: Optimizer + Serialize + DeserializeOwned> Driver<O> {
     /// The search that [`to_checkpoint`](Self::to_checkpoint) stored.
     pub fn from_checkpoint(json: &str) -> Result<Self, Error> {
         Self::parse(json).map_err(|reason| refusal("checkpoint", reason))
@@ -61,41 +61,62 @@ impl<E: Encoding<Solution: DeserializeOwned> + DeserializeOwned + Serialize> Sea
     #[cfg(feature = "files")]
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let json = sbst_io::open_bytes(&path, MAX_FILE_BYTES).and_then(std::io::read_to_string);
-        json.map_err(|error| error.to_string())
+        json.map_err(Into::into)
             .and_then(|json| Self::parse(&json))
             .map_err(|reason| refusal(path.as_ref().display(), reason))
     }
 
-    fn parse(json: &str) -> Result<Self, String> {
+    fn parse(json: &str) -> Result<Self, Box<dyn std::error::Error>> {
         let envelope: Envelope = serde_json::from_str(json)
-            .map_err(|error| format!("not a whole {FORMAT} ({error})"))?;
-        if envelope.format != FORMAT {
-            Err(format!("not a {FORMAT}, but {:?}", envelope.format))
-        } else if envelope.version != VERSION {
-            Err(format!(
-                "format version {} needs a newer moea-engine; this one reads {VERSION}",
-                envelope.version
-            ))
-        } else if envelope.crc32 != crc32fast::hash(envelope.search.get().as_bytes()) {
-            Err("damaged or edited since it was written; use an untouched copy".to_owned())
-        } else {
-            Self::decode(envelope.search.get())
-                .map_err(|error| format!("written for another encoding ({error})"))
+            .map_err(|error| format!("not a whole {} ({error})", FORMAT.name()))?;
+        FORMAT.check_name(envelope.format)?;
+        FORMAT.check_version(envelope.version)?;
+        if envelope.crc32 != crc32fast::hash(envelope.search.get().as_bytes()) {
+            return Err("damaged or edited since it was written; use an untouched copy".into());
         }
+        let json = FORMAT.open(envelope.version, envelope.search.get())?;
+        let another = |error| format!("written for another encoding or algorithm ({error})");
+        Ok(Self::decode(&json).map_err(another)?)
     }
 
     fn decode(json: &str) -> serde_json::Result<Self> {
-        #[derive(Deserialize)]
-        struct Stored {
-            encoding: Value,
-        }
-        let (search, stored): (Self, Stored) =
-            (serde_json::from_str(json)?, serde_json::from_str(json)?);
-        if has_become_real(&stored.encoding, &serde_json::to_value(&search.encoding)?) {
+        let driver = serde_json::from_str(json)?;
+        if let Some(stored) = encoding_in(json)
+            && let Some(read) = encoding_in(&serde_json::to_string(&driver)?)
+            && has_become_real(&stored, &read)
+        {
             return Err(serde::de::Error::custom("it has integers, not real numbers"));
         }
-        Ok(search)
+        Ok(driver)
     }
+}
+
+/// Version 1 had the fields of the tally, the evolution and the algorithm side by side.
+fn part_tally_from_optimizer(json: &str) -> Result<String, String> {
+    let mut search: Map<String, Value> = serde_json::from_str(json).map_err(|e| e.to_string())?;
+    let mut take = |keys: &[&str]| -> Map<String, Value> {
+        keys.iter().filter_map(|&key| search.remove_entry(key)).collect()
+    };
+    let mut tally = take(&["evaluations", "failures", "ideal", "stagnation"]);
+    let strategy = take(&["algorithm", "state"]);
+    search.insert("strategy".into(), strategy.into());
+    let search = Value::from(search);
+    tally.insert("objectives".into(), search["objectives"].clone());
+    tally.insert("is_within_generation".into(), (search["told"] != json!([])).into());
+    Ok(json!({ "optimizer": search, "tally": tally }).to_string())
+}
+
+/// The optimizer's field `encoding`, if it has one.
+fn encoding_in(driver: &str) -> Option<Value> {
+    #[derive(Deserialize)]
+    struct Encoded {
+        encoding: Value,
+    }
+    #[derive(Deserialize)]
+    struct Stored {
+        optimizer: Encoded,
+    }
+    Some(serde_json::from_str::<Stored>(driver).ok()?.optimizer.encoding)
 }
 
 /// Whether an integer was read as a float, which serde allows.
@@ -111,9 +132,9 @@ fn has_become_real(stored: &Value, read: &Value) -> bool {
 }
 
 #[cfg(feature = "files")]
-impl<'a, E: Encoding<Solution: Serialize> + Serialize> super::Runner<'a, E> {
-    /// [`Search::save`]s to `path` when the run starts, whenever `interval` has passed, and when it
-    /// ends. To resume, [`Search::load`] it and run with the same budget.
+impl<'a, O: Optimizer + Serialize> super::Runner<'a, O> {
+    /// [`Driver::save`]s to `path` when the run starts, whenever `interval` has passed, and when it
+    /// ends. To resume, [`Driver::load`] it and run with the same budget.
     pub fn checkpoint(self, path: impl AsRef<Path> + 'a, interval: Duration) -> Self {
         self.checkpoint_with(interval, move |search| search.save(&path))
     }
