@@ -43,6 +43,8 @@ pub struct Settings<'a> {
     pub keep: Option<usize>,
     /// Hears of each finished read, and may cancel.
     pub observer: &'a dyn Observer,
+    /// How many values a budget's target had. Only one can be met.
+    pub(crate) target_values: usize,
 }
 
 impl<'a> Settings<'a> {
@@ -59,14 +61,17 @@ impl<'a> Settings<'a> {
             threads: 0,
             keep: None,
             observer: &(),
+            target_values: 1,
         }
     }
 
-    /// Sets all limits. A whole read counts as one evaluation.
+    /// Sets all limits. A whole read counts as one evaluation. A target must have one value, the
+    /// energy, or sampling is an error.
     pub fn budget(self, budget: Budget) -> Self {
         let Budget { evaluations: reads, time, target, stagnation, .. } = budget;
+        let target_values = target.as_ref().map_or(1, Vec::len);
         let target = target.and_then(|target| target.first().copied());
-        Self { reads, time, target, stagnation, ..self }
+        Self { reads, time, target, stagnation, target_values, ..self }
     }
 
     /// Sets [`reads`](#structfield.reads).
@@ -86,7 +91,7 @@ impl<'a> Settings<'a> {
 
     /// Sets the [`target`](#structfield.target).
     pub fn target(self, energy: f64) -> Self {
-        Self { target: Some(energy), ..self }
+        Self { target: Some(energy), target_values: 1, ..self }
     }
 
     /// Sets the [`stagnation`](#structfield.stagnation) limit.
@@ -126,6 +131,8 @@ impl<'a> Settings<'a> {
         for (name, count) in counts {
             require(count != Some(0), format_args!("the number of {name}"), 0, "at least 1")?;
         }
+        let values = self.target_values;
+        require(values == 1, "the number of the target's values", values, "1, for the energy")?;
         let target = self.target.unwrap_or_default();
         require(target.is_finite(), "the target", target, "a finite number")?;
         Ok(require(self.threads <= 1024, "the number of threads", self.threads, "at most 1024")?)

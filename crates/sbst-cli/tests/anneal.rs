@@ -109,3 +109,13 @@ fn a_report_never_replaces_an_input() {
     );
     assert!(text.contains("not overwritten"), "{text}");
 }
+
+#[test]
+fn coo_without_a_header_needs_its_vartype() {
+    let terms = "0 0 -1\n0 1 -3\n1 1 1\n";
+    let (status, text, _) = run(terms, &[""]);
+    assert!(status == 2 && text.contains("--vartype"), "{text}");
+    let highest = |call| document(terms, &[call])["best"]["energy"].as_f64();
+    assert_eq!(highest("--vartype binary --maximize --json"), Some(1.0));
+    assert_eq!(highest("--vartype spin --maximize --json"), Some(5.0));
+}

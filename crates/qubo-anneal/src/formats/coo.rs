@@ -1,29 +1,24 @@
 //! `# vartype=BINARY`, then `u v weight` lines, in which `u u` is linear. The numbers are labels.
 
-use super::lines::{Line, lines, offset_comment, push_terms};
+use super::lines::{Comments, Line, lines, offset_comment, push_terms};
 use crate::model::{Labels, within_limit};
 use crate::{Error, Format, Label, Model, Vartype};
 
-pub(super) fn parse(text: &str) -> Result<Model, Error> {
-    let (mut vartype, mut offset, mut terms, mut first) = (None, 0.0, Vec::new(), None);
+const NO_VARTYPE: &str = "start a COO file with `# vartype=BINARY` or `# vartype=SPIN`, to say \
+                          what its variables are, or give `--vartype binary` or `spin`";
+
+/// `given` counts where the file states no type.
+pub(super) fn parse(text: &str, given: Option<Vartype>) -> Result<Model, Error> {
+    let first = lines(text).next().ok_or_else(|| Line::NONE.error("the file is empty"))?;
+    let (mut comments, mut terms) = (Comments::default(), Vec::new());
     for line in lines(text) {
-        first.get_or_insert(line);
         if line.text.starts_with('#') {
-            offset = line.offset()?.unwrap_or(offset);
-            vartype = match (line.setting("vartype"), vartype) {
-                (None, known) => known,
-                (Some("BINARY"), None | Some(Vartype::Binary)) => Some(Vartype::Binary),
-                (Some("SPIN"), None | Some(Vartype::Spin)) => Some(Vartype::Spin),
-                _ => return Err(line.unlike("one vartype, BINARY or SPIN")),
-            };
+            comments.add(line)?;
         } else {
             terms.push(line.term()?);
         }
     }
-    let problem = "start a COO file with `# vartype=BINARY` or `# vartype=SPIN`, to say what its variables are";
-    let vartype = vartype.ok_or_else(|| {
-        first.map_or(Line::NONE.error("the file is empty"), |line| line.error(problem))
-    })?;
+    let vartype = comments.vartype.or(given).ok_or_else(|| first.error(NO_VARTYPE))?;
 
     let mut numbers: Vec<_> = terms.iter().flat_map(|&(u, v, _)| [u, v]).collect();
     numbers.sort_unstable();
@@ -37,7 +32,7 @@ pub(super) fn parse(text: &str) -> Result<Model, Error> {
         Labels::new(numbers.into_iter().map(Label::from))?
     };
     terms.extract_if(.., |(u, v, _)| u == v).for_each(|(u, _, weight)| linear[u] += weight);
-    Model::labelled(vartype, labels, linear, terms, offset)
+    Model::labelled(vartype, labels, linear, terms, comments.offset.unwrap_or(0.0))
 }
 
 pub(super) fn to_text(model: &Model) -> Result<String, Error> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use sbst_io::{ReadError, read_text, write_atomically};
 
 use super::{from_json, to_json};
-use crate::{Error, Format, Model, SampleSet};
+use crate::{Error, Format, Model, SampleSet, Vartype};
 
 impl Model {
     /// Reads a file in any [`Format`]. An error names the file and the line.
@@ -20,6 +20,11 @@ impl Model {
             let format = Format::of(text);
             Ok((format.parse(text)?, format))
         })
+    }
+
+    /// Reads a file whose variables are of this type, as [`Format::parse_as`] does.
+    pub fn read_as(path: impl AsRef<Path>, vartype: Vartype) -> Result<Self, Error> {
+        read(path.as_ref(), |text| Format::of(text).parse_as(text, vartype))
     }
 
     /// Writes a file, replacing any old one in one step.

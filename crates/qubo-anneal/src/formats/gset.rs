@@ -1,13 +1,25 @@
 //! `vertices edges`, then `u v weight` lines with vertices counted from 1.
 
-use super::lines::{Line, lines, push_terms};
+use super::lines::{Comments, Line, lines, push_terms};
 use crate::{Error, Format, Model};
 
-/// Whether the first line with data is a header, which unlike a term has no third number.
+const DIAGONAL: &str = "a graph has no edge from a vertex to itself, so this may be a QUBO in \
+                        triplets. To read it as one, delete the header and give `--vartype binary`. \
+                        Each line then counts once, so double the weights off the diagonal if the \
+                        file is half of a symmetric matrix, as those of MQLib and Biq Mac are";
+
+/// Whether the first line with data is a header, which unlike a term has no third number. A file
+/// that states a type of variables is no graph.
 pub(super) fn starts(text: &str) -> bool {
-    let is_header =
-        |line: Line<'_>| line.words().map_while(|word| word.parse::<f64>().ok()).count() == 2;
-    !text.trim_start().starts_with("# vartype") && data(text).next().is_some_and(is_header)
+    let is_header = |line: Line<'_>| {
+        let is_number = |word: &str| word.parse::<f64>().is_ok();
+        let is_remark = |word: &str| word.starts_with(char::is_alphabetic) && !is_number(word);
+        line.words().take(2).filter(|word| is_number(word)).count() == 2
+            && line.words().nth(2).is_none_or(is_remark)
+    };
+    let mut comments = lines(text).take_while(|line| line.text.starts_with('#'));
+    data(text).next().is_some_and(is_header)
+        && comments.all(|comment| matches!(comment.vartype(), Ok(None)))
 }
 
 fn data(text: &str) -> impl Iterator<Item = Line<'_>> {
@@ -15,14 +27,26 @@ fn data(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Model, Error> {
-    let mut lines = data(text);
-    let mut last = lines.next().unwrap_or(Line::NONE);
+    let mut last = data(text).next().unwrap_or(Line::NONE);
     let [vertices, promised, ..] = last.words().collect::<Vec<_>>()[..] else {
         return Err(last.unlike("the header `VERTICES EDGES`"));
     };
-    let (vertices, promised) = (last.size(vertices)?, last.whole(promised)?);
-    let edges = lines.inspect(|&line| last = line).map(|line| line.term_within(1, vertices));
-    let edges = edges.collect::<Result<Vec<_>, _>>()?;
+    let (vertices, promised, header) = (last.size(vertices)?, last.whole(promised)?, last.number);
+    let (mut comments, mut edges) = (Comments::default(), Vec::new());
+    for line in lines(text).filter(|line| line.number != header) {
+        last = line;
+        if line.text.starts_with('#') {
+            comments.add(line)?;
+            if comments.vartype.is_some() || comments.offset.is_some() {
+                return Err(line.error("a graph has no vartype or offset; write the model as COO"));
+            }
+        } else {
+            match line.term_within(1, vertices)? {
+                (from, to, _) if from == to => return Err(line.error(DIAGONAL)),
+                edge => edges.push(edge),
+            }
+        }
+    }
     last.check_count("edges", promised, edges.len())?;
     Model::max_cut(vertices, edges)
 }

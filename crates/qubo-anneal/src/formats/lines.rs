@@ -2,7 +2,9 @@
 
 use std::fmt::{Display, Write};
 
-use crate::{Error, MAX_VARIABLES};
+use crate::{Error, MAX_VARIABLES, Vartype};
+
+const ONE_VARTYPE: &str = "one vartype, BINARY or SPIN";
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -34,14 +36,20 @@ impl<'a> Line<'a> {
         self.text.split_ascii_whitespace()
     }
 
-    /// The text after `name` and `=` or `:`, in a comment such as `# vartype=SPIN`.
-    pub fn setting(self, name: &str) -> Option<&'a str> {
-        let (_, rest) = self.text.split_once(name)?;
-        rest.strip_prefix(['=', ':'])?.split_ascii_whitespace().next()
+    /// The type of variables that a comment such as `# vartype=SPIN` states.
+    pub fn vartype(self) -> Result<Option<Vartype>, Error> {
+        let comment = self.text.to_ascii_lowercase();
+        let Some((_, rest)) = comment.split_once("vartype") else { return Ok(None) };
+        let Some(value) = rest.trim_start().strip_prefix(['=', ':']) else { return Ok(None) };
+        match value.split_ascii_whitespace().next() {
+            Some("binary") => Ok(Some(Vartype::Binary)),
+            Some("spin") => Ok(Some(Vartype::Spin)),
+            _ => Err(self.unlike(ONE_VARTYPE)),
+        }
     }
 
     /// Our own comment `offset=1.5`, which other programs skip.
-    pub fn offset(self) -> Result<Option<f64>, Error> {
+    fn offset(self) -> Result<Option<f64>, Error> {
         let comment = self.text.get(1..).unwrap_or_default().trim_start();
         comment.strip_prefix("offset=").map(|offset| self.weight(offset.trim())).transpose()
     }
@@ -99,6 +107,30 @@ impl<'a> Line<'a> {
     }
 }
 
+/// What a file's comments say of its model.
+#[derive(Default)]
+pub(super) struct Comments {
+    pub vartype: Option<Vartype>,
+    pub offset: Option<f64>,
+}
+
+impl Comments {
+    /// Takes in one comment, which must not contradict an earlier one.
+    pub fn add(&mut self, comment: Line<'_>) -> Result<(), Error> {
+        if let Some(vartype) = comment.vartype()?
+            && *self.vartype.get_or_insert(vartype) != vartype
+        {
+            return Err(comment.unlike(ONE_VARTYPE));
+        }
+        if let Some(offset) = comment.offset()?
+            && self.offset.replace(offset).is_some()
+        {
+            return Err(comment.error("this is a second offset; give their sum once"));
+        }
+        Ok(())
+    }
+}
+
 /// Rust prints the shortest digits that read back the same, and no exponent, which dimod would skip.
 pub(super) fn push_terms(text: &mut String, terms: impl IntoIterator<Item = (usize, usize, f64)>) {
     for (i, j, weight) in terms {
@@ -106,7 +138,7 @@ pub(super) fn push_terms(text: &mut String, terms: impl IntoIterator<Item = (usi
     }
 }
 
-/// The comment that [`Line::offset`] reads, if one is needed.
+/// The comment that [`Comments`] reads, if one is needed.
 pub(super) fn offset_comment(marker: char, offset: f64) -> String {
     if offset == 0.0 { String::new() } else { format!("{marker} offset={offset}\n") }
 }

@@ -11,7 +11,9 @@ mod qbsolv;
 
 use std::fmt;
 
-use crate::{Error, Model};
+use sbst_traits::require;
+
+use crate::{Error, Model, Vartype};
 
 /// A way to write a model down. Numbers are written with all their digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,9 +46,35 @@ impl Format {
         match self {
             Self::Qbsolv => qbsolv::parse(text),
             Self::Gset => gset::parse(text),
-            Self::Coo => coo::parse(text),
+            Self::Coo => coo::parse(text, None),
             Self::Json => from_json(text),
         }
+    }
+
+    /// Reads a model whose variables are of this type, which COO without a header does not say.
+    /// It is an error if the text says otherwise, or is a graph.
+    ///
+    /// ```
+    /// # use qubo_anneal::{Format, Vartype};
+    /// let model = Format::Coo.parse_as("0 0 -1\n0 1 2\n", Vartype::Spin)?;
+    /// assert_eq!(model.energy(&[1, -1])?, -3.0);
+    /// # Ok::<(), qubo_anneal::Error>(())
+    /// ```
+    pub fn parse_as(self, text: &str, vartype: Vartype) -> Result<Model, Error> {
+        let model = match self {
+            Self::Coo => coo::parse(text, Some(vartype))?,
+            _ => self.parse(text)?,
+        };
+        let for_graph = "left out for a graph; if the lines are terms, delete the header";
+        require(self != Self::Gset, "the vartype", vartype, for_graph)?;
+        let stated = model.vartype();
+        require(
+            vartype == stated,
+            "the vartype",
+            vartype,
+            format_args!("{stated}, as in the file"),
+        )?;
+        Ok(model)
     }
 
     /// Writes a model.

@@ -1,17 +1,24 @@
 //! `c` comments, `p qubo topology variables linear-terms couplers`, then `i j weight` lines.
 
-use super::lines::{Line, lines, offset_comment, push_terms};
+use super::lines::{Comments, Line, lines, offset_comment, push_terms};
 use crate::{Error, Model, Vartype};
 
 const HEADER: &str = "the header `p qubo 0 VARIABLES LINEAR_TERMS COUPLERS`";
 
 pub(super) fn parse(text: &str) -> Result<Model, Error> {
     let (mut header, mut last) = (None::<[usize; 3]>, Line::NONE);
-    let (mut terms, mut offset) = (Vec::new(), 0.0);
+    let (mut terms, mut comments) = (Vec::new(), Comments::default());
     for line in lines(text) {
         last = line;
         match header {
-            _ if line.text.starts_with(['c', 'C']) => offset = line.offset()?.unwrap_or(offset),
+            _ if line.text.starts_with(['c', 'C']) => {
+                comments.add(line)?;
+                if comments.vartype == Some(Vartype::Spin) {
+                    return Err(
+                        line.error("a qbsolv file cannot hold spins; write the model as COO")
+                    );
+                }
+            }
             None => header = Some(parse_header(line)?),
             Some([variables, ..]) => terms.push(line.term_within(0, variables)?),
         }
@@ -21,7 +28,7 @@ pub(super) fn parse(text: &str) -> Result<Model, Error> {
     let found_linear = terms.iter().filter(|(i, j, _)| i == j).count();
     last.check_count("linear terms", linear, found_linear)?;
     last.check_count("couplers", couplers, terms.len() - found_linear)?;
-    Model::new(Vartype::Binary, vec![0.0; variables], terms, offset)
+    Model::new(Vartype::Binary, vec![0.0; variables], terms, comments.offset.unwrap_or(0.0))
 }
 
 fn parse_header(line: Line<'_>) -> Result<[usize; 3], Error> {

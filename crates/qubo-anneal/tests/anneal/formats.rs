@@ -81,6 +81,12 @@ fn bad_files_name_the_line() {
         ("# vartype=SPIN\n0 1 1e999\n", "line 2: the weight `1e999`"),
         ("# vartype=SPIN\n0 1\n", "line 2: expected two indices"),
         ("# vartype=SPIN\n# vartype=BINARY\n", "line 2: expected one vartype"),
+        ("2 2\n1 2 -5\n2 2 3\n", "line 3: a graph has no edge from a vertex to itself"),
+        ("2 1\n# offset=4\n1 2 1\n", "line 2: a graph has no vartype or offset"),
+        ("# by hand\n# Vartype = spin\n2 1\n1 2 1\n", "line 3: expected two indices"),
+        ("0 0 1,5\n", "decimals with a point"),
+        ("c vartype=SPIN\np qubo 0 1 0 0\n", "line 1: a qbsolv file cannot hold spins"),
+        ("# vartype=SPIN\n# offset=1\n# offset=2\n", "line 3: this is a second offset"),
         (&json[..90], "line 1: EOF"),
         (&json.replace("_tail\":[1]", "_tail\":[2]"), "variable 2 is out of range"),
         (&json.replace("[2.0]", "[]"), "length of quadratic_biases is 0"),
@@ -90,6 +96,17 @@ fn bad_files_name_the_line() {
     ] {
         let message = parse(text).unwrap_err().to_string();
         assert!(message.contains(expected), "{text:?} gave: {message}");
+    }
+}
+
+#[test]
+fn a_given_vartype_fills_a_gap_and_overrules_nothing() {
+    let parse = |text, vartype| Format::of(text).parse_as(text, vartype);
+    let terms = "0 0 -1\n0 1 -3\n1 1 1\n";
+    assert_eq!(parse(terms, Vartype::Binary).unwrap().energy(&[1, 0]).unwrap(), -1.0);
+    assert_eq!(parse(terms, Vartype::Spin).unwrap().energy(&[1, -1]).unwrap(), 1.0);
+    for text in ["# vartype=BINARY\n0 1 1\n", "p qubo 0 2 0 1\n0 1 1\n", "2 1\n1 2 1\n", ""] {
+        assert!(parse(text, Vartype::Spin).is_err(), "{text:?}");
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use qubo_anneal::{Format, Model, SampleSet, Settings};
+use qubo_anneal::{Format, Model, SampleSet, Settings, Vartype};
 
 use self::result::Document;
 use self::sampler::SamplerOptions;
@@ -22,6 +22,9 @@ use crate::progress::Watcher;
 pub struct Args {
     /// A qbsolv .qubo file, a Gset graph, or dimod's COO or JSON
     model: PathBuf,
+    /// What the variables are, for a COO file that does not say
+    #[arg(long, ignore_case = true)]
+    vartype: Option<VartypeName>,
     /// Look for the highest energy. A Gset graph's energy is its cut, and is always maximized
     #[arg(long)]
     maximize: bool,
@@ -52,14 +55,21 @@ pub struct Args {
     sampler: SamplerOptions,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum VartypeName {
+    /// 0 or 1
+    Binary,
+    /// -1 or 1
+    Spin,
+}
+
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
         let is_model = self.samples.as_ref().is_some_and(|path| is_same_file(path, &self.model));
         ensure!(!is_model, "the model would be overwritten; choose another file for --samples");
-        let (model, format) = Model::read_with_format(&self.model)?;
         // A graph is read as minus its cut, so it is already the model to minimize.
-        let is_cut = format == Format::Gset;
+        let (model, is_cut) = self.read_model()?;
         let model = if self.maximize && !is_cut { model.negated() } else { model };
         let sign = if self.maximize || is_cut { -1.0 } else { 1.0 };
 
@@ -87,6 +97,18 @@ impl Args {
         }
         self.report.write(|| Ok(document.page(&self.model)))?;
         Ok(Finding::Done)
+    }
+
+    /// The model, and whether the file is a graph.
+    fn read_model(&self) -> Result<(Model, bool)> {
+        Ok(match self.vartype {
+            Some(VartypeName::Binary) => (Model::read_as(&self.model, Vartype::Binary)?, false),
+            Some(VartypeName::Spin) => (Model::read_as(&self.model, Vartype::Spin)?, false),
+            None => {
+                let (model, format) = Model::read_with_format(&self.model)?;
+                (model, format == Format::Gset)
+            }
+        })
     }
 }
 
