@@ -41,7 +41,7 @@ pub fn write_atomically(path: impl AsRef<Path>, content: &[u8]) -> Result<(), Wr
 /// Makes the writers of one file take turns. Hold it from reading the file to writing it.
 ///
 /// It locks an empty file `.NAME.lock` beside the file, which stays there. The lock ends when this
-/// is dropped or the process dies.
+/// is dropped or the process dies. It does not matter which user left that file.
 #[derive(Debug)]
 pub struct WriteLock {
     _file: File,
@@ -54,10 +54,41 @@ impl WriteLock {
         let mut name = OsString::from(".");
         name.extend([target.file_name().unwrap_or_default(), ".lock".as_ref()]);
         let path = target.with_file_name(name);
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
+        let file = match open_lock(&path) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied && path.exists() => {
+                replace_private_lock(&path)
+            }
+            opened => opened,
+        };
         file.and_then(|file| file.lock().map(|()| Self { _file: file }))
             .map_err(|cause| WriteError { path, cause })
     }
+}
+
+fn open_lock(path: &Path) -> io::Result<File> {
+    match File::create_new(path) {
+        Ok(file) => {
+            // NFS locks only what is open for writing. Not every file system has permissions.
+            #[cfg(unix)]
+            let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            Ok(file)
+        }
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            OpenOptions::new().write(true).open(path).or_else(|_| File::open(path))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Replaces a lock file that only its owner may open. The folder's own lock keeps two writers from
+/// replacing each other's.
+fn replace_private_lock(path: &Path) -> io::Result<File> {
+    let folder = File::open(path.with_file_name("."))?;
+    folder.lock()?;
+    open_lock(path).or_else(|_| {
+        fs::remove_file(path)?;
+        open_lock(path)
+    })
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -1,22 +1,27 @@
-//! Child processes, never through a shell, and with nothing left running afterwards.
+//! Child processes, whose arguments no shell reads, and with nothing left running afterwards.
+
+#[cfg(unix)]
+mod family;
+#[cfg(unix)]
+mod guard;
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use sbst_traits::Observer;
+
+#[cfg(unix)]
+use self::family::Family;
 
 /// A process that prints more than this, 256 MiB, is stopped.
 pub const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 
 /// This much more needs a new block of the disk.
 const BLOCK_BYTES: usize = 4096;
-/// How long a process has to clean up after SIGTERM.
-#[cfg(unix)]
-const GRACE: Duration = Duration::from_millis(500);
 const PAUSES: (Duration, Duration) = (Duration::from_micros(200), Duration::from_millis(20));
 
 /// A program could not be started or watched.
@@ -91,7 +96,9 @@ impl fmt::Display for Ending {
 /// Runs `command` with empty input until it ends, `timeout` passes or the observer cancels.
 ///
 /// On Unix it leads a process group of its own, and the whole group has been killed when this
-/// returns. Elsewhere only the process itself is.
+/// returns. If the caller dies first, even by `kill -9`, a sleeping `/bin/sh` kills it. On Linux a
+/// stop or that death also ends descendants that left the group, by a variable `SBST_CHILD_…` that
+/// they inherit. Outside Unix only the process itself is ended.
 ///
 /// ```
 /// # use std::{process::Command, time::Duration};
@@ -120,9 +127,9 @@ fn watch(
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let start = Instant::now();
-    let mut group = Group::spawn(command)?;
+    let mut family = Family::spawn(command)?;
     let ending = loop {
-        let status = group.0.try_wait()?;
+        let status = family.child.try_wait()?;
         if stdout.metadata()?.len() + stderr.metadata()?.len() > MAX_OUTPUT_BYTES {
             break Ending::TooMuchOutput;
         } else if let Some(status) = status {
@@ -135,7 +142,7 @@ fn watch(
         sleep((start.elapsed() / 100).clamp(PAUSES.0, PAUSES.1));
     };
     let elapsed = start.elapsed();
-    drop(group);
+    drop(family);
     let finished =
         Finished { ending, stdout: read_back(&stdout)?, stderr: read_back(&stderr)?, elapsed };
     check_room(&stdout).map(|()| finished)
@@ -157,32 +164,23 @@ fn read_back(mut file: &File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// A child and what it started, ended on drop.
-struct Group(Child);
+/// A child, ended on drop.
+#[cfg(not(unix))]
+struct Family {
+    child: std::process::Child,
+}
 
-impl Group {
+#[cfg(not(unix))]
+impl Family {
     fn spawn(command: &mut Command) -> io::Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        command.spawn().map(Self)
+        Ok(Self { child: command.spawn()? })
     }
 }
 
-impl Drop for Group {
-    // Signalling fails only when nothing is left to signal.
+#[cfg(not(unix))]
+impl Drop for Family {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-
-            let (group, start) = (Pid::from_child(&self.0), Instant::now());
-            let _ = kill_process_group(group, Signal::TERM);
-            while matches!(self.0.try_wait(), Ok(None)) && start.elapsed() < GRACE {
-                sleep(PAUSES.1);
-            }
-            let _ = kill_process_group(group, Signal::KILL);
-        }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }

@@ -5,7 +5,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
-use sbst_io::write_atomically;
+use sbst_io::{WriteLock, write_atomically};
 
 fn mode(path: &Path) -> u32 {
     fs::metadata(path).unwrap().permissions().mode() & 0o777
@@ -60,4 +60,11 @@ fn the_name_asks_for_gzip_and_a_workbook_is_never_replaced() {
     let message = write_atomically(&workbook, b"new").unwrap_err().to_string();
     assert!(message.ends_with("use a .csv file"), "{message}");
     assert_eq!(fs::read(&workbook).unwrap(), b"old");
+}
+
+#[test]
+fn every_user_may_open_a_new_lock_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let _lock = WriteLock::acquire(folder.path().join("shared")).unwrap();
+    assert_eq!(mode(&folder.path().join(".shared.lock")), 0o666);
 }

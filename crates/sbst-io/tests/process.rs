@@ -1,9 +1,8 @@
 //! Child processes.
 #![cfg(all(unix, feature = "process"))]
 
-use std::io::Read;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use sbst_io::process::{Ending, run};
@@ -43,18 +42,67 @@ impl Observer for CancelsOnceThereIs<'_> {
     }
 }
 
-#[test]
-fn a_grandchild_that_ignores_sigterm_ends_too() {
+/// Starts a grandchild through `launcher`, has `stop` end the script once the grandchild runs, and
+/// returns what the grandchild said.
+fn last_words_of_grandchild(
+    launcher: &str,
+    stop: impl FnOnce(&mut Command, &Path) + Send,
+) -> String {
     let folder = tempfile::tempdir().unwrap();
     let [pipe, ready] = ["pipe", "ready"].map(|name| folder.path().join(name));
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let mut command = script(r#"trap '' TERM; (: >"$2"; sleep 20; echo survived) >"$1" & wait"#);
+    let mut command = script(&format!(
+        r#"trap '' TERM; {launcher} sh -c ': >"$0"; sleep 20; echo survived' "$2" >"$1" & wait"#
+    ));
+    command.arg(&pipe).arg(&ready);
     std::thread::scope(|scope| {
-        let runner =
-            scope.spawn(|| run(command.arg(&pipe).arg(&ready), None, &CancelsOnceThereIs(&ready)));
+        scope.spawn(|| stop(&mut command, &ready));
         // The pipe ends when its last writer is gone.
-        let mut heard = String::new();
-        std::fs::File::open(&pipe).unwrap().read_to_string(&mut heard).unwrap();
-        assert_eq!((&*heard, runner.join().unwrap().unwrap().ending), ("", Ending::Cancelled));
-    });
+        std::fs::read_to_string(&pipe).unwrap()
+    })
+}
+
+/// The ways to stay in the process group and to leave it.
+const LAUNCHERS: &[&str] = if cfg!(target_os = "linux") {
+    &["", "env -i", "setsid", "timeout 60"]
+} else {
+    &["", "env -i"]
+};
+
+#[test]
+fn a_grandchild_that_ignores_sigterm_ends_too() {
+    for launcher in LAUNCHERS {
+        let heard = last_words_of_grandchild(launcher, |command, ready| {
+            let finished = run(command, None, &CancelsOnceThereIs(ready)).unwrap();
+            assert_eq!(finished.ending, Ending::Cancelled);
+        });
+        assert_eq!(heard, "", "{launcher}");
+    }
+}
+
+#[test]
+fn a_grandchild_does_not_outlive_a_killed_caller() {
+    const ARGUMENTS: &str = "ARGUMENTS_OF_SH";
+    // The test starts itself again, as the caller that is killed.
+    if let Ok(arguments) = std::env::var(ARGUMENTS) {
+        run(Command::new("sh").args(arguments.lines()), None, &()).unwrap();
+        return;
+    }
+    for launcher in LAUNCHERS {
+        let heard = last_words_of_grandchild(launcher, |command, ready| {
+            let arguments: Vec<_> = command.get_args().collect();
+            let mut caller = Command::new(std::env::current_exe().unwrap())
+                .arg("a_grandchild_does_not_outlive_a_killed_caller")
+                .env(ARGUMENTS, arguments.join("\n".as_ref()))
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap();
+            while !ready.exists() {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            caller.kill().unwrap();
+            caller.wait().unwrap();
+        });
+        assert_eq!(heard, "", "{launcher}");
+    }
 }
