@@ -57,6 +57,11 @@ pub enum Error {
         /// What went wrong.
         problem: String,
     },
+    /// A harness ended well without a result, and did not say that it skipped the benchmark.
+    #[error(
+        "it measured nothing; is there an option that turns benchmarks off, or runs them in parallel?"
+    )]
+    NothingMeasured,
     /// Two runs cannot be compared.
     #[error("the runs have no benchmark in common: the old has `{old}`, the new `{new}`")]
     NothingInCommon {

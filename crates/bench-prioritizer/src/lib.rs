@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod columns;
 pub mod detection;
 mod error;
 pub mod harness;
@@ -9,6 +10,7 @@ pub mod runner;
 pub mod synthetic;
 mod unit;
 
+pub use columns::OtherColumns;
 pub use error::{Error, Result};
 pub use history::{ChangeKind, History, Measurement, Store};
 pub use order::{

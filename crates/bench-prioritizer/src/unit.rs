@@ -138,6 +138,8 @@ fn nanoseconds(text: &str) -> Option<f64> {
         "ns" | "nsec" | "nanosecond" | "nanoseconds" => 1.0,
         // The micro sign and the Greek letter look the same.
         "us" | "\u{b5}s" | "\u{3bc}s" | "usec" | "microsecond" | "microseconds" => 1e3,
+        // `µs` in Windows-1252 is also this in Big5, and a file may have no other text to tell by.
+        "\u{76dc}" => 1e3,
         "ms" | "msec" | "millisecond" | "milliseconds" => 1e6,
         "s" | "sec" | "secs" | "second" | "seconds" => 1e9,
         "min" | "minute" | "minutes" => 60e9,

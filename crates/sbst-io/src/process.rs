@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use sbst_traits::Observer;
 
 #[cfg(unix)]
-use self::family::Family;
+pub use self::family::Family;
 
 /// A process that prints more than this, 256 MiB, is stopped.
 pub const MAX_OUTPUT_BYTES: u64 = 256 << 20;
@@ -166,13 +166,16 @@ fn read_back(mut file: &File) -> io::Result<String> {
 
 /// A child, ended on drop.
 #[cfg(not(unix))]
-struct Family {
-    child: std::process::Child,
+#[derive(Debug)]
+pub struct Family {
+    /// The child itself.
+    pub child: std::process::Child,
 }
 
 #[cfg(not(unix))]
 impl Family {
-    fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// Starts the command.
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
         Ok(Self { child: command.spawn()? })
     }
 }

@@ -58,11 +58,24 @@ pub struct Diff {
     pub added: Vec<String>,
     /// Those of the old run alone.
     pub removed: Vec<String>,
+    /// What went wrong in the new run, with the benchmark if it has one.
+    #[serde(default)]
+    pub failures: Vec<String>,
+    /// Whether the removed benchmarks may have failed, since the format leaves out one that does.
+    #[serde(default)]
+    pub removed_may_have_failed: bool,
     /// Whether the whole suite moved together.
     pub drift: Option<Drift>,
 }
 
 impl Diff {
+    /// Whether no benchmark got slower, and none failed or may have.
+    pub fn passed(&self) -> bool {
+        self.with(Verdict::Slower).next().is_none()
+            && self.failures.is_empty()
+            && !self.removed_may_have_failed
+    }
+
     /// The changes with this verdict.
     pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(move |change| change.verdict == verdict)
@@ -106,6 +119,8 @@ pub(super) struct Pair {
     change: Change,
     /// In terms of cost.
     evidence: Option<Evidence>,
+    /// How far rounding may have moved the logarithm of the ratio.
+    rounding: f64,
 }
 
 impl Pair {
@@ -116,8 +131,7 @@ impl Pair {
         weigh: impl FnOnce(&Sample, &Sample) -> Option<Evidence>,
     ) -> Self {
         for (run, sample) in [("new", new), ("old", old)] {
-            if sample.mean().is_none() {
-                let cause = sample.failure.as_deref().unwrap_or("it is not a number");
+            if let Some(cause) = sample.problem() {
                 return Self::unweighed(new, format!("no {run} value: {cause}"));
             }
         }
@@ -141,6 +155,7 @@ impl Pair {
         if let Some(centre) = pair.log_ratio() {
             pair.change.reason =
                 "too few values to tell a change from noise; run it three times".into();
+            pair.rounding = log_rounding(&old) + log_rounding(new);
             pair.evidence =
                 weigh(&old, new).map(|Evidence { interval: (low, high), allowance }| {
                     let (low, high) = if is_rate { (-high, -low) } else { (low, high) };
@@ -162,7 +177,7 @@ impl Pair {
             unit: new.unit.clone(),
             reason: reason.into(),
         };
-        Self { change, evidence: None }
+        Self { change, evidence: None, rounding: 0.0 }
     }
 
     pub fn log_ratio(&self) -> Option<f64> {
@@ -178,6 +193,8 @@ impl Pair {
             return Change { ratio, ..self.change };
         };
         let (low, high) = (interval.0 - shift, interval.1 - shift);
+        let seems_significant = low > 0.0 || high < 0.0;
+        let (low, high) = (low - self.rounding, high + self.rounding);
         let is_significant = low > 0.0 || high < 0.0;
         // Converting a unit can leave a difference in the last digit.
         let is_small = size < min_change.ln_1p().max(1e-12);
@@ -189,6 +206,8 @@ impl Pair {
             (Verdict::Faster, "the interval lies below 1")
         } else if is_significant {
             (Verdict::Unknown, "two processes can differ this much; repeat the run three times")
+        } else if seems_significant && !is_small || self.rounding > LARGE_RATIO.ln() {
+            (Verdict::Unknown, "too few digits were printed; use a smaller unit or another format")
         } else if size > LARGE_RATIO.ln() && !is_small {
             (Verdict::Unknown, "the difference is large, but so is the noise; use more forks")
         } else if high.max(-low) > HUGE_RATIO.ln() && !is_small {
@@ -199,4 +218,11 @@ impl Pair {
         let interval = ((low - allowance).exp(), (high + allowance).exp().min(f64::MAX));
         Change { verdict, ratio, interval: Some(interval), reason: reason.into(), ..self.change }
     }
+}
+
+/// How far the logarithm of the mean may be from that of the values before they were rounded.
+fn log_rounding(sample: &Sample) -> f64 {
+    let share = sample.rounding / sample.mean().unwrap_or(f64::INFINITY);
+    // A value of one step is the least that is printed as more than 0.
+    -(-share.clamp(0.0, 0.5)).ln_1p()
 }

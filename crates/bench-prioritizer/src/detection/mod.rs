@@ -21,6 +21,7 @@ pub mod simulation;
 use std::collections::HashSet;
 
 use rayon::prelude::*;
+use sbst_io::Names;
 use sbst_traits::{Seed, SettingError};
 use serde::{Deserialize, Serialize};
 
@@ -87,14 +88,21 @@ impl Detector {
         Self { method, min_change: 0.0, ..Self::default() }
     }
 
-    /// Compares the benchmarks that both runs have. It is an error if there is none.
+    /// Compares the benchmarks that both runs have. It is an error if there is none, unless the
+    /// new run has failed.
     pub fn diff(&self, old: &Results, new: &Results) -> Result<Diff> {
         self.check()?;
+        let old = &*old.named_like(new.names());
+        let new = &*new.named_like(old.names());
         let known: Vec<_> = old.samples().iter().map(|sample| &*sample.benchmark).collect();
         let new = &*spread_failures(new, &known);
         let pairs: Vec<_> =
             new.samples().iter().filter_map(|new| Some((old.get(&new.benchmark)?, new))).collect();
-        if pairs.is_empty() {
+        let failed = |sample: &Sample| Some(format!("{}: {}", sample.benchmark, sample.problem()?));
+        let mut failures: Vec<_> = new.samples().iter().filter_map(failed).collect();
+        failures.extend_from_slice(new.failures());
+        point_out_lookalikes(old.names().iter().chain(new.names().iter()));
+        if pairs.is_empty() && failures.is_empty() {
             let first = |run: &Results| run.samples().first().map(|s| s.benchmark.clone());
             let [old, new] = [old, new].map(|run| first(run).unwrap_or_default());
             return Err(Error::NothingInCommon { old, new });
@@ -107,10 +115,14 @@ impl Detector {
             let names = run.samples().iter().map(|sample| &sample.benchmark);
             names.filter(|name| other.get(name).is_none()).cloned().collect()
         };
+        let removed: Vec<_> = only_in(old, new);
+        let had_value = |name: &String| old.get(name).is_some_and(|old| old.problem().is_none());
         Ok(Diff {
             changes: weighed.into_iter().map(|pair| pair.judge(shift, self.min_change)).collect(),
             added: only_in(new, old),
-            removed: only_in(old, new),
+            removed_may_have_failed: new.hides_failures && removed.iter().any(had_value),
+            removed,
+            failures,
             drift,
         })
     }
@@ -140,7 +152,10 @@ impl Detector {
     ) -> Result<Vec<Change>> {
         self.check()?;
         let awaited = awaited(history, version);
-        let run = spread_failures(run, &awaited.iter().map(String::as_str).collect::<Vec<_>>());
+        let awaited: Vec<_> = awaited.iter().map(String::as_str).collect();
+        let run = run.named_like(&history.benchmarks);
+        let run = spread_failures(&run, &awaited);
+        point_out_lookalikes(awaited.iter().copied().chain(run.names().iter()));
         let detector = self.for_suite_of(run.samples().len());
         let pasts = Pasts::before(Some(version), history);
         let (changes, rows): (_, Vec<_>) =
@@ -194,6 +209,10 @@ impl Detector {
         let allowance = if is_replicated { 0.0 } else { self.process_noise.ln_1p() };
         Some(Evidence { interval: old.interval_to(&new, self.confidence)?, allowance })
     }
+}
+
+fn point_out_lookalikes<'a>(benchmarks: impl Iterator<Item = &'a str>) {
+    benchmarks.collect::<Names>().point_out_lookalikes("benchmarks");
 }
 
 /// The benchmarks of the version before that have no value in `version` yet.

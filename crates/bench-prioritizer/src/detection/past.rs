@@ -55,7 +55,9 @@ pub(super) fn weigh(detector: &Detector, past: &[Measurement], new: &Sample) -> 
     let Some(last) = past.iter().rfind(|measurement| measurement.value.is_some()) else {
         return Pair::unweighed(new, "it has no earlier value");
     };
-    let old = Sample::new(&new.benchmark, &last.unit, last.value);
+    // A history does not keep the rounding, but the same harness printed the last value.
+    let rounding = if last.unit == new.unit { new.rounding } else { 0.0 };
+    let old = Sample { rounding, ..Sample::new(&new.benchmark, &last.unit, last.value) };
     Pair::new(&old, new, |old, new| {
         let (old_mean, new_mean) = (old.mean()?, new.mean()?);
         let share = last.error.zip(last.value).map(|(error, value)| error / value);

@@ -5,12 +5,13 @@ use std::path::Path;
 use sbst_io::{ReadError, read_text};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Results, criterion, invalid, no_results, recognise};
+use super::{Reader, Reading, criterion, no_results};
 
 /// Other files, such as plots and programs, are not opened.
 const EXTENSIONS: [&str; 7] = ["json", "csv", "tsv", "txt", "log", "out", "gz"];
 
-pub(super) fn read(root: &Path, baseline: &str) -> Result<Results, ReadError> {
+pub(super) fn read(root: &Path, reader: &Reader) -> Result<Reading, ReadError> {
+    let baseline = reader.baseline();
     let is_shown = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -19,7 +20,7 @@ pub(super) fn read(root: &Path, baseline: &str) -> Result<Results, ReadError> {
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_shown);
-    let mut results = Results::default();
+    let (mut reading, mut passed_over) = (Reading::default(), Vec::new());
     let mut other_baseline = None;
     while let Some(entry) = entries.next() {
         let entry = entry.map_err(|error| ReadError::io(root, error.into()))?;
@@ -27,11 +28,13 @@ pub(super) fn read(root: &Path, baseline: &str) -> Result<Results, ReadError> {
         if entry.file_type().is_dir() && criterion::is_baseline(path) {
             entries.skip_current_dir();
             if entry.depth() == 0 || entry.file_name() == baseline {
-                results.add(criterion::read_baseline(path)?);
+                reading.add(criterion::read_baseline(path)?, "");
+                reading.hides_failures = true;
             } else {
                 other_baseline = Some(entry.file_name().display().to_string());
             }
         } else if entry.file_type().is_file()
+            && entry.file_name() != criterion::ESTIMATES
             && path
                 .extension()
                 .is_none_or(|own| EXTENSIONS.iter().any(|e| own.eq_ignore_ascii_case(e)))
@@ -39,14 +42,24 @@ pub(super) fn read(root: &Path, baseline: &str) -> Result<Results, ReadError> {
             match read_text(path) {
                 // A program has no extension either, and is not text.
                 Err(ReadError::Line { .. }) if path.extension().is_none() => {}
-                text => results.extend(recognise(&text?, path)?.into_iter().flatten()),
+                text => {
+                    let own = reader.recognise(&text?, path)?;
+                    if own.is_empty() && !own.has_skips {
+                        passed_over.push(path.to_owned());
+                    }
+                    reading.append(own);
+                }
             }
         }
     }
-    match (results.samples.is_empty(), other_baseline) {
-        (false, _) => Ok(results),
+    if let Some(first) = passed_over.first().filter(|_| !reading.is_empty()) {
+        let (count, first) = (passed_over.len(), first.display());
+        log::warn!("files without benchmark results were passed over: {count}, such as {first}");
+    }
+    match (reading.is_empty(), other_baseline) {
+        (false, _) => Ok(reading),
         (true, None) => Err(no_results(root)),
-        (true, Some(other)) => Err(invalid(
+        (true, Some(other)) => Err(ReadError::invalid(
             root,
             format!("Criterion has no baseline `{baseline}` there, but `{other}`"),
         )),

@@ -6,9 +6,14 @@ use std::path::Path;
 use sbst_io::ReadError;
 use serde::Deserialize;
 
-use super::{Results, Sample, numbered_lines};
+use super::{NO_RESULT, Reading, Sample, numbered_lines, rounding_of};
 
+/// How the reason starts for each failure that Go reports.
 pub(super) const FAILED: &str = "Go says that it failed";
+/// How the lines start with which a test program dies.
+const CRASHES: [&str; 3] = ["panic: ", "fatal error: ", "signal: "];
+/// Downloads and warnings may come before the first event.
+const LINES_BEFORE_EVENTS: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -20,59 +25,169 @@ struct Event {
     output: String,
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
-    let mut results = Results::default();
-    let mut package = String::new();
-    // What a benchmark prints comes between its name and its result.
-    let mut running = None;
-    for (number, line) in numbered_lines(text) {
-        if let Some(name) = line.trim_start().strip_prefix("pkg: ") {
-            package = format!("{}.", name.trim());
-            continue;
-        }
-        let mut words = line.split_ascii_whitespace().peekable();
-        running = words.next_if(|word| is_name(word)).or(running);
-        if line.contains(':')
-            && let Some((_, failed)) = line.split_once("--- FAIL: ")
-        {
-            // This line leaves out the `-8` of the name that is running.
-            let failed = failed.split_whitespace().next().filter(|word| is_name(word));
-            let name = failed.map(|f| running.take().filter(|r| r.starts_with(f)).unwrap_or(f));
-            results.extend(name.map(|name| Sample::failed(package.clone() + name, FAILED)));
-        }
-        let (Some(name), Some(_)) = (running, words.next_if(|word| word.parse::<u64>().is_ok()))
-        else {
-            continue;
-        };
-        let words: Vec<_> = words.collect();
-        let metrics = words.as_chunks::<2>().0;
-        let time = metrics.iter().find(|[_, unit]| *unit == "ns/op");
-        let own_metric = metrics.first().filter(|[_, unit]| unit.contains('/'));
-        let Some([value, unit]) = time.or(own_metric) else { continue };
-        match value.parse::<f64>() {
-            Ok(value) => results.add(Sample::new(package.clone() + name, *unit, [value])),
-            Err(_) if time.is_none() => continue,
-            Err(_) => {
-                return Err(ReadError::line(path, number, format!("`{value}` is not a number")));
-            }
-        }
-        running = None;
-    }
-    Ok(results)
+#[derive(Default)]
+struct Log<'a> {
+    reading: Reading,
+    /// The start of the names.
+    package: String,
+    system: &'a str,
+    processor: &'a str,
+    /// The last name. What a benchmark prints comes between its name and its result.
+    running: Option<&'a str>,
+    /// Whether a tab followed that name, which promises a result.
+    owes_result: bool,
+    /// A crash that no result has followed.
+    crash: Option<&'a str>,
+    /// Whether the program's output has a failure already.
+    has_failed: bool,
+    /// Whether a line is surely Go's.
+    is_go: bool,
 }
 
-pub(super) fn is_event(line: &str) -> bool {
-    serde_json::from_str::<Event>(line).is_ok()
+pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
+    let mut log = Log::default();
+    for (number, line) in numbered_lines(text) {
+        let line = line.trim_start();
+        if let Some(package) = line.strip_prefix("pkg: ") {
+            log.give_up();
+            log.package = format!("{}.", package.trim());
+        } else if let Some(system) = line.strip_prefix("goos: ") {
+            log.system = system.trim();
+        } else if let Some(processor) = line.strip_prefix("goarch: ") {
+            log.processor = processor.trim();
+        } else if line.starts_with("FAIL") || line.starts_with("ok ") || line == "PASS" {
+            log.add_verdict(line);
+        } else {
+            log.add_line(line).map_err(|problem| ReadError::line(path, number, problem))?;
+        }
+    }
+    log.end_program();
+    Ok(if log.is_go { log.reading } else { Reading::default() })
+}
+
+impl<'a> Log<'a> {
+    fn add_line(&mut self, line: &'a str) -> Result<(), String> {
+        let name = line.split_ascii_whitespace().next().filter(|word| is_name(word));
+        let rest = &line[name.map_or(0, str::len)..];
+        if name.is_some() {
+            if self.owes_result {
+                self.give_up();
+            }
+            self.running = name;
+            self.owes_result = rest.trim_start_matches(' ').starts_with('\t');
+        }
+        let rest = rest.trim();
+        if CRASHES.iter().any(|start| rest.starts_with(start)) {
+            self.crash.get_or_insert(rest);
+        } else if rest.starts_with("--- SKIP: ") {
+            (self.running, self.owes_result) = (None, false);
+        } else if let Some((_, failed)) = rest.split_once("--- FAIL: ") {
+            self.add_failure(failed.split_whitespace().next().unwrap_or_default());
+        } else if let Some(running) = self.running
+            && let Some((value, unit)) = metric(rest, name.is_some())
+        {
+            let number: f64 = value.parse().map_err(|_| format!("`{value}` is not a number"))?;
+            // Go leaves out the decimals only where they do not matter.
+            let rounding = if value.contains('.') { rounding_of(value) } else { 0.0 };
+            self.add(Sample { rounding, ..Sample::new(running, unit, [number]) });
+            (self.crash, self.is_go) = (None, true);
+        }
+        Ok(())
+    }
+
+    fn add_failure(&mut self, failed: &str) {
+        if is_name(failed) {
+            // This line leaves out the `-8` of the name that is running.
+            let name = self.running.filter(|running| running.starts_with(failed));
+            self.add(Sample::failed(name.unwrap_or(failed), FAILED));
+            self.is_go = true;
+        }
+    }
+
+    /// Takes `PASS` or `FAIL` from a test program, or `go test`'s line on its package.
+    fn add_verdict(&mut self, line: &'a str) {
+        let is_of_package = line.starts_with("FAIL\t") || line.starts_with("ok  \t");
+        if !is_of_package && !matches!(line.trim_end(), "PASS" | "FAIL") {
+            return;
+        }
+        if line.starts_with("FAIL") {
+            self.end_program();
+            // `go test` repeats `FAIL` at its very end.
+            if !self.has_failed && (is_of_package || self.reading.failures.is_empty()) {
+                self.reading.failures.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
+            }
+            self.is_go |= is_of_package;
+        } else {
+            self.crash = None;
+            self.give_up();
+            self.has_failed = false;
+        }
+        if is_of_package {
+            self.package.clear();
+        }
+    }
+
+    fn add(&mut self, mut sample: Sample) {
+        self.has_failed |= sample.failure.is_some();
+        sample.benchmark.insert_str(0, &self.package);
+        let platform = format!("{} {}", self.system, self.processor);
+        self.reading.add(sample, platform.trim());
+        (self.running, self.owes_result) = (None, false);
+    }
+
+    /// Fails the benchmark that is running, if it should have given a result.
+    fn give_up(&mut self) {
+        let Some(name) = self.running.take() else { return };
+        if let Some(crash) = self.crash.take() {
+            self.add(Sample::failed(name, format!("{FAILED}: {crash}")));
+        } else if self.owes_result {
+            self.add(Sample::failed(name, NO_RESULT));
+        }
+    }
+
+    fn end_program(&mut self) {
+        self.give_up();
+        self.reading.failures.extend(self.crash.take().map(str::to_owned));
+    }
+}
+
+/// The value and unit in `1000  12 ns/op  3 B/op`. Without `ns/op` it is the first metric, which
+/// must look like one if the line may be the benchmark's own print.
+fn metric(text: &str, follows_name: bool) -> Option<(&str, &str)> {
+    let mut words = text.split_ascii_whitespace();
+    words.next()?.parse::<u64>().ok()?;
+    let words: Vec<_> = words.collect();
+    let metrics = words.as_chunks::<2>().0;
+    let time = metrics.iter().find(|[_, unit]| *unit == "ns/op");
+    let is_metric = |[value, unit]: &&[&str; 2]| {
+        value.parse::<f64>().is_ok() && (follows_name || unit.contains('/'))
+    };
+    time.or(metrics.first().filter(is_metric)).map(|&[value, unit]| (value, unit))
+}
+
+pub(super) fn has_events(text: &str) -> bool {
+    let mut lines = text.lines().take(LINES_BEFORE_EVENTS);
+    lines.find(|line| line.starts_with("{\"")).and_then(event).is_some()
+}
+
+fn event(line: &str) -> Option<Event> {
+    serde_json::from_str(line).ok()
 }
 
 /// Events cut lines apart, and those of different packages may interleave.
-pub(super) fn parse_events(text: &str, path: &Path) -> Result<Results, ReadError> {
+pub(super) fn parse_events(text: &str, path: &Path) -> Result<Reading, ReadError> {
     let mut outputs = BTreeMap::<String, String>::new();
-    let events = text.lines().filter_map(|line| serde_json::from_str::<Event>(line).ok());
-    for event in events.filter(|event| event.action == "output") {
-        outputs.entry(event.package).or_default().push_str(&event.output);
+    for line in text.lines() {
+        match event(line) {
+            Some(Event { action, package, output }) if action == "output" => {
+                outputs.entry(package).or_default().push_str(&output);
+            }
+            Some(_) => {}
+            // A package that does not build is reported in plain text.
+            None => outputs.entry(String::new()).or_default().extend([line, "\n"]),
+        }
     }
-    parse(&outputs.into_values().collect::<String>(), path)
+    parse(&outputs.into_values().collect::<Vec<_>>().join("\n"), path)
 }
 
 /// Go's own rule: no lower-case letter follows `Benchmark`.

@@ -6,13 +6,15 @@ use core_metrics::stats::Welch;
 use sbst_io::{Column, ReadError, Table};
 use serde::Deserialize;
 
-use super::json::Number;
-use super::{Fork, Results, Sample};
+use super::json::{Number, Text};
+use super::{Fork, Reading, Sample};
 
 pub(super) const COLUMNS: [&str; 4] = ["Benchmark", "Mode", "Score", "Unit"];
 
 /// The confidence of the error that JMH states.
 const CONFIDENCE: f64 = 0.999;
+/// The CSV has six decimals, however small the score.
+const CSV_STEP: f64 = 1e-6;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,13 +25,17 @@ pub(super) struct Run {
     forks: Option<u64>,
     measurement_iterations: Option<u64>,
     #[serde(default)]
-    params: BTreeMap<String, String>,
+    params: BTreeMap<String, Text>,
+    #[serde(default)]
+    jdk_version: Text,
+    jvm_args: Option<Vec<String>>,
     primary_metric: Metric,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Metric {
+    #[serde(default)]
     score: Number,
     #[serde(default)]
     score_error: Number,
@@ -41,8 +47,9 @@ struct Metric {
     raw_data_histogram: Vec<Vec<Vec<(f64, f64)>>>,
 }
 
-pub(super) fn from_json(runs: Vec<Run>) -> Results {
-    let sample = |run: Run| {
+pub(super) fn from_json(runs: Vec<Run>) -> Reading {
+    let mut reading = Reading::hiding_failures();
+    for run in runs {
         let Metric { score, score_error, score_unit, raw_data, raw_data_histogram } =
             run.primary_metric;
         let plain =
@@ -54,14 +61,16 @@ pub(super) fn from_json(runs: Vec<Run>) -> Results {
             let count = iterations.saturating_mul(run.forks.unwrap_or(1).max(1));
             forks.push(summary(score.0, score_error.0, count));
         }
-        let parameters = run.params.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let parameters = run.params.iter().map(|(key, value)| (key.as_str(), value.0.as_str()));
         let name = with_mode(with_parameters(&run.benchmark, parameters), &run.mode, run.threads);
-        Sample::new(name, score_unit, forks)
-    };
-    runs.into_iter().map(sample).collect()
+        let runtime =
+            format!("{} {}", run.jdk_version.0, run.jvm_args.unwrap_or_default().join(" "));
+        reading.add(Sample::new(name, score_unit, forks), runtime.trim());
+    }
+    reading
 }
 
-pub(super) fn from_table(mut table: Table, columns: [Column; 4]) -> Result<Results, ReadError> {
+pub(super) fn from_table(mut table: Table, columns: [Column; 4]) -> Result<Reading, ReadError> {
     let [benchmark, mode, score, unit] = columns;
     let (threads, samples) = (table.column("Threads")?, table.column("Samples")?);
     let titled = |start: &str| -> Vec<(String, Column)> {
@@ -73,7 +82,7 @@ pub(super) fn from_table(mut table: Table, columns: [Column; 4]) -> Result<Resul
     };
     let (parameters, error) = (titled("Param:"), titled("Score Error").pop().map(|(_, c)| c));
 
-    let mut results = Results::default();
+    let mut reading = Reading::hiding_failures();
     while let Some(row) = table.next_row()? {
         let number = |column: Option<Column>| column.map_or(Ok(None), |c| row.optional_number(c));
         // Read on every row: each number can settle which decimal mark the table has.
@@ -87,14 +96,25 @@ pub(super) fn from_table(mut table: Table, columns: [Column; 4]) -> Result<Resul
         let name = with_mode(with_parameters(method, values), row.text(mode)?, number(threads)?);
         let count = number(samples)?.map_or(2, |count| count as u64);
         let fork = score.map(|score| summary(score, error.unwrap_or(f64::NAN), count));
-        results.add(Sample::new(name, row.text(unit)?, fork));
+        // The first releases printed all digits.
+        let has_more_digits = score.is_some_and(|score| format!("{score:.6}").parse() != Ok(score));
+        let rounding = if has_more_digits { 0.0 } else { CSV_STEP / 2.0 };
+        reading.add(Sample { rounding, ..Sample::new(name, row.get(unit), fork) }, "");
     }
-    Ok(results)
+    Ok(reading)
 }
 
 /// `method(a=1, b="x,y")`. CSV cannot tell an empty value from none, so neither does the name.
 pub(crate) fn with_parameters<'a>(
     method: &str,
+    parameters: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> String {
+    let list = list_parameters(parameters);
+    if list.is_empty() { method.to_owned() } else { format!("{method}({list})") }
+}
+
+/// `a=1, b="x,y"`, by name.
+pub(super) fn list_parameters<'a>(
     parameters: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> String {
     let trimmed = parameters.into_iter().map(|(key, value)| (key, value.trim()));
@@ -103,8 +123,7 @@ pub(crate) fn with_parameters<'a>(
         true => format!("{key}={value:?}"),
         false => format!("{key}={value}"),
     };
-    let spelled: Vec<_> = sorted.into_iter().map(spell).collect();
-    if spelled.is_empty() { method.to_owned() } else { format!("{method}({})", spelled.join(", ")) }
+    sorted.into_iter().map(spell).collect::<Vec<_>>().join(", ")
 }
 
 /// The mode is always there, so that a name does not depend on what else was run.

@@ -7,7 +7,7 @@ use sbst_io::ReadError;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Results, go, google, hyperfine, jmh, pytest};
+use super::{Reading, go, google, hyperfine, jmh, pytest};
 
 #[derive(Deserialize)]
 struct Keys {
@@ -37,16 +37,31 @@ impl Default for Number {
     }
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
+/// Any value as text, for what only describes a benchmark and must not refuse a file.
+#[derive(Default, Deserialize)]
+#[serde(from = "serde_json::Value")]
+pub(super) struct Text(pub String);
+
+impl From<serde_json::Value> for Text {
+    fn from(value: serde_json::Value) -> Self {
+        Self(match value {
+            serde_json::Value::Null => String::new(),
+            serde_json::Value::String(text) => text,
+            other => other.to_string(),
+        })
+    }
+}
+
+pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
+    if go::has_events(text) {
+        return go::parse_events(text, path);
+    }
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start == "[{" {
         return Ok(jmh::from_json(decode(&without_bare_nan(text), path)?));
     }
     if start != "{\"" {
-        return Ok(Results::default());
-    }
-    if text.lines().next().is_some_and(go::is_event) {
-        return go::parse_events(text, path);
+        return Ok(Reading::default());
     }
     let text = &without_bare_nan(text);
     Ok(match decode(text, path)? {
@@ -55,7 +70,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
         }
         Keys { benchmarks: Some(_), .. } => google::from_json(decode(text, path)?),
         Keys { results: Some(_), .. } => hyperfine::from_json(decode(text, path)?),
-        _ => Results::default(),
+        _ => Reading::default(),
     })
 }
 

@@ -9,6 +9,7 @@
 //! # Ok::<(), bench_prioritizer::Error>(())
 //! ```
 
+mod cargo;
 mod criterion;
 mod family;
 mod folder;
@@ -19,30 +20,48 @@ pub(crate) mod jmh;
 mod json;
 mod libtest;
 mod pytest;
+mod reader;
+mod reading;
 mod sample;
 mod tables;
 
-use std::io::{self, ErrorKind};
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
-use sbst_io::{Names, ReadError, read_text};
+use sbst_io::Names;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::criterion::cut_id;
 pub use self::family::spread_coverage;
 pub(crate) use self::family::{families, spread_failures};
+pub use self::reader::Reader;
+pub(crate) use self::reader::no_results;
+use self::reading::{Identity, Occurrences, Reading};
 pub use self::sample::{Fork, Sample};
 use crate::{Measurement, Result};
 
-const FORMATS: &str = "JMH JSON or CSV (`-rf json`), Criterion's folder or output, libtest bench \
-                       output, Google Benchmark JSON, `go test -bench` output, pytest-benchmark \
-                       JSON, hyperfine JSON, `pa` CSV, or a table with `benchmark` and `value`";
+const NO_RESULT: &str = "it started and gave no result";
 
 /// One run of a suite: a [`Sample`] for each benchmark, in the order in which they came.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(into = "Vec<Sample>", from = "Vec<Sample>")]
+#[serde(into = "Stored", from = "Stored")]
 pub struct Results {
     names: Names,
     samples: Vec<Sample>,
+    /// By the names of the samples that were read.
+    identities: HashMap<String, Identity>,
+    failures: Vec<String>,
+    /// Whether the format leaves out a benchmark that fails.
+    pub(crate) hides_failures: bool,
+}
+
+/// Results as serde sees them.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Samples(Vec<Sample>),
+    Failed { samples: Vec<Sample>, failures: Vec<String> },
 }
 
 impl Results {
@@ -50,29 +69,29 @@ impl Results {
     ///
     /// A benchmark that several files hold gets the forks of all, so a folder of repeated runs
     /// makes one sample of several processes. A run without any benchmark is an error.
+    /// [`Reader`] has the options.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read_baseline(path, criterion::LATEST)
+        Reader::default().read([path])
     }
 
     /// As [`Results::read`], taking what Criterion stored under `--save-baseline NAME`.
     pub fn read_baseline(path: impl AsRef<Path>, baseline: &str) -> Result<Self> {
-        let path = path.as_ref();
-        if path.is_dir() {
-            Ok(folder::read(path, baseline)?)
-        } else {
-            Self::parse(&read_text(path)?, path)
-        }
+        Reader { baseline: Some(baseline.to_owned()), ..Reader::default() }.read([path])
     }
 
     /// Reads the text of a result file, or what a harness printed. Errors call it `name`.
     pub fn parse(text: &str, name: impl AsRef<Path>) -> Result<Self> {
-        let path = name.as_ref();
-        Ok(recognise(text, path)?.ok_or_else(|| no_results(path))?)
+        Reader::default().parse(text, name)
     }
 
     /// The samples.
     pub fn samples(&self) -> &[Sample] {
         &self.samples
+    }
+
+    /// What went wrong outside any one benchmark, such as a package that did not build.
+    pub fn failures(&self) -> &[String] {
+        &self.failures
     }
 
     /// The sample of one benchmark.
@@ -91,6 +110,31 @@ impl Results {
             Some(known) => known.absorb(sample),
             None => self.samples.push(sample),
         }
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The run with the `known` names of its benchmarks, which may have had namesakes there.
+    pub(crate) fn named_like(&self, known: &Names) -> Cow<'_, Self> {
+        let other_name = |sample: &Sample| {
+            let name = self.identities.get(&sample.benchmark)?.known_name(known)?;
+            self.get(&name).is_none().then_some(name)
+        };
+        if self.samples.iter().all(|sample| other_name(sample).is_none()) {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(self.with_samples(self.samples.iter().map(|sample| match other_name(sample) {
+            Some(benchmark) => Sample { benchmark, ..sample.clone() },
+            None => sample.clone(),
+        })))
+    }
+
+    /// The same run with other samples.
+    fn with_samples(&self, samples: impl IntoIterator<Item = Sample>) -> Self {
+        let (failures, hides_failures) = (self.failures.clone(), self.hides_failures);
+        Self { failures, hides_failures, ..samples.into_iter().collect() }
     }
 }
 
@@ -129,26 +173,29 @@ impl From<Results> for Vec<Sample> {
     }
 }
 
-/// `None` if no format finds a benchmark, and an error if a known format is broken.
-pub(crate) fn recognise(text: &str, path: &Path) -> Result<Option<Results>, ReadError> {
-    type Parser = fn(&str, &Path) -> Result<Results, ReadError>;
-    let parsers: [Parser; 5] =
-        [json::parse, tables::parse, go::parse, libtest::parse, criterion::parse_output];
-    for parse in parsers {
-        let results = parse(text, path)?;
-        if !results.samples.is_empty() {
-            return Ok(Some(results));
+impl From<Stored> for Results {
+    fn from(stored: Stored) -> Self {
+        match stored {
+            Stored::Samples(samples) => samples.into(),
+            Stored::Failed { samples, failures } => Self { failures, ..samples.into() },
         }
     }
-    Ok(None)
 }
 
-pub(crate) fn no_results(path: &Path) -> ReadError {
-    invalid(path, format!("it holds no benchmark results; give {FORMATS}"))
+impl From<Results> for Stored {
+    fn from(Results { samples, failures, .. }: Results) -> Self {
+        if failures.is_empty() {
+            Self::Samples(samples)
+        } else {
+            Self::Failed { samples, failures }
+        }
+    }
 }
 
-fn invalid(path: &Path, problem: String) -> ReadError {
-    ReadError::io(path, io::Error::new(ErrorKind::InvalidData, problem))
+/// Half a step of a number's last digit.
+fn rounding_of(number: &str) -> f64 {
+    let decimals = number.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    0.5 * 0.1_f64.powi(decimals as i32)
 }
 
 /// The lines with their numbers, whether LF, CRLF or CR ends them.

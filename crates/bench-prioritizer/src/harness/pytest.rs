@@ -2,38 +2,50 @@
 
 use serde::Deserialize;
 
-use super::json::Number;
-use super::{Fork, Results, Sample};
+use super::json::{Number, Text};
+use super::{Fork, Occurrences, Reading, Sample};
 
 #[derive(Deserialize)]
 pub(super) struct Report {
+    #[serde(default)]
+    machine_info: Machine,
     benchmarks: Vec<Benchmark>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Machine {
+    python_implementation: Text,
+    python_version: Text,
 }
 
 #[derive(Deserialize)]
 struct Benchmark {
     fullname: String,
-    stats: Stats,
+    stats: Option<Stats>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Stats {
-    mean: f64,
-    stddev: f64,
+    mean: Number,
+    stddev: Number,
     rounds: u64,
     /// `--benchmark-save` leaves this out.
-    #[serde(default)]
     data: Vec<Number>,
 }
 
-pub(super) fn from_json(report: Report) -> Results {
-    let sample = |Benchmark { fullname, stats }| {
-        let fork = if stats.data.len() as u64 == stats.rounds {
-            Fork::Iterations(stats.data.iter().map(|number| number.0).collect())
+pub(super) fn from_json(Report { machine_info: machine, benchmarks }: Report) -> Reading {
+    let python = format!("{} {}", machine.python_implementation.0, machine.python_version.0);
+    let (mut reading, mut occurrences) = (Reading::hiding_failures(), Occurrences::default());
+    for Benchmark { fullname, stats } in benchmarks {
+        let Stats { mean, stddev, rounds, data } = stats.unwrap_or_default();
+        let fork = if !data.is_empty() && data.len() as u64 == rounds {
+            Fork::Iterations(data.iter().map(|number| number.0).collect())
         } else {
-            Fork::of_deviation(stats.mean, stats.stddev, stats.rounds)
+            Fork::of_deviation(mean.0, stddev.0, rounds)
         };
-        Sample::new(fullname, "s", [fork])
-    };
-    report.benchmarks.into_iter().map(sample).collect()
+        reading.add(Sample::new(occurrences.name(&fullname, ""), "s", [fork]), python.trim());
+    }
+    reading
 }

@@ -14,6 +14,9 @@ pub struct Sample {
     pub forks: Vec<Fork>,
     /// Why the values cannot be trusted, such as an error that the harness reported.
     pub failure: Option<String>,
+    /// How far the harness may have rounded each value to print it; 0 if it kept all digits.
+    #[serde(default)]
+    pub rounding: f64,
 }
 
 /// One independent repetition of a benchmark, as a rule a process of its own.
@@ -59,18 +62,24 @@ impl Sample {
             unit: unit.into(),
             forks: forks.collect(),
             failure: None,
+            rounding: 0.0,
         }
     }
 
     /// A benchmark that gave no result.
     pub fn failed(benchmark: impl Into<String>, reason: impl Into<String>) -> Self {
-        let failure = Some(reason.into());
-        Self { benchmark: benchmark.into(), unit: String::new(), forks: Vec::new(), failure }
+        Self { failure: Some(reason.into()), ..Self::new(benchmark, "", None::<Fork>) }
     }
 
     /// The mean of the forks' means. `None` after a failure, or without finite values.
     pub fn mean(&self) -> Option<f64> {
         mean(&self.fork_means()?).ok()
+    }
+
+    /// Why it has no [mean](Sample::mean), if so.
+    pub fn problem(&self) -> Option<&str> {
+        let reason = self.failure.as_deref().unwrap_or("its result is missing or not a number");
+        self.mean().is_none().then_some(reason)
     }
 
     /// The mean of each fork. `None` as for [`Sample::mean`].
@@ -95,23 +104,27 @@ impl Sample {
     pub fn in_unit(&self, unit: &str) -> Option<Self> {
         let (from, to) = (Unit::new(&self.unit), Unit::new(unit));
         let forks = self.forks.iter().map(|fork| fork.map(|value| from.convert(value, &to)));
+        let scale = self.mean().and_then(|mean| Some(from.convert(mean, &to)? / mean));
         Some(Self {
             benchmark: self.benchmark.clone(),
             unit: unit.to_owned(),
             forks: forks.collect::<Option<_>>()?,
             failure: self.failure.clone(),
+            rounding: self.rounding * scale.filter(|scale| scale.is_finite()).unwrap_or(0.0),
         })
     }
 
     /// Takes over the forks of another sample of this benchmark.
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         if self.forks.is_empty() {
             self.unit.clone_from(&other.unit);
         }
         if other.unit == self.unit {
             self.forks.extend(other.forks);
+            self.rounding = self.rounding.max(other.rounding);
         } else if let Some(converted) = other.in_unit(&self.unit) {
             self.forks.extend(converted.forks);
+            self.rounding = self.rounding.max(converted.rounding);
         } else {
             self.failure = Some(format!("it has results in `{}` and `{}`", self.unit, other.unit));
         }

@@ -1,28 +1,34 @@
 //! Tells the CSV formats apart by their header, and reads `pa`'s and the plain one.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::path::Path;
 
-use sbst_io::{Column, Names, ReadError, Repetitions, Table};
+use sbst_io::{Column, Names, ReadError, Table};
 
-use super::{Fork, Results, Sample, jmh};
+use super::{Fork, Reading, Sample, jmh};
+use crate::OtherColumns;
+use crate::columns::check_repetitions;
 
 /// Enough to hold any title and header.
 const HEAD_BYTES: usize = 16 << 10;
 
 const PA_COLUMNS: [&str; 6] = ["benchmark", "params", "mode", "unit", "value_count", "value"];
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Results, ReadError> {
-    if let Some((table, columns)) = open(text, path, jmh::COLUMNS)? {
-        jmh::from_table(table, columns)
+/// `None` if the text is no such table.
+pub(super) fn parse(
+    text: &str,
+    path: &Path,
+    others: &OtherColumns,
+) -> Result<Option<Reading>, ReadError> {
+    Ok(if let Some((table, columns)) = open(text, path, jmh::COLUMNS)? {
+        Some(jmh::from_table(table, columns)?)
     } else if let Some((table, columns)) = open(text, path, PA_COLUMNS)? {
-        pa(table, columns)
+        Some(pa(table, columns)?)
     } else if let Some((table, columns)) = open(text, path, ["benchmark", "value"])? {
-        plain(table, columns, path)
+        Some(plain(table, columns, others)?)
     } else {
-        Ok(Results::default())
-    }
+        None
+    })
 }
 
 fn open<const N: usize>(
@@ -30,7 +36,7 @@ fn open<const N: usize>(
     path: &Path,
     columns: [&str; N],
 ) -> Result<Option<(Table, [Column; N])>, ReadError> {
-    let table = |text: &str| Table::from_reader(Cursor::new(text.to_owned()), path, columns);
+    let table = |text: &str| Table::from_text(text.to_owned(), path, columns);
     table(&text[..text.floor_char_boundary(HEAD_BYTES)]).ok().map(|_| table(text)).transpose()
 }
 
@@ -56,21 +62,23 @@ impl OneVersion {
 }
 
 /// A row for each value with its count. Every instance, trial and fork makes a fork of its own.
-fn pa(mut table: Table, columns: [Column; 6]) -> Result<Results, ReadError> {
+fn pa(mut table: Table, columns: [Column; 6]) -> Result<Reading, ReadError> {
     let [benchmark, params, mode, unit, count, value] = columns;
     let [instance, trial, fork, iteration] =
         ["instance", "trial", "fork", "iteration"].map(|name| table.require(name));
     let fork_columns = [benchmark, params, mode, unit, instance?, trial?, fork?];
-    let iteration = iteration?;
+    let (iteration, project) = (iteration?, table.column("project")?);
     let mut version = OneVersion::new(&table, "commit")?;
 
     let (mut fork_keys, mut iteration_keys) = (Names::default(), Names::default());
-    let mut forks: Vec<(Sample, Vec<_>)> = Vec::new();
+    let mut forks: Vec<(Sample, String, Vec<_>)> = Vec::new();
     let mut places = HashMap::new();
     let mut key = String::new();
     while let Some(row) = table.next_row()? {
         version.check(&row)?;
+        let project = project.map_or("", |project| row.get(project));
         key.clear();
+        key.extend([project, "\0"]);
         key.extend(fork_columns.iter().flat_map(|&column| [row.get(column), "\0"]));
         let fork = fork_keys.intern(&key);
         if fork == forks.len() {
@@ -79,9 +87,10 @@ fn pa(mut table: Table, columns: [Column; 6]) -> Result<Results, ReadError> {
                 (method, params) => format!("{method}({params})"),
             };
             let name = jmh::with_mode(name, row.text(mode)?, None);
-            forks.push((Sample::new(name, row.text(unit)?, None::<Fork>), Vec::new()));
+            let sample = Sample::new(name, row.text(unit)?, None::<Fork>);
+            forks.push((sample, project.to_owned(), Vec::new()));
         }
-        let iterations = &mut forks[fork].1;
+        let iterations = &mut forks[fork].2;
         let place = places.entry((fork, iteration_keys.intern(row.get(iteration))));
         let place = *place.or_insert_with(|| {
             iterations.push(Vec::new());
@@ -94,31 +103,31 @@ fn pa(mut table: Table, columns: [Column; 6]) -> Result<Results, ReadError> {
         }
         iterations[place].push(bin);
     }
-    let sample = |(sample, iterations): (Sample, Vec<_>)| {
-        Sample::new(sample.benchmark, sample.unit, [Fork::of_histograms(&iterations)])
-    };
-    Ok(forks.into_iter().map(sample).collect())
+    let mut reading = Reading::default();
+    for (Sample { benchmark, unit, .. }, project, iterations) in forks {
+        reading.add(Sample::new(benchmark, unit, [Fork::of_histograms(&iterations)]), project);
+    }
+    Ok(reading)
 }
 
 /// A row for each fork.
 fn plain(
     mut table: Table,
     [benchmark, value]: [Column; 2],
-    path: &Path,
-) -> Result<Results, ReadError> {
+    others: &OtherColumns,
+) -> Result<Reading, ReadError> {
     let unit = table.column("unit")?;
     let mut version = OneVersion::new(&table, "version")?;
     let used: Vec<_> = [benchmark, value].into_iter().chain(unit).collect();
-    let (mut results, mut forks) = (Results::default(), Repetitions::new(&table, &used));
+    let (naming, mut forks) = (others.naming(&table, benchmark)?, others.watch(&table, &used)?);
+    let mut reading = Reading::default();
     while let Some(row) = table.next_row()? {
         version.check(&row)?;
-        forks.add(row, [row.get(benchmark)]);
+        let name = naming.name(row)?;
+        forks.add(row, [&*name]);
         let unit = unit.map_or("", |unit| row.get(unit));
-        results.add(Sample::new(row.text(benchmark)?, unit, row.optional_number(value)?));
+        reading.add(Sample::new(name, unit, row.optional_number(value)?), "");
     }
-    if let Some(factor) = forks.factors().next() {
-        let remedy = "put it into the benchmarks' names, or if they are forks, delete it";
-        return Err(super::invalid(path, format!("{factor}; {remedy}")));
-    }
-    Ok(results)
+    check_repetitions(&table, &forks)?;
+    Ok(reading)
 }

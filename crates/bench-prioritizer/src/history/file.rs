@@ -4,8 +4,8 @@ use std::path::Path;
 
 use sbst_io::{Column, Csv, ReadError, Row, Table};
 
-use super::{Entry, History};
-use crate::{Error, Result};
+use super::{Entry, History, repeats};
+use crate::{Error, OtherColumns, Result};
 
 pub(super) const COLUMNS: [&str; 7] =
     ["version", "benchmark", "value", "unit", "error", "change", "seconds"];
@@ -18,9 +18,15 @@ impl History {
     /// and `value`, and optionally `unit`, `error`, `change` and `seconds`.
     ///
     /// Versions count in the order in which they first appear. Of several rows for one benchmark in
-    /// one version, the last one counts.
+    /// one version, the last one counts. If they differ in a seed, their mean does, and if they
+    /// differ in any other column, [`History::read_with`] must say what that means.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(read(path.as_ref())?.0)
+        Self::read_with(path, &OtherColumns::default())
+    }
+
+    /// As [`History::read`], for a table whose other columns vary within a version's benchmark.
+    pub fn read_with(path: impl AsRef<Path>, others: &OtherColumns) -> Result<Self> {
+        Ok(read(path.as_ref(), others)?.0)
     }
 
     /// How many rows of the file gave way to a later one for the same benchmark and version.
@@ -56,7 +62,7 @@ fn number(digits: &mut zmij::Buffer, number: Option<f64>) -> &str {
 }
 
 /// The history, and the finished table for what else it held.
-pub(super) fn read(path: &Path) -> Result<(History, Table)> {
+pub(super) fn read(path: &Path, others: &OtherColumns) -> Result<(History, Table)> {
     let (mut table, [version, benchmark, value]) =
         Table::open(path, [COLUMNS[0], COLUMNS[1], COLUMNS[2]])?;
     let [.., unit, error, change, seconds] = COLUMNS.map(|name| table.column(name));
@@ -70,12 +76,13 @@ pub(super) fn read(path: &Path) -> Result<(History, Table)> {
         table.expect_no_total();
     }
 
-    let mut history = History::default();
+    let naming = others.naming(&table, benchmark)?;
+    let (mut history, mut mixed_units) = (History::default(), None);
     // The benchmark of the row above, if that row brought a new version.
     let mut opener = None;
     while let Some(row) = table.next_row()? {
         let unit_name = unit.map_or("", |unit| row.get(unit));
-        let (number, unit_number) = history.intern(row.text(benchmark)?, unit_name);
+        let (number, unit_number) = history.intern(&naming.name(row)?, unit_name);
         let entry = Entry {
             benchmark: number,
             unit: unit_number,
@@ -100,12 +107,29 @@ pub(super) fn read(path: &Path) -> Result<(History, Table)> {
                     "this version has the benchmark in both `{old}` and `{new}`; \
                      give each measure its own name"
                 );
-                return Err(row.error(benchmark, problem).into());
+                mixed_units.get_or_insert_with(|| row.error(benchmark, problem));
             }
             history.repeated_rows += 1;
         }
     }
-    Ok((history, table))
+    // A column that tells the rows apart is the better message, so it comes first.
+    if history.repeated_rows > 0 && other_column(&table).is_some() {
+        repeats::pool(&mut history, path, others)?;
+    }
+    match mixed_units {
+        Some(error) => Err(error.into()),
+        None => Ok((history, table)),
+    }
+}
+
+pub(super) fn known_columns(table: &Table) -> Vec<Column> {
+    COLUMNS.iter().filter_map(|name| table.column(name).ok()?).collect()
+}
+
+/// The name of the first column that a history does not keep.
+pub(super) fn other_column(table: &Table) -> Option<&str> {
+    let known = known_columns(table);
+    table.columns().find(|(column, _)| !known.contains(column)).map(|(_, name)| name)
 }
 
 pub(super) fn stated_format(table: &Table) -> Option<&str> {

@@ -1,11 +1,12 @@
 mod changes;
 mod file;
 mod measurement;
+mod repeats;
 mod store;
 
 use std::collections::HashSet;
 
-use sbst_io::Names;
+use sbst_io::{Names, normal_form};
 use serde::{Deserialize, Serialize};
 
 pub use self::changes::ChangeKind;
@@ -75,7 +76,7 @@ impl History {
             let sizes = [error, change, seconds].into_iter().flatten();
             let problem = if version.is_empty() || benchmark.trim().is_empty() {
                 "a name is empty"
-            } else if !names.insert(benchmark.trim()) {
+            } else if !names.insert(normal_form(benchmark.trim())) {
                 "it is given twice"
             } else if sizes.clone().chain(value).any(|number| number.is_infinite()) {
                 "a number is infinite"

@@ -2,9 +2,8 @@ use std::path::{Path, PathBuf};
 
 use sbst_io::{WriteLock, write_atomically};
 
-use super::file::{self, COLUMNS};
-use super::{History, Measurement};
-use crate::{Error, Result};
+use super::{History, Measurement, file};
+use crate::{Error, OtherColumns, Result};
 
 /// A [`History`] kept in a text file that diffs well in git.
 ///
@@ -23,12 +22,19 @@ use crate::{Error, Result};
 #[derive(Debug, Clone)]
 pub struct Store {
     path: PathBuf,
+    columns: OtherColumns,
 }
 
 impl Store {
     /// The store in this file, which the first update creates.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into() }
+        Self { path: path.into(), columns: OtherColumns::default() }
+    }
+
+    /// Says what the other columns of a plain table mean. Such a table is only read.
+    #[must_use]
+    pub fn with_columns(self, columns: OtherColumns) -> Self {
+        Self { columns, ..self }
     }
 
     /// The file.
@@ -38,7 +44,11 @@ impl Store {
 
     /// The history, which is empty while the file is missing or empty.
     pub fn load(&self) -> Result<History> {
-        if self.is_new() { Ok(History::default()) } else { History::read(&self.path) }
+        if self.is_new() {
+            Ok(History::default())
+        } else {
+            History::read_with(&self.path, &self.columns)
+        }
     }
 
     /// Stores measurements as [`History::record`] does, and returns the whole history.
@@ -66,10 +76,9 @@ impl Store {
 
     /// The history, if it is all that the file holds.
     fn load_all(&self) -> Result<History> {
-        let (history, table) = file::read(&self.path)?;
-        let known: Vec<_> = COLUMNS.iter().filter_map(|name| table.column(name).ok()?).collect();
+        let (history, table) = file::read(&self.path, &self.columns)?;
         let own_lines = usize::from(file::stated_format(&table).is_some());
-        let loss = if let Some((_, name)) = table.columns().find(|(c, _)| !known.contains(c)) {
+        let loss = if let Some(name) = file::other_column(&table) {
             format!("its column `{name}`")
         } else if table.title().lines().count() > own_lines {
             "the text above its header".to_owned()

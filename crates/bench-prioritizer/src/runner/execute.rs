@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use sbst_io::normal_form;
 use sbst_io::process::{self, Ending};
 use sbst_traits::Observer;
 use tempfile::TempDir;
 
 use super::suite::{Harness, Suite, Target};
-use crate::harness::{Results, Sample, families, no_results, recognise};
+use crate::harness::{Reader, Results, Sample, families, no_results};
 use crate::{Error, History, Result};
 
 /// What a target's processes gave.
@@ -60,6 +61,7 @@ pub(super) fn attempt(
     target: &Target,
     forks: usize,
     limit: Duration,
+    reader: &Reader,
     observer: &dyn Observer,
 ) -> Result<Attempt> {
     let (start, scratch) = (Instant::now(), scratch()?);
@@ -75,9 +77,12 @@ pub(super) fn attempt(
             ending if !ran.succeeded() => {
                 Some(Obstacle::Failure(format!("{ending}: {}", ran.last_words())))
             }
-            _ => match collect(suite, target, &output, &ran.stdout) {
-                Ok(samples) => {
-                    attempt.results.extend(samples);
+            _ => match read(suite, target, reader, &output, &ran.stdout) {
+                Ok(results) if !results.failures().is_empty() => {
+                    Some(Obstacle::Failure(results.failures().join("; ")))
+                }
+                Ok(results) => {
+                    attempt.results.extend(own_samples(results, target));
                     attempt.forks += 1;
                     None
                 }
@@ -88,23 +93,46 @@ pub(super) fn attempt(
     Ok(attempt)
 }
 
-/// The target's own results. A ready harness that skips a benchmark leaves none.
-fn collect(suite: &Suite, target: &Target, output: &Path, printed: &str) -> Result<Vec<Sample>> {
-    let is_own = |sample: &Sample| families(&sample.benchmark).any(|name| name == target.name);
+/// What one process gave. Nothing is an error, unless the harness says that it skipped the target.
+fn read(
+    suite: &Suite,
+    target: &Target,
+    reader: &Reader,
+    output: &Path,
+    printed: &str,
+) -> Result<Results> {
+    let source = Path::new("its output");
+    if output.is_dir() {
+        let stored = reader.read([output]);
+        if suite.harness != Harness::Criterion {
+            return stored;
+        }
+        // Executables that share an id overwrite each other in the folder, but both print.
+        let shown = reader.recognise(printed, source)?.finish();
+        let count = stored.as_ref().map_or(0, |stored| stored.samples().len());
+        return if shown.samples().len() > count { Ok(shown) } else { stored };
+    }
     let written = output.is_file().then(|| sbst_io::read_text(output)).transpose()?;
-    let (text, source) = (written.as_deref().unwrap_or(printed), Path::new("its output"));
-    let results = if output.is_dir() {
-        Results::read(output)?
-    } else if let Some(results) = recognise(text, source)? {
-        results
-    } else if !matches!(suite.harness, Harness::Template(_)) {
-        Results::default()
-    } else {
-        Results::from_iter([last_number(text, &target.name).ok_or_else(|| no_results(source))?])
-    };
+    let text = written.as_deref().unwrap_or(printed);
+    let reading = reader.recognise(text, source)?;
+    if !reading.is_empty() || reading.has_skips || suite.has_skipped(printed) {
+        return Ok(reading.finish());
+    }
+    match suite.harness {
+        Harness::Template(_) => {
+            let sample = last_number(text, &target.name).ok_or_else(|| no_results(source))?;
+            Ok(Results::from_iter([sample]))
+        }
+        _ => Err(Error::NothingMeasured),
+    }
+}
+
+fn own_samples(results: Results, target: &Target) -> Vec<Sample> {
+    let name = normal_form(&target.name);
+    let is_own = |sample: &Sample| families(&sample.benchmark).any(|own| normal_form(own) == name);
     let (own, mut others): (Vec<_>, Vec<_>) = results.into_iter().partition(is_own);
     if !own.is_empty() {
-        return Ok(own);
+        return own;
     }
     // The next run must be able to tell from a name which target gave it.
     let is_single = others.len() == 1;
@@ -112,7 +140,7 @@ fn collect(suite: &Suite, target: &Target, output: &Path, printed: &str) -> Resu
         let name = &target.name;
         *benchmark = if is_single { name.clone() } else { format!("{name}/{benchmark}") };
     }
-    Ok(others)
+    others
 }
 
 fn last_number(text: &str, benchmark: &str) -> Option<Sample> {

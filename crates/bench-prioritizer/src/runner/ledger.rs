@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use sbst_io::normal_form;
+
 use crate::{Measurement, Result, Store};
 
 /// Storing rewrites the file. It may take one part in this many of a run's time.
@@ -34,12 +36,16 @@ impl<'a> Ledger<'a> {
             // A second run of a version must not wipe out what the first one found.
             let stored: Vec<_> = history.measurements(version.trim()).collect();
             let with = |has: fn(&Measurement) -> bool| -> HashSet<_> {
-                stored.iter().filter(|row| has(row)).map(|row| &*row.benchmark).collect()
+                stored
+                    .iter()
+                    .filter(|row| has(row))
+                    .map(|row| normal_form(&row.benchmark))
+                    .collect()
             };
             let (valued, present) = (with(|row| row.value.is_some()), with(|_| true));
             rows.retain(|row| {
                 let better = if row.seconds.is_some() { &valued } else { &present };
-                row.value.is_some() || !better.contains(&*row.benchmark)
+                row.value.is_some() || !better.contains(&normal_form(&row.benchmark))
             });
             history.record(version, &rows)
         })?;

@@ -31,8 +31,8 @@ pub use self::report::{Outcome, Run, Status};
 use self::schedule::{Job, Owners, Policy};
 pub use self::suite::{Harness, Suite};
 use crate::detection::{Change, Detector, Drift, Pasts};
-use crate::harness::{Results, Sample};
-use crate::{History, Measurement, Result, Store};
+use crate::harness::{Reader, Results, Sample};
+use crate::{History, Measurement, OtherColumns, Result, Store};
 
 /// Runs a [`Suite`] one benchmark at a time, by expected change per second.
 #[must_use]
@@ -41,6 +41,7 @@ pub struct Runner<'a> {
     store: &'a Store,
     version: Option<&'a str>,
     baseline: Option<&'a Results>,
+    reader: Reader,
     detector: Detector,
     policy: Policy<'a>,
     filter: &'a [String],
@@ -57,6 +58,7 @@ impl<'a> Runner<'a> {
             store,
             version: None,
             baseline: None,
+            reader: Reader::default(),
             detector: Detector::default(),
             policy: Policy { budget: None, patience: 5, first: &[] },
             filter: &[],
@@ -74,6 +76,11 @@ impl<'a> Runner<'a> {
     /// Compares with these results, and not with the history.
     pub fn baseline(self, baseline: &'a Results) -> Self {
         Self { baseline: Some(baseline), ..self }
+    }
+
+    /// Says what the other columns mean, if the suite writes plain tables.
+    pub fn columns(self, columns: OtherColumns) -> Self {
+        Self { reader: Reader { columns, ..self.reader }, ..self }
     }
 
     /// Sets how changes are detected.
@@ -206,12 +213,20 @@ impl<'a> Runner<'a> {
             && !self.observer.cancelled()
         {
             let limit = left.min(self.timeout);
-            execute::attempt(self.suite, &job.target, self.forks, limit, self.observer)?
+            execute::attempt(
+                self.suite,
+                &job.target,
+                self.forks,
+                limit,
+                &self.reader,
+                self.observer,
+            )?
         } else {
             Attempt { results: Results::default(), forks: 0, obstacle: Some(Obstacle::Cancelled) }
         };
         let took = start.elapsed();
-        let failure = results.samples().iter().find_map(|sample| sample.failure.clone());
+        let failure =
+            results.samples().iter().find_map(|sample| sample.problem().map(str::to_owned));
         let (status, problem) = match obstacle {
             Some(Obstacle::Failure(problem)) => (Status::Failed, Some(problem)),
             Some(Obstacle::Time) if self.timeout <= left => {

@@ -43,9 +43,9 @@ pub struct Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// It ran, with fewer forks if the budget ended. The harness may have skipped it.
+    /// It ran, with fewer forks if the budget ended. Or the harness says that it skipped it.
     Ran,
-    /// The command or the benchmark failed.
+    /// The command or the benchmark failed, or it measured nothing.
     Failed,
     /// It took longer than the timeout.
     TimedOut,
@@ -61,9 +61,15 @@ impl Run {
         self.outcomes.iter().flat_map(|outcome| &outcome.changes)
     }
 
-    /// Whether no benchmark got slower, failed or timed out.
+    /// Whether any benchmark gave a value.
+    pub fn has_measured(&self) -> bool {
+        self.changes().any(|change| change.new.is_some())
+    }
+
+    /// Whether something was measured, and no benchmark got slower, failed or timed out.
     pub fn passed(&self) -> bool {
-        self.changes().all(|change| change.verdict != Verdict::Slower)
+        self.has_measured()
+            && self.changes().all(|change| change.verdict != Verdict::Slower)
             && !self.outcomes.iter().any(|o| matches!(o.status, Status::Failed | Status::TimedOut))
     }
 }

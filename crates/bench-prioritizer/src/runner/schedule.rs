@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use core_metrics::stats::median;
+use sbst_io::normal_form;
 
 use super::suite::Target;
 use crate::harness::families;
@@ -40,11 +41,11 @@ pub(super) struct Owners(HashMap<String, usize>);
 
 impl Owners {
     pub fn new<'a>(targets: impl Iterator<Item = &'a Target>) -> Self {
-        Self(targets.map(|target| target.name.clone()).zip(0..).collect())
+        Self(targets.map(|target| normal_form(&target.name).into_owned()).zip(0..).collect())
     }
 
     pub fn of(&self, benchmark: &str) -> Option<usize> {
-        families(benchmark).find_map(|family| self.0.get(family).copied())
+        families(benchmark).find_map(|family| self.0.get(&*normal_form(family)).copied())
     }
 }
 

@@ -20,3 +20,11 @@ def pytest_collection_finish(session: Any) -> None:
             if "benchmark" in getattr(item, "fixturenames", ())
         ]
         Path(listing).write_text("\n".join(names), encoding="utf-8")
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """Tells a skip from a benchmark that measures nothing."""
+    chosen = os.environ.get("SBST_BENCHMARK")
+    skipped = terminalreporter.stats.get("skipped", [])
+    if any(report.nodeid == chosen for report in skipped):
+        terminalreporter.write_line("sbst: the benchmark was skipped")

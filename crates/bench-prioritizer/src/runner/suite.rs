@@ -10,8 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::jmh;
 use crate::Result;
+use crate::harness::cut_id;
 
 const PLUGIN: &str = "sbst_select_benchmark";
+/// What the plugin prints if pytest skips the benchmark.
+const PYTEST_SKIPPED: &str = "sbst: the benchmark was skipped";
 
 /// The kind of program that runs a suite.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,10 +113,9 @@ impl Suite {
             Harness::Jmh => jmh::targets(&self.command, printed, is_known),
             Harness::Go => self.go_targets(printed),
             Harness::Criterion => (lines.filter_map(|line| line.strip_suffix(": benchmark")))
-                .map(|name| match name.starts_with('-') {
-                    // As it is, the name would pass for an option.
-                    true => target(name, &[&exactly(name)]),
-                    false => target(name, &["--exact", name]),
+                .map(|title| match criterion_pattern(title) {
+                    Some((name, pattern)) => target(name, &[&pattern]),
+                    None => target(title, &["--exact", title]),
                 })
                 .collect(),
             Harness::Google => lines
@@ -131,7 +133,10 @@ impl Suite {
         let (mut arguments, file) = (target.arguments.clone(), output.display().to_string());
         match self.harness {
             Harness::Jmh => arguments.extend(["-rf", "json", "-rff", &file].map(String::from)),
-            Harness::Pytest => arguments.push(format!("--benchmark-json={file}")),
+            Harness::Pytest => {
+                // Projects often disable benchmarks in their settings, to run them as plain tests.
+                arguments.extend(["--benchmark-enable".into(), format!("--benchmark-json={file}")]);
+            }
             Harness::Google => arguments
                 .extend([format!("--benchmark_out={file}"), "--benchmark_out_format=json".into()]),
             Harness::Criterion | Harness::Go => {}
@@ -151,6 +156,16 @@ impl Suite {
             _ => &mut command,
         };
         Ok(command)
+    }
+
+    /// Whether a call that ended well and gave no result skipped its target on purpose.
+    pub(super) fn has_skipped(&self, printed: &str) -> bool {
+        match self.harness {
+            // Without `-v` a skip leaves only the verdict, as text or in an event.
+            Harness::Go => printed.lines().any(|l| l == "PASS" || l.contains(r#""PASS\n""#)),
+            Harness::Pytest => printed.contains(PYTEST_SKIPPED),
+            _ => false,
+        }
     }
 
     /// The suite's command, with these arguments for the harness.
@@ -221,12 +236,30 @@ impl Suite {
     }
 }
 
-/// A pattern for just this name, in what POSIX and Go agree on.
+/// The target's name and its pattern, where Criterion's `--exact` cannot pick what it lists.
+fn criterion_pattern(title: &str) -> Option<(&str, String)> {
+    // The listing has `#2` after a title that came before, and the filter sees only ids.
+    let unnumbered = title.rsplit_once(" #").filter(|(_, number)| number.parse::<u32>().is_ok());
+    let id = unnumbered.map_or(title, |(id, _)| id);
+    if let Some(start) = id.strip_suffix("...").filter(|_| cut_id(id).is_some()) {
+        Some((start, format!("^{}", escaped(start))))
+    } else if id != title {
+        Some((title, format!("{}|{}", exactly(id), exactly(title))))
+    } else {
+        // As it is, such a name would pass for an option.
+        title.starts_with('-').then(|| (title, exactly(title)))
+    }
+}
+
+/// A pattern for just this name.
 fn exactly(name: &str) -> String {
-    let escaped = name
-        .chars()
-        .flat_map(|c| r".[\()*+?{|^$".contains(c).then_some('\\').into_iter().chain([c]));
-    format!("^{}$", escaped.collect::<String>())
+    format!("^{}$", escaped(name))
+}
+
+/// The text as a pattern, in what POSIX and Go agree on.
+fn escaped(text: &str) -> String {
+    let spell = |c| r".[\()*+?{|^$".contains(c).then_some('\\').into_iter().chain([c]);
+    text.chars().flat_map(spell).collect()
 }
 
 #[cfg(test)]

@@ -4,13 +4,13 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use java_model::Jdk;
-use sbst_io::process::ProcessError;
+use sbst_io::process::{Family, ProcessError};
 use sbst_traits::Observer;
 
 use super::archive;
@@ -54,7 +54,7 @@ pub(super) struct Resident {
     folder: PathBuf,
     /// The archive of classes that it was started with.
     archive: Option<PathBuf>,
-    jvm: Child,
+    jvm: Family,
     statuses: Receiver<String>,
 }
 
@@ -72,13 +72,14 @@ impl Resident {
     pub fn start(jdk: &Jdk, folder: &Path, archive: Option<PathBuf>) -> Result<Self, Error> {
         let (java, trouble) = (jdk.tool("java"), folder.join("trouble"));
         let options = archive.as_deref().map(archive::options).unwrap_or_default();
-        let mut jvm = command(jdk, folder, &options)?
+        let mut command = command(jdk, folder, &options)?;
+        command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(File::create(&trouble).map_err(at(&trouble))?)
-            .spawn()
+            .stderr(File::create(&trouble).map_err(at(&trouble))?);
+        let mut jvm = Family::spawn(&mut command)
             .map_err(|cause| ProcessError { program: java.display().to_string(), cause })?;
-        let ((sender, statuses), output) = (mpsc::channel(), jvm.stdout.take());
+        let ((sender, statuses), output) = (mpsc::channel(), jvm.child.stdout.take());
         thread::spawn(move || {
             // The JVM's own warnings come the same way.
             let lines = output.into_iter().flat_map(|it| BufReader::new(it).split(b'\n'));
@@ -99,7 +100,7 @@ impl Resident {
     ) -> Result<Verdict, Error> {
         put(&self.folder.join("arguments"), arguments.join(OsStr::new("\0")).as_encoded_bytes())?;
         // If the JVM is gone, the end of its output shows that.
-        _ = self.jvm.stdin.as_mut().map(|input| input.write_all(b"\n"));
+        _ = self.jvm.child.stdin.as_mut().map(|input| input.write_all(b"\n"));
         let start = Instant::now();
         let problem = loop {
             match self.statuses.recv_timeout(POLL).as_deref() {
@@ -138,7 +139,8 @@ impl Resident {
 
 impl Drop for Resident {
     fn drop(&mut self) {
-        _ = self.jvm.kill();
-        _ = self.jvm.wait();
+        // It has nothing to clean up, so it needs no time for that.
+        _ = self.jvm.child.kill();
+        _ = self.jvm.child.wait();
     }
 }

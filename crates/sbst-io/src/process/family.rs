@@ -15,17 +15,20 @@ use super::guard::Guarded;
 const GRACE: Duration = Duration::from_millis(500);
 const PAUSE: Duration = Duration::from_millis(20);
 
-/// A child and its descendants, ended on drop.
+/// A child and its descendants, ended on drop or when the caller dies.
 ///
 /// They share a process group. Those that leave it, as under `setsid` or `timeout`, still inherit a
 /// mark in their environment.
-pub(super) struct Family {
+#[derive(Debug)]
+pub struct Family {
+    /// The child itself.
     pub child: Child,
     marked: Guarded,
     _group: Guarded,
 }
 
 impl Family {
+    /// Starts the command, for a child that you talk to. [`run`](super::run) does for any other.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         // The mark must differ between runs with the same seed, and reaches no result.
         let mark = format!("SBST_CHILD_{:016X}", RandomState::new().hash_one(()));

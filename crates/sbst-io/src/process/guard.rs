@@ -20,6 +20,7 @@ struct Guard {
 }
 
 /// While this lives, our death ends the processes of its target.
+#[derive(Debug)]
 pub(super) struct Guarded {
     target: String,
 }

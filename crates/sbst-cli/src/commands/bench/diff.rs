@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bench_prioritizer::detection::{Detector, Diff, Method, Verdict};
-use bench_prioritizer::harness::Results;
+use bench_prioritizer::detection::{Detector, Diff, Method};
+use bench_prioritizer::harness::Reader;
 use sbst_report::{Report, Table};
 
 use super::changes::{Changes, DetectionOptions};
+use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption};
 use crate::output::{Output, printable};
@@ -17,7 +18,7 @@ const NAMES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 #[command(after_help = "A ratio above 1 is slower, for a throughput too. The exit status is 1 if \
-                        a benchmark is slower.")]
+                        a benchmark is slower, or if the new run has a failure.")]
 pub struct Args {
     /// A result file of any harness, or a folder of them
     old: PathBuf,
@@ -29,6 +30,9 @@ pub struct Args {
     /// The same for the new folder
     #[arg(long, value_name = "NAME")]
     new_baseline: Option<String>,
+    /// Pass even if the new run lacks benchmarks, and its harness would not say that they failed
+    #[arg(long)]
+    allow_removed: bool,
     /// Also list the benchmarks that stayed the same
     #[arg(long)]
     all: bool,
@@ -49,25 +53,27 @@ pub struct Args {
     replicates: usize,
     #[command(flatten)]
     seed: SeedOption,
+    #[command(flatten)]
+    columns: ColumnOptions,
 }
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
-        let read = |path: &Path, baseline: &Option<String>| match baseline {
-            Some(baseline) => Results::read_baseline(path, baseline),
-            None => Results::read(path),
+        let read = |path: &Path, baseline: &Option<String>| {
+            Reader { baseline: baseline.clone(), ..self.columns.reader() }.read([path])
         };
         let (old, new) = rayon::join(
             || read(&self.old, &self.old_baseline),
             || read(&self.new, &self.new_baseline),
         );
-        let diff = self.detector().diff(&old?, &new?)?;
+        let mut diff = self.detector().diff(&old?, &new?)?;
+        diff.removed_may_have_failed &= !self.allow_removed;
 
         let changes = Changes::new(&diff.changes);
         output.print(&diff, || self.describe(&diff, &changes))?;
         self.report.write(|| Ok(self.page(&diff, &changes)))?;
-        Ok(if diff.with(Verdict::Slower).count() > 0 { Finding::Negative } else { Finding::Done })
+        Ok(if diff.passed() { Finding::Done } else { Finding::Negative })
     }
 
     fn detector(&self) -> Detector {
@@ -88,6 +94,7 @@ impl Args {
             lines.extend(names.iter().take(shown).map(|name| format!("  {}", printable(name))));
             lines.extend((names.len() > shown).then(|| "  …".to_owned()));
         }
+        lines.extend(failures(diff).map(|line| printable(&line)));
         lines.extend(self.drift(diff));
         lines.join("\n")
     }
@@ -97,6 +104,9 @@ impl Args {
         report.facts([("Old", self.old.display()), ("New", self.new.display())]);
         if let Some(drift) = self.drift(diff) {
             report.text(drift);
+        }
+        for failure in failures(diff) {
+            report.text(failure);
         }
         changes.add_to(&mut report);
         for (run, names) in unpaired(diff) {
@@ -110,6 +120,13 @@ impl Args {
         let hint = if self.remove_drift { "The ratios leave" } else { "--remove-drift leaves" };
         diff.drift.map(|drift| format!("{drift} {hint} it out."))
     }
+}
+
+fn failures(diff: &Diff) -> impl Iterator<Item = String> {
+    let doubt = "The benchmarks that the new run lacks may have failed, since its format would not \
+                 say so. If they were removed on purpose, give --allow-removed.";
+    let failures = diff.failures.iter().map(|failure| format!("failed: {failure}"));
+    failures.chain(diff.removed_may_have_failed.then(|| doubt.to_owned()))
 }
 
 /// Each run that has benchmarks which the other lacks, with their names.

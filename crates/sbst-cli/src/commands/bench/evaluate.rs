@@ -6,6 +6,7 @@ use anyhow::Result;
 use bench_prioritizer::{ChangeKind, Settings, Strategy, WalkForward, WalkScores};
 use sbst_report::Table;
 
+use super::columns::ColumnOptions;
 use super::order_page;
 use super::ordering::{CodeOptions, StrategyOptions, read_history, strategy_names};
 use crate::commands::Finding;
@@ -44,6 +45,8 @@ pub struct Args {
     code: CodeOptions,
     #[command(flatten)]
     options: StrategyOptions,
+    #[command(flatten)]
+    columns: ColumnOptions,
 }
 
 impl Args {
@@ -58,7 +61,7 @@ impl Args {
     }
 
     fn walk(&self) -> Result<WalkScores> {
-        let history = read_history(&self.history)?;
+        let history = read_history(&self.history, &self.columns.get())?;
         let fixed =
             (!self.code.is_per_version()).then(|| self.code.read(None, &history)).transpose()?;
         let watcher = Watcher::new("versions");

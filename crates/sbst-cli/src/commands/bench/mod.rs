@@ -1,6 +1,7 @@
 //! `sbst bench`.
 
 mod changes;
+mod columns;
 mod diff;
 mod evaluate;
 mod order;

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use bench_prioritizer::{Order, Prioritizer, Settings, Strategy};
 use sbst_report::Table;
 
+use super::columns::ColumnOptions;
 use super::order_page;
 use super::ordering::{CodeOptions, StrategyOptions, read_history, strategy_names};
 use crate::commands::Finding;
@@ -38,12 +39,14 @@ pub struct Args {
     code: CodeOptions,
     #[command(flatten)]
     options: StrategyOptions,
+    #[command(flatten)]
+    columns: ColumnOptions,
 }
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
-        let history = read_history(&self.history)?;
+        let history = read_history(&self.history, &self.columns.get())?;
         let mut next = self.code.read(None, &history)?;
         next.suite = self.suite.map(sbst_io::read_list).transpose()?;
         let order = Prioritizer::new(&history)

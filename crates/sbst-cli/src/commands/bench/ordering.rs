@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use bench_prioritizer::harness::spread_coverage;
 use bench_prioritizer::{
-    Awareness, ChangeKind, Coverage, History, NextVersion, Settings, Strategy,
+    Awareness, ChangeKind, Coverage, History, NextVersion, OtherColumns, Settings, Strategy,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use sbst_io::{Changed, Side};
+use sbst_io::{Changed, Names, Side};
 
 use crate::options::{GranularityName, SeedOption};
 use crate::output::note;
@@ -135,8 +135,9 @@ pub fn strategy_names() -> impl TypedValueParser<Value = Strategy> {
 }
 
 /// Reads a history, and says so if rows of it were superseded.
-pub fn read_history(path: &Path) -> Result<History> {
-    let history = History::read(path)?;
+pub fn read_history(path: &Path, columns: &OtherColumns) -> Result<History> {
+    let history = History::read_with(path, columns)?;
+    history.benchmarks().collect::<Names>().point_out_lookalikes("benchmarks");
     if let repeats @ 1.. = history.repeated_rows() {
         note(format_args!("note: the last of repeated rows counts; rows left out: {repeats}"));
     }

@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bench_prioritizer::Store;
 use bench_prioritizer::detection::{Change, Detector};
-use bench_prioritizer::harness::Results;
 use serde::Serialize;
 
 use super::changes::{Changes, DetectionOptions};
+use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::output::{Output, note, printable};
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "The exit status is 1 if the results hold a failure. They are recorded all the same."
+)]
 pub struct Args {
     /// The history's file, which is created if it is missing
     history: PathBuf,
@@ -27,6 +30,8 @@ pub struct Args {
     rename: Vec<String>,
     #[command(flatten)]
     detection: DetectionOptions,
+    #[command(flatten)]
+    columns: ColumnOptions,
 }
 
 #[derive(Serialize)]
@@ -45,10 +50,7 @@ struct Recorded {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
-        let mut results = Results::default();
-        for path in &self.results {
-            results.extend(Results::read(path)?);
-        }
+        let results = self.columns.reader().read(&self.results)?;
         let detector = self.detection.applied_to(Detector::default());
         let mut changes = Vec::new();
         let history = Store::new(&self.history).update(|history| {
@@ -62,14 +64,18 @@ impl Args {
         })?;
 
         let mut failed = Vec::new();
-        for sample in results.into_iter().filter(|sample| sample.mean().is_none()) {
-            let reason = sample.failure.as_deref().unwrap_or("it gave none");
+        for sample in results.samples() {
+            let Some(reason) = sample.problem() else { continue };
             note(format_args!(
                 "note: `{}` is recorded without a value: {reason}",
                 sample.benchmark
             ));
-            failed.push(sample.benchmark);
+            failed.push(sample.benchmark.clone());
         }
+        for failure in results.failures() {
+            note(format_args!("note: the run failed: {failure}"));
+        }
+        let has_failed = !failed.is_empty() || !results.failures().is_empty();
         let recorded = Recorded {
             version: self.version,
             recorded: changes.len(),
@@ -79,7 +85,7 @@ impl Args {
             benchmarks: history.benchmarks().len(),
         };
         output.print(&recorded, || describe(&recorded))?;
-        Ok(Finding::Done)
+        Ok(if has_failed { Finding::Negative } else { Finding::Done })
     }
 }
 

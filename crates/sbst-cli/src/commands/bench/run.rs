@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bench_prioritizer::detection::{Change, Detector, Verdict};
-use bench_prioritizer::harness::Results;
 use bench_prioritizer::runner::{Harness, Outcome, Run, Runner, Status, Suite};
 use bench_prioritizer::{History, Store};
 use sbst_report::{Report, Table};
 use serde::Serialize;
 
 use super::changes::{Changes, DetectionOptions};
+use super::columns::ColumnOptions;
 use super::ordering::CodeOptions;
 use crate::commands::Finding;
 use crate::options::{ReportOption, TimeOption};
@@ -19,7 +19,8 @@ use crate::output::{Output, printable, rounded};
 use crate::progress::Watcher;
 
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 1 if a benchmark is slower, fails or times out.")]
+#[command(after_help = "The exit status is 1 if a benchmark is slower, fails or times out, or if \
+                        nothing was measured.")]
 pub struct Args {
     /// The history to order by and compare with; it need not exist yet
     history: PathBuf,
@@ -58,6 +59,8 @@ pub struct Args {
     detection: DetectionOptions,
     #[command(flatten)]
     code: CodeOptions,
+    #[command(flatten)]
+    columns: ColumnOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -83,16 +86,18 @@ struct Document<'a> {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
-        let store = Store::new(&self.history);
+        let store = Store::new(&self.history).with_columns(self.columns.get());
         let history = store.load()?;
         let suite = Suite::new(self.harness(&history)?, &self.command);
         let affected = self.code.read(None, &history)?.affected();
-        let baseline = self.baseline.as_ref().map(Results::read).transpose()?;
+        let baseline =
+            self.baseline.as_ref().map(|path| self.columns.reader().read([path])).transpose()?;
         drop(history);
 
         let watcher = Watcher::new("benchmarks");
         let mut runner = Runner::new(&suite, &store)
             .detector(self.detection.applied_to(Detector::default()))
+            .columns(self.columns.get())
             .affected(&affected)
             .filter(&self.filter)
             .timeout(self.timeout)
@@ -138,6 +143,9 @@ impl Args {
         let stop = run.stop.map(|stop| format!("; {stop}")).unwrap_or_default();
         let mut lines = vec![format!("Ran {ran} of {}{stop}.", run.outcomes.len())];
         lines.extend(run.outcomes.iter().filter_map(problem).map(|line| printable(&line)));
+        lines.extend(
+            (!run.has_measured()).then(|| "Nothing was measured, so the check fails.".into()),
+        );
         lines.extend(run.drift.map(|drift| drift.to_string()));
         lines.push(match &self.version {
             Some(version) => format!("Recorded as {}.", printable(version)),
