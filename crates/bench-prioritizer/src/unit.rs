@@ -1,5 +1,7 @@
 use std::fmt;
 
+use sbst_io::normal_form;
+
 /// The unit of a benchmark's result, such as `ns/op`, `ops/s` or `MiB/s`.
 ///
 /// Times, rates and sizes convert within their kind, and a rate converts to the time that one item
@@ -29,7 +31,7 @@ impl Unit {
     /// Interprets a unit as a harness writes it.
     pub fn new(text: &str) -> Self {
         let text = text.trim();
-        let spelled_out = text.replace("_per_", "/").replace(" per ", "/");
+        let spelled_out = normal_form(text).replace("_per_", "/").replace(" per ", "/");
         let ((above, above_scale), (below, below_scale)) = match named_rate(text) {
             Some(counted) => (counted, term("s")),
             None => {
@@ -158,6 +160,7 @@ mod tests {
         let cases = [
             ("us/op", "ns/iter", Some(2e3)),
             ("µs", "seconds", Some(2e-6)),
+            ("\u{76dc}/op", "ns/op", Some(2e3)),
             ("ops/ms", "ops/s", Some(2e3)),
             ("ops/us", "ns/op", Some(500.0)),
             ("s/op", "iter/sec", Some(0.5)),

@@ -7,7 +7,7 @@ use std::fs;
 use common::{bench, folder_with, json};
 
 #[test]
-fn diff_exits_with_1_only_on_a_slowdown() {
+fn diff_exits_with_1_on_a_slowdown() {
     let run = |v: u32| format!("benchmark,value\n<b>,{v}\n<b>,{}\n<b>,{}\nonce,5\n", v + 1, v - 1);
     let folder = folder_with(&[("old", &run(100)), ("new", &run(150)), ("junk", "hello")]);
     let (status, stdout, _) = bench(&folder, "diff old new --json --report r.html");
@@ -49,4 +49,32 @@ fn order_puts_first_what_covers_a_diff() {
     let call = "order h.csv --names --coverage all.info --changed diff --coverage-by";
     assert_eq!(bench(&folder, &format!("{call} line")).1, "z/1\na\n");
     assert_eq!(bench(&folder, &format!("{call} file")).1, "a\nz/1\n");
+}
+
+#[test]
+fn diff_fails_on_a_failure_and_on_a_silent_loss() {
+    let folder = folder_with(&[
+        ("go", "BenchmarkA \t1 5 ns/op\n"),
+        ("panic", "BenchmarkA \tpanic: boom\n"),
+        ("two", "a time: [1 s 2 s 3 s]\nb time: [1 s 2 s 3 s]\n"),
+        ("one", "a time: [1 s 2 s 3 s]\n"),
+    ]);
+    let (status, stdout, _) = bench(&folder, "diff go panic");
+    assert!(status == 1 && stdout.contains("failed: BenchmarkA"), "{stdout}");
+    assert_eq!(bench(&folder, "diff two one").0, 1);
+    assert_eq!(bench(&folder, "diff two one --allow-removed").0, 0);
+}
+
+#[test]
+fn names_match_in_normal_form_and_lookalikes_are_pointed_out() {
+    let old = "benchmark,day,value\ncaf\u{e9},1,1\ncaf\u{e9},2,1\nsort,1,1\n";
+    let new = "benchmark,day,value\ncafe\u{301},1,2\ncafe\u{301},2,2\nSort,1,1\n";
+    let folder = folder_with(&[("old", old), ("new", new)]);
+    assert_eq!(bench(&folder, "diff old new").0, 2);
+    assert_eq!(bench(&folder, "record h.csv old --version 1 --pool day").0, 0);
+    for call in ["diff old new", "record h.csv new --version 2"] {
+        let (_, stdout, stderr) = bench(&folder, &format!("{call} --pool day --json"));
+        assert_eq!(json(&stdout)["changes"][0]["verdict"], "slower");
+        assert!(stderr.contains("`sort` and `Sort`"), "{stderr}");
+    }
 }

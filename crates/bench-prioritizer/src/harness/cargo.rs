@@ -25,6 +25,8 @@ struct Log<'a> {
     scope: String,
     runs: HashMap<&'a str, usize>,
     occurrences: Occurrences,
+    /// Whether libtest itself is printing, which reports every failure.
+    is_in_libtest: bool,
     /// libtest's benchmark whose result has yet to come. Warnings can come between the two.
     running: Option<&'a str>,
     /// What Criterion began to measure, with its executable.
@@ -107,13 +109,16 @@ impl<'a> Log<'a> {
         if rest.starts_with("thread 'main'") && rest.contains(" panicked at ") {
             self.panic = Some(rest);
         } else if line.starts_with("test result: ok") {
-            (self.running, self.panic) = (None, None);
+            (self.running, self.panic, self.is_in_libtest) = (None, None, false);
+        } else if line.starts_with("running ") && line.contains(" test") {
+            self.is_in_libtest = true;
         } else if libtest::is_no_benchmark(rest) {
             self.running = None;
         } else if let Some(name) = self.running
             && let Some(sample) = libtest::parse_outcome(name, rest)?
         {
             self.running = None;
+            self.reading.hides_failures |= !self.is_in_libtest;
             self.add(name, sample);
         }
         Ok(())

@@ -65,8 +65,8 @@ pub(super) fn announced(line: &str) -> Option<&str> {
 
 /// The name, unit and fork in `name  time: [1.1 ns 1.2 ns 1.3 ns]`. A long name has the line above.
 pub(super) fn parse_result<'a>(line: &'a str, above: &'a str) -> Option<(&'a str, &'a str, Fork)> {
-    let (name, interval) = line.rsplit_once("time:")?;
-    let inside = interval.trim().strip_prefix('[')?.strip_suffix(']')?;
+    let (name, interval) = line.strip_suffix(']')?.rsplit_once("time:")?;
+    let inside = interval.trim().strip_prefix('[')?;
     let words: Vec<_> = inside.split_whitespace().collect();
     let [low, mean, high] = words.as_chunks().0 else { return None };
     // A measurement other than time has a unit of its own.

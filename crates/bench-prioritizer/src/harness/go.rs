@@ -31,14 +31,15 @@ struct Log<'a> {
     /// The start of the names.
     package: String,
     system: &'a str,
-    processor: &'a str,
+    /// The system and the kind of processor.
+    platform: String,
     /// The last name. What a benchmark prints comes between its name and its result.
     running: Option<&'a str>,
     /// Whether a tab followed that name, which promises a result.
     owes_result: bool,
     /// A crash that no result has followed.
     crash: Option<&'a str>,
-    /// Whether the program's output has a failure already.
+    /// Whether a benchmark has failed.
     has_failed: bool,
     /// Whether a line is surely Go's.
     is_go: bool,
@@ -54,7 +55,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
         } else if let Some(system) = line.strip_prefix("goos: ") {
             log.system = system.trim();
         } else if let Some(processor) = line.strip_prefix("goarch: ") {
-            log.processor = processor.trim();
+            log.platform = format!("{} {}", log.system, processor.trim());
         } else if line.starts_with("FAIL") || line.starts_with("ok ") || line == "PASS" {
             log.add_verdict(line);
         } else {
@@ -81,7 +82,9 @@ impl<'a> Log<'a> {
             self.crash.get_or_insert(rest);
         } else if rest.starts_with("--- SKIP: ") {
             (self.running, self.owes_result) = (None, false);
-        } else if let Some((_, failed)) = rest.split_once("--- FAIL: ") {
+        } else if rest.contains(':')
+            && let Some((_, failed)) = rest.split_once("--- FAIL: ")
+        {
             self.add_failure(failed.split_whitespace().next().unwrap_or_default());
         } else if let Some(running) = self.running
             && let Some((value, unit)) = metric(rest, name.is_some())
@@ -112,15 +115,14 @@ impl<'a> Log<'a> {
         }
         if line.starts_with("FAIL") {
             self.end_program();
-            // `go test` repeats `FAIL` at its very end.
-            if !self.has_failed && (is_of_package || self.reading.failures.is_empty()) {
+            // A bare `FAIL` adds nothing to an earlier failure.
+            if is_of_package || !self.has_failed && self.reading.failures.is_empty() {
                 self.reading.failures.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
             }
             self.is_go |= is_of_package;
         } else {
             self.crash = None;
             self.give_up();
-            self.has_failed = false;
         }
         if is_of_package {
             self.package.clear();
@@ -130,8 +132,7 @@ impl<'a> Log<'a> {
     fn add(&mut self, mut sample: Sample) {
         self.has_failed |= sample.failure.is_some();
         sample.benchmark.insert_str(0, &self.package);
-        let platform = format!("{} {}", self.system, self.processor);
-        self.reading.add(sample, platform.trim());
+        self.reading.add(sample, &self.platform);
         (self.running, self.owes_result) = (None, false);
     }
 

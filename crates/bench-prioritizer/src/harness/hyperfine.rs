@@ -38,7 +38,7 @@ pub(super) fn from_json(report: Report) -> Reading {
             Some(None) => Sample::failed(name, "a signal ended it"),
             None => Sample::new(name, "s", times.unwrap_or(vec![mean]).iter().map(|time| time.0)),
         };
-        reading.add(sample, origin);
+        reading.add(sample, &origin);
     }
     reading
 }

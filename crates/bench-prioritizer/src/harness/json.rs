@@ -83,8 +83,19 @@ pub(super) fn decode<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, 
 
 /// Google Benchmark and Python write words for numbers that JSON does not have.
 fn without_bare_nan(text: &str) -> Cow<'_, str> {
-    let words = ["\": NaN", "\": -NaN", "\": Infinity", "\": -Infinity"];
-    words.into_iter().fold(text.into(), |text, word| {
-        if text.contains(word) { text.replace(word, "\": null").into() } else { text }
-    })
+    if !text.contains("NaN") && !text.contains("Infinity") {
+        return text.into();
+    }
+    let (mut mended, mut is_in_string) = (String::new(), false);
+    for part in text.split_inclusive('"') {
+        if is_in_string {
+            mended += part;
+        } else {
+            let words = ["-NaN", "NaN", "-Infinity", "Infinity"];
+            mended += &words.iter().fold(part.to_owned(), |part, word| part.replace(word, "null"));
+        }
+        let backslashes = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count();
+        is_in_string ^= backslashes % 2 == 0;
+    }
+    mended.into()
 }

@@ -49,7 +49,7 @@ const NO_RESULT: &str = "it started and gave no result";
 pub struct Results {
     names: Names,
     samples: Vec<Sample>,
-    /// By the names of the samples that were read.
+    /// By the names of the samples whose harness says more than a name.
     identities: HashMap<String, Identity>,
     failures: Vec<String>,
     /// Whether the format leaves out a benchmark that fails.

@@ -40,13 +40,12 @@ impl Reading {
     }
 
     /// Samples of the same name and origin are forks of one benchmark.
-    pub fn add(&mut self, sample: Sample, origin: impl Into<String>) {
-        let origin = origin.into();
+    pub fn add(&mut self, sample: Sample, origin: &str) {
         match self.samples.last_mut() {
-            Some((last, own)) if last.benchmark == sample.benchmark && *own == origin => {
+            Some((last, own)) if last.benchmark == sample.benchmark && own == origin => {
                 last.absorb(sample);
             }
-            _ => self.samples.push((sample, origin)),
+            _ => self.samples.push((sample, origin.to_owned())),
         }
     }
 
@@ -65,22 +64,30 @@ impl Reading {
     /// A name gets its origin only where it has several, so that a path or a runtime may change
     /// between versions.
     pub fn finish(self) -> Results {
-        let (mut names, mut origins) = (Names::default(), Vec::<Names>::new());
+        let (mut names, mut origins) = (Names::default(), Vec::<Vec<&str>>::new());
         let mut places = Vec::new();
         for (sample, origin) in &self.samples {
             let number = names.intern(&sample.benchmark);
-            origins.resize_with(names.len(), Names::default);
-            places.push((number, origins[number].intern(origin) + 1));
+            origins.resize_with(names.len(), Vec::new);
+            let own = &mut origins[number];
+            let place = own.iter().position(|known| known == origin).unwrap_or(own.len());
+            if place == own.len() {
+                own.push(origin);
+            }
+            places.push((number, place + 1));
         }
+        let has_namesakes: Vec<_> = origins.iter().map(|own| own.len() > 1).collect();
         let Self { samples, failures, hides_failures, .. } = self;
         let mut results = Results { failures, hides_failures, ..Results::default() };
         for ((mut sample, origin), (number, place)) in samples.into_iter().zip(places) {
-            let place = (origins[number].len() > 1).then_some(place);
-            let identity = Identity { plain: sample.benchmark.clone(), origin, place };
-            if place.is_some() {
-                sample.benchmark = identity.full_name();
+            let place = has_namesakes[number].then_some(place);
+            if place.is_some() || !origin.is_empty() {
+                let identity = Identity { plain: sample.benchmark.clone(), origin, place };
+                if place.is_some() {
+                    sample.benchmark = identity.full_name();
+                }
+                results.identities.entry(sample.benchmark.clone()).or_insert(identity);
             }
-            results.identities.entry(sample.benchmark.clone()).or_insert(identity);
             results.add(sample);
         }
         results
@@ -112,7 +119,11 @@ impl Occurrences {
     pub fn name(&mut self, name: &str, scope: &str) -> String {
         let count = self.0.entry((name.to_owned(), scope.to_owned())).or_default();
         *count += 1;
-        numbered(name, *count)
+        match *count {
+            1 => name.to_owned(),
+            // The harness may have given that number to another one.
+            count => self.name(&numbered(name, count), scope),
+        }
     }
 }
 

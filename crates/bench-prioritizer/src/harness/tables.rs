@@ -105,7 +105,7 @@ fn pa(mut table: Table, columns: [Column; 6]) -> Result<Reading, ReadError> {
     }
     let mut reading = Reading::default();
     for (Sample { benchmark, unit, .. }, project, iterations) in forks {
-        reading.add(Sample::new(benchmark, unit, [Fork::of_histograms(&iterations)]), project);
+        reading.add(Sample::new(benchmark, unit, [Fork::of_histograms(&iterations)]), &project);
     }
     Ok(reading)
 }

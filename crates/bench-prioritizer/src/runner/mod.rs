@@ -149,9 +149,12 @@ impl<'a> Runner<'a> {
             // A loose filter in a template also brings the benchmarks of other targets.
             samples.retain(|sample| owners.of(&sample.benchmark) == owners.of(&job.target.name));
             let mut rows = Vec::new();
+            let names = samples.iter().map(|sample| &sample.benchmark).collect();
+            let baseline = self.baseline.map(|baseline| baseline.named_like(&names));
             for sample in &samples {
                 let (since_past, row) = pasts.judge(&detector, sample);
-                let since_baseline = self.compare_with_baseline(&detector, sample).transpose()?;
+                let since_baseline =
+                    baseline.as_deref().map(|old| compare(&detector, old, sample)).transpose()?;
                 outcome.changes.push(since_baseline.unwrap_or(since_past));
                 rows.push(row);
             }
@@ -249,11 +252,11 @@ impl<'a> Runner<'a> {
         let outcome = Outcome { target, reason, status, problem, seconds, changes: Vec::new() };
         Ok((outcome, results.into(), whole))
     }
+}
 
-    fn compare_with_baseline(&self, detector: &Detector, new: &Sample) -> Option<Result<Change>> {
-        Some(match self.baseline?.get(&new.benchmark) {
-            Some(old) => detector.compare(old, new),
-            None => detector.compare_with_past(&[], new),
-        })
+fn compare(detector: &Detector, baseline: &Results, new: &Sample) -> Result<Change> {
+    match baseline.get(&new.benchmark) {
+        Some(old) => detector.compare(old, new),
+        None => detector.compare_with_past(&[], new),
     }
 }

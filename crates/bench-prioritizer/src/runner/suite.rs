@@ -161,8 +161,8 @@ impl Suite {
     /// Whether a call that ended well and gave no result skipped its target on purpose.
     pub(super) fn has_skipped(&self, printed: &str) -> bool {
         match self.harness {
-            // Without `-v` a skip leaves only the verdict, as text or in an event.
-            Harness::Go => printed.lines().any(|l| l == "PASS" || l.contains(r#""PASS\n""#)),
+            // Without `-v` a skip leaves only the verdict.
+            Harness::Go => printed.lines().any(|line| line == "PASS"),
             Harness::Pytest => printed.contains(PYTEST_SKIPPED),
             _ => false,
         }
@@ -273,5 +273,15 @@ mod tests {
         let targets = suite.targets(listed, Path::new(""), |_| false).unwrap();
         assert_eq!(targets[0].arguments, ["./bench", "--bench", r"^--test \(x\)$"]);
         assert_eq!(targets[1].arguments, ["./bench", "--bench", "--exact", "sort/10"]);
+    }
+
+    #[test]
+    fn a_criterion_title_that_is_no_id_is_picked_by_a_pattern() {
+        let (suite, start) = (Suite::new(Harness::Criterion, ["./bench"]), "x".repeat(100));
+        let listed = format!("{start}... #2: benchmark\na #2: benchmark\n");
+        let targets = suite.targets(&listed, Path::new(""), |_| false).unwrap();
+        assert_eq!((&targets[0].name, &targets[0].arguments[2]), (&start, &format!("^{start}")));
+        assert!(crate::harness::families(&format!("{start}yz/1")).any(|family| family == start));
+        assert_eq!(targets[1].arguments[2], "^a$|^a #2$");
     }
 }

@@ -1,8 +1,10 @@
 //! The crate's tests, in one program.
 
 mod detection;
+mod failures;
 mod harness;
 mod history;
+mod identity;
 mod order;
 #[cfg(unix)]
 mod real_harnesses;

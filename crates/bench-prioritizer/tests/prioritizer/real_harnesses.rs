@@ -33,7 +33,8 @@ fn check(harness: Harness, folder: &str, command: &[&str], [slowed, steady]: [&s
 #[ignore = "needs pytest with pytest-benchmark"]
 fn pytest_benchmark() {
     let quick = "--benchmark-max-time=0.05";
-    let command = ["PYTHONDONTWRITEBYTECODE=1", "pytest", ".", "-pno:cacheprovider", quick];
+    let (tidy, disabled) = ("-pno:cacheprovider", "--benchmark-disable");
+    let command = ["PYTHONDONTWRITEBYTECODE=1", "pytest", ".", tidy, disabled, quick];
     let names = ["test_suite.py::test_sum", "test_suite.py::test_sum_steady[a,b]"];
     check(Harness::Pytest, "pytest", &command, names);
 }

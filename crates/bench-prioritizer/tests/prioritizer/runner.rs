@@ -112,3 +112,23 @@ fn cancelling_keeps_what_was_measured_in_this_and_an_earlier_run() {
     let values: Vec<_> = store.load().unwrap().measurements("1").map(|row| row.value).collect();
     assert_eq!(values, [Some(7.0), Some(1.0)]);
 }
+
+#[test]
+fn a_harness_that_measures_nothing_fails_unless_it_says_that_it_skipped() {
+    let (_folder, store) = history(&[]);
+    let script = r#"case "$1" in
+        *list*) printf 'fine\nmute\nnan\nskips\n'; exit;;
+        *fine*) row='"name":"fine","real_time":1';;
+        *mute*) exit;;
+        *nan*) row='"name":"nan","real_time":NaN';;
+        *) row='"name":"skips","skip_message":"no AVX"';; esac
+        echo "{\"benchmarks\":[{$row}]}""#;
+    let suite = Suite::new(Harness::Google, ["sh", "-c", script, "sh"]);
+    let run = |names: &[&str]| {
+        let filter: Vec<_> = names.iter().map(|&name| name.to_owned()).collect();
+        Runner::new(&suite, &store).filter(&filter).run(|_| {}).unwrap()
+    };
+    let found: Vec<_> = run(&[]).outcomes.iter().map(|outcome| outcome.status).collect();
+    assert_eq!(found, [Status::Ran, Status::Failed, Status::Failed, Status::Ran]);
+    assert!(run(&["fine", "skips"]).passed() && !run(&["skips"]).passed());
+}

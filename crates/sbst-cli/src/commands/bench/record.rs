@@ -13,9 +13,6 @@ use crate::commands::Finding;
 use crate::output::{Output, note, printable};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "The exit status is 1 if the results hold a failure. They are recorded all the same."
-)]
 pub struct Args {
     /// The history's file, which is created if it is missing
     history: PathBuf,
@@ -41,6 +38,8 @@ struct Recorded {
     recorded: usize,
     /// The benchmarks among them that gave no value.
     failed: Vec<String>,
+    /// What went wrong outside any one benchmark.
+    failures: Vec<String>,
     /// What became of each since the versions before.
     changes: Vec<Change>,
     /// The size of the whole history.
@@ -75,17 +74,17 @@ impl Args {
         for failure in results.failures() {
             note(format_args!("note: the run failed: {failure}"));
         }
-        let has_failed = !failed.is_empty() || !results.failures().is_empty();
         let recorded = Recorded {
             version: self.version,
             recorded: changes.len(),
             failed,
+            failures: results.failures().to_vec(),
             changes,
             versions: history.versions().len(),
             benchmarks: history.benchmarks().len(),
         };
         output.print(&recorded, || describe(&recorded))?;
-        Ok(if has_failed { Finding::Negative } else { Finding::Done })
+        Ok(Finding::Done)
     }
 }
 
