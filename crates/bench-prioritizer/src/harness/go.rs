@@ -141,6 +141,7 @@ impl<'a> Log<'a> {
         let Some(name) = self.running.take() else { return };
         if let Some(crash) = self.crash.take() {
             self.add(Sample::failed(name, format!("{FAILED}: {crash}")));
+            self.is_go = true;
         } else if self.owes_result {
             self.add(Sample::failed(name, NO_RESULT));
         }
