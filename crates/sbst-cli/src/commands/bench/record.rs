@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bench_prioritizer::Store;
 use bench_prioritizer::detection::{Change, Detector};
-use bench_prioritizer::harness::Results;
 use serde::Serialize;
 
 use super::changes::{Changes, DetectionOptions};
+use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::output::{Output, note, printable};
 
@@ -27,6 +27,8 @@ pub struct Args {
     rename: Vec<String>,
     #[command(flatten)]
     detection: DetectionOptions,
+    #[command(flatten)]
+    columns: ColumnOptions,
 }
 
 #[derive(Serialize)]
@@ -36,6 +38,8 @@ struct Recorded {
     recorded: usize,
     /// The benchmarks among them that gave no value.
     failed: Vec<String>,
+    /// What went wrong outside any one benchmark.
+    failures: Vec<String>,
     /// What became of each since the versions before.
     changes: Vec<Change>,
     /// The size of the whole history.
@@ -45,10 +49,7 @@ struct Recorded {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
-        let mut results = Results::default();
-        for path in &self.results {
-            results.extend(Results::read(path)?);
-        }
+        let results = self.columns.reader().read(&self.results)?;
         let detector = self.detection.applied_to(Detector::default());
         let mut changes = Vec::new();
         let history = Store::new(&self.history).update(|history| {
@@ -62,18 +63,22 @@ impl Args {
         })?;
 
         let mut failed = Vec::new();
-        for sample in results.into_iter().filter(|sample| sample.mean().is_none()) {
-            let reason = sample.failure.as_deref().unwrap_or("it gave none");
+        for sample in results.samples() {
+            let Some(reason) = sample.problem() else { continue };
             note(format_args!(
                 "note: `{}` is recorded without a value: {reason}",
                 sample.benchmark
             ));
-            failed.push(sample.benchmark);
+            failed.push(sample.benchmark.clone());
+        }
+        for failure in results.failures() {
+            note(format_args!("note: the run failed: {failure}"));
         }
         let recorded = Recorded {
             version: self.version,
             recorded: changes.len(),
             failed,
+            failures: results.failures().to_vec(),
             changes,
             versions: history.versions().len(),
             benchmarks: history.benchmarks().len(),
