@@ -1,3 +1,4 @@
+use sbst_traits::figure;
 use textwrap::core::display_width;
 
 /// `text` with escapes for the characters that would steer a terminal, reorder a line or break XML.
@@ -14,13 +15,9 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// `number` to four digits, or all of a whole part below a billion.
+/// `number` for a table's cell: its [`figure`] with the zeros at its end.
 pub fn rounded(number: f64) -> String {
-    match number.abs().log10().floor() {
-        _ if number == 0.0 => "0".to_owned(),
-        magnitude @ -3.0..9.0 => format!("{number:.*}", (3.0 - magnitude) as usize),
-        _ => format!("{number:.3e}"),
-    }
+    format!("{:#}", figure(number))
 }
 
 /// `text` on lines of `columns` at most. What exceeds about `lines` of them is cut from the middle,

@@ -2,6 +2,7 @@
 
 mod budget;
 mod deadline;
+mod figure;
 mod format;
 mod observer;
 mod optimizer;
@@ -13,6 +14,7 @@ mod threads;
 
 pub use budget::{Budget, StopReason};
 pub use deadline::Deadline;
+pub use figure::{Figure, figure};
 pub use format::{Format, FormatError, Upgrade};
 pub use observer::{CancelToken, Observer, Progress};
 pub use optimizer::{Optimizer, Scored};

@@ -69,18 +69,21 @@ pub(crate) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(atlas: &'a Atlas) -> Self {
-        let all =
-            atlas.points.iter().chain(atlas.outline.iter().flatten()).filter(|it| is_drawable(it));
+        let all = atlas
+            .points
+            .iter()
+            .chain(atlas.outline.iter().flatten())
+            .filter(|point| is_drawable(point));
         let ends = [0, 1].map(|axis| {
-            all.clone().fold([f64::MAX, f64::MIN], |[low, high], it| {
-                [low.min(it[axis]), high.max(it[axis])]
+            all.clone().fold([f64::MAX, f64::MIN], |[low, high], point| {
+                [low.min(point[axis]), high.max(point[axis])]
             })
         });
         let reach = ends.iter().map(|[low, high]| (high - low) / 2.0).fold(0.0, f64::max);
         let axes = ends.map(|[low, high]| {
             Axis::new(
                 &Scale::default(),
-                [-reach, reach].map(|it| low.midpoint(high) + it).into_iter(),
+                [-reach, reach].map(|offset| low.midpoint(high) + offset).into_iter(),
             )
             .fit_labels(48)
         });
@@ -94,7 +97,7 @@ impl<'a> Sheet<'a> {
         let mut located: Vec<_> = sheet.located().collect();
         located.sort_by_key(|&(at, _)| (at as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let mut taken = HashSet::new();
-        located.retain(|(_, spot)| taken.insert(spot.map(|it| 2 * it / dot)));
+        located.retain(|(_, spot)| taken.insert(spot.map(|place| 2 * place / dot)));
         sheet.shown = located;
         sheet
     }
@@ -139,7 +142,7 @@ impl<'a> Sheet<'a> {
             let _ = write!(paths[map.colour_of(at)], "M{x} {y}h0");
         }
         html! {
-            @for (path, (_, colour)) in paths.iter().zip(&map.colours).filter(|it| !it.0.is_empty()) {
+            @for (path, (_, colour)) in paths.iter().zip(&map.colours).filter(|(path, _)| !path.is_empty()) {
                 path.dots d=(path) stroke=(colour) stroke-width=(self.dot) {}
             }
         }
@@ -175,7 +178,7 @@ impl<'a> Sheet<'a> {
 
     fn located(&self) -> impl Iterator<Item = (usize, [i32; 2])> {
         let points = self.atlas.points.iter().enumerate();
-        points.filter(|it| is_drawable(it.1)).map(|(at, &point)| (at, self.locate(point)))
+        points.filter(|(_, point)| is_drawable(point)).map(|(at, &point)| (at, self.locate(point)))
     }
 
     fn locate(&self, [x, y]: Point) -> [i32; 2] {

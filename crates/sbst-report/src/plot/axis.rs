@@ -1,9 +1,6 @@
-//! An axis that fits any data. plotters' own can loop on ranges that are empty, tiny or huge.
+//! An axis that fits any data, also ranges that are empty, tiny or huge.
 
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-use plotters::coord::types::RangedCoordf64;
+use sbst_traits::figure;
 
 use super::Scale;
 use crate::text::{shortened, widest};
@@ -13,7 +10,6 @@ const LARGEST: f64 = 1e300;
 const MOST_TICKS: usize = 9;
 const NAME_COLUMNS: usize = 18;
 
-#[derive(Clone)]
 pub(super) struct Axis {
     is_log: bool,
     /// The ends, as exponents of ten if the axis is logarithmic.
@@ -50,7 +46,8 @@ impl Axis {
         };
         (axis.low, axis.high) = (low - margin, high + margin);
         axis.ticks = if scale.names.is_empty() {
-            let values = axis.round_values().into_iter().map(|value| (value, rounded(value, 13)));
+            let labelled = |value| (value, figure(value).digits(13).to_string());
+            let values = axis.round_values().into_iter().map(labelled);
             let fits = |label: &str| label.parse().is_ok_and(|value: f64| value.fract() == 0.0);
             values.filter(|(_, label)| !is_whole || fits(label)).collect()
         } else {
@@ -105,43 +102,14 @@ impl Axis {
 
 /// Evenly spaced round numbers from `low` to `high`.
 fn round_steps(low: f64, high: f64) -> Vec<f64> {
-    let unit = 10_f64.powf((high - low).log10().floor());
+    let unit = 10_f64.powf((high - low).log10().floor() - 1.0);
     if !unit.is_normal() {
         return vec![low];
     }
-    let steps = RangedCoordf64::from(low / unit..high / unit).key_points(MOST_TICKS);
-    steps.into_iter().map(|step| (step * 100.0).round() * unit / 100.0).collect()
-}
-
-/// `value` with at most `digits` significant digits.
-pub(super) fn rounded(value: f64, digits: usize) -> String {
-    let value = format!("{value:.0$e}", digits - 1).parse().unwrap_or(value) + 0.0;
-    let is_plain = value == 0.0 || (1e-4..1e7).contains(&value.abs());
-    if is_plain { value.to_string() } else { format!("{value:e}") }
-}
-
-impl Ranged for Axis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        from + (self.place(*value) * f64::from(to - from)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        let ticks = if hint.weight().allow_light_points() { &[][..] } else { &self.ticks };
-        ticks.iter().map(|tick| tick.0).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        let value = |end: f64| if self.is_log { 10_f64.powf(end) } else { end };
-        value(self.low)..value(self.high)
-    }
-}
-
-impl ValueFormatter<f64> for Axis {
-    fn format_ext(&self, value: &f64) -> String {
-        let tick = self.ticks.iter().find(|tick| tick.0 == *value);
-        tick.map(|tick| tick.1.clone()).unwrap_or_default()
-    }
+    // In this unit the range is 10 to 100 long, so a step of 20 always gives few enough.
+    let places =
+        |step: f64| (low / unit / step).ceil() as i64..=(high / unit / step).floor() as i64;
+    let is_sparse = |&step: &f64| places(step).count() <= MOST_TICKS;
+    let step = [1.0, 2.0, 5.0, 10.0].into_iter().find(is_sparse).unwrap_or(20.0);
+    places(step).map(|place| place as f64 * step * unit).collect()
 }

@@ -1,14 +1,14 @@
 //! Draws box plots. They lie on their side, which leaves room for long names.
 
 use std::collections::BTreeSet;
+use std::mem::replace;
 
 use core_metrics::stats::quantiles;
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
+use maud::{Markup, html};
 
 use super::Plot;
 use super::axis::Axis;
-use super::canvas::{self, COLUMN, Drawn, Frame, GREY, INK, LINE, PIXEL, X_AXIS};
+use super::canvas::{self, COLUMN, Frame, GREY, INK, LINE, PIXEL, X_AXIS};
 use super::legend::COLOURS;
 use crate::text::{widest, wrapped};
 
@@ -28,25 +28,23 @@ pub(super) fn to_svg(plot: &Plot) -> String {
     let left = (widest(names.iter().flatten()) as i32 + 3) * COLUMN;
     let height = names.iter().map(row_height).sum::<i32>() + X_AXIS + LINE / 2;
 
-    canvas::sheet(plot, left_out, height, |area| {
-        let x = Axis::new(&plot.x, samples.iter().flatten().copied());
-        let y = Axis::new(&plot.y, std::iter::empty());
-        let frame = Frame::draw(area, plot, x, y, left)?;
-        let mut top = LINE / 4;
-        for (name, sample) in names.iter().zip(&samples) {
-            canvas::write(area, name, (left - COLUMN, top + 6 * PIXEL), HPos::Right, INK)?;
-            draw_box(&frame, sample, top + row_height(name) / 2)?;
-            top += row_height(name);
+    let x = Axis::new(&plot.x, samples.iter().flatten().copied());
+    let frame = Frame::new(x, Axis::new(&plot.y, std::iter::empty()), left, height);
+    let tops = names.iter().scan(LINE / 4, |top, name| Some(replace(top, *top + row_height(name))));
+    let drawing = html! {
+        (frame.draw(plot))
+        @for ((name, sample), top) in names.iter().zip(&samples).zip(tops) {
+            g text-anchor="end" { (canvas::lines(name, (left - COLUMN, top + 6 * PIXEL))) }
+            (draw_box(&frame, sample, top + row_height(name) / 2))
         }
-        Ok(())
-    })
+    };
+    canvas::sheet(plot, left_out, height, drawing)
 }
 
-fn draw_box(frame: &Frame<'_>, sample: &[f64], middle: i32) -> Drawn {
-    let area = &frame.area;
+fn draw_box(frame: &Frame, sample: &[f64], middle: i32) -> Markup {
     let Ok([lower, median, upper]) = quantiles(sample, [0.25, 0.5, 0.75]) else {
-        let words = ["no values".to_owned()];
-        return canvas::write(area, &words, (COLUMN, middle - LINE / 2), HPos::Left, GREY);
+        let words = canvas::lines(&["no values"], (frame.left + COLUMN, middle - LINE / 2));
+        return html! { g fill=(GREY) { (words) } };
     };
     let reach = 1.5 * (upper - lower);
     let (usual, outliers): (Vec<f64>, Vec<f64>) =
@@ -56,17 +54,17 @@ fn draw_box(frame: &Frame<'_>, sample: &[f64], middle: i32) -> Drawn {
 
     let x = |value: f64| frame.locate((value, 1.0)).0;
     let across = |value: f64, half: i32| [(x(value), middle - half), (x(value), middle + half)];
-    let stroke = COLOURS[0].stroke_width(PIXEL as u32 * 5 / 4);
-    for (end, quartile) in [(least, lower), (most, upper)] {
-        area.draw(&PathElement::new([(x(end), middle), (x(quartile), middle)], stroke))?;
-        area.draw(&PathElement::new(across(end, HALF_HEIGHT / 2), stroke))?;
-    }
     let ([a, b], [d, c]) = (across(lower, HALF_HEIGHT), across(upper, HALF_HEIGHT));
-    area.draw(&Rectangle::new([a, c], COLOURS[0].mix(0.25).filled()))?;
-    area.draw(&PathElement::new([a, b, c, d, a], stroke))?;
-    let bold = INK.stroke_width(PIXEL as u32 * 5 / 2);
-    area.draw(&PathElement::new(across(median, HALF_HEIGHT), bold))?;
-
     let spots: BTreeSet<i32> = outliers.into_iter().map(|value| x(value) / PIXEL * PIXEL).collect();
-    spots.into_iter().try_for_each(|x| area.draw(&Circle::new((x, middle), 5 * PIXEL / 2, stroke)))
+    html! {
+        g stroke=(COLOURS[0]) stroke-width="5" {
+            @for (end, quartile) in [(least, lower), (most, upper)] {
+                (canvas::line(&[(x(end), middle), (x(quartile), middle)], COLOURS[0]))
+                (canvas::line(&across(end, HALF_HEIGHT / 2), COLOURS[0]))
+            }
+            polygon points=(canvas::points(&[a, b, c, d])) fill=(COLOURS[0]) fill-opacity="0.25" {}
+            @for x in spots { circle cx=(x) cy=(middle) r="10" fill="none" {} }
+        }
+        g stroke-width="10" { (canvas::line(&across(median, HALF_HEIGHT), INK)) }
+    }
 }

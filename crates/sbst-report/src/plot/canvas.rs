@@ -1,18 +1,15 @@
 //! What all plots share: the sheet, its title and notes, the axes, and text.
 
-use maud::{PreEscaped, html};
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use maud::{Markup, html};
 
 use super::Plot;
 use super::axis::Axis;
 use crate::text::{printable, shortened, wrapped};
 
-pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+/// A place on the sheet, from its top left.
+pub(super) type Spot = (i32, i32);
 
-/// plotters rounds to whole units, so a pixel is several of them to keep curves smooth.
+/// Places are whole units, which keeps files small. A pixel is several, which keeps curves smooth.
 pub(super) const PIXEL: i32 = 4;
 pub(super) const WIDTH: i32 = 860 * PIXEL;
 /// The height of a line of text.
@@ -21,110 +18,103 @@ pub(super) const LINE: i32 = 17 * PIXEL;
 pub(super) const COLUMN: i32 = 30;
 /// The height under a chart for its horizontal axis.
 pub(super) const X_AXIS: i32 = 3 * LINE;
-pub(super) const INK: RGBColor = RGBColor(0x1c, 0x1c, 0x1c);
-pub(super) const GREY: RGBColor = RGBColor(0x66, 0x66, 0x66);
-const GRID: RGBColor = RGBColor(0xe6, 0xe6, 0xe6);
+pub(super) const INK: &str = "#1c1c1c";
+pub(super) const GREY: &str = "#666";
+const GRID: &str = "#e6e6e6";
+const TICK: i32 = 4 * PIXEL;
 
-/// An SVG document of the plot's title, then `height` units that `draw` fills, then its notes.
+/// An SVG document of the plot's title, then a `drawing` that is `height` high, then its notes.
 /// `left_out` counts the values that the axes cannot hold.
-pub(super) fn sheet(
-    plot: &Plot,
-    left_out: usize,
-    height: i32,
-    draw: impl FnOnce(&Area<'_>) -> Drawn,
-) -> String {
+pub(super) fn sheet(plot: &Plot, left_out: usize, height: i32, drawing: Markup) -> String {
     let title = wrapped(&plot.title, 80, 3);
     let omission =
         (left_out > 0).then(|| format!("Beyond what the axes hold: {left_out} of the values."));
     let notes = plot.notes.iter().chain(&omission);
     let notes: Vec<String> = notes.flat_map(|note| wrapped(note, columns(WIDTH) - 2, 6)).collect();
-    let top = title.len() as i32 * LINE * 5 / 4 + LINE / 2;
+    let top = title.len() as i32 * LINE + LINE;
     let total = top + height + notes.len() as i32 * LINE + LINE / 2;
-
-    let mut drawing = String::new();
-    let drawn = (|| {
-        let size = (WIDTH as u32, total as u32);
-        let root = SVGBackend::with_string(&mut drawing, size).into_drawing_area();
-        root.fill(&WHITE)?;
-        let heading = font("sans-serif", 15).style(FontStyle::Bold).color(&INK);
-        for (line, text) in (0..).zip(&title) {
-            root.draw_text(text, &heading, (COLUMN, LINE / 4 + line * LINE * 5 / 4))?;
-        }
-        draw(&root.clone().shrink((0, top), (WIDTH, height)))?;
-        write(&root, &notes, (COLUMN, top + height), HPos::Left, GREY)?;
-        root.present()
-    })();
     let document = html! {
-        svg xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH / PIXEL)
-            height=(total / PIXEL) viewBox={ "0 0 " (WIDTH) " " (total) } stroke-linejoin="round" {
+        svg xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH / PIXEL) height=(total / PIXEL)
+            viewBox={ "0 0 " (WIDTH) " " (total) } font-family="monospace" font-size=(12 * PIXEL)
+            fill=(INK) stroke-width=(PIXEL) stroke-linejoin="round" {
             title { (printable(&plot.title)) }
-            @match drawn {
-                Ok(()) => (PreEscaped(&drawing)),
-                Err(error) => text y=(LINE) font-size=(LINE) { (error) },
+            rect width="100%" height="100%" fill="#fff" {}
+            g font-family="sans-serif" font-size=(15 * PIXEL) font-weight="bold" {
+                (lines(&title, (COLUMN, LINE / 4)))
             }
+            g transform={ "translate(0 " (top) ")" } { (drawing) }
+            g fill=(GREY) { (lines(&notes, (COLUMN, top + height))) }
         }
     };
     document.into_string()
 }
 
-/// The part of a chart that holds the data.
-pub(super) struct Frame<'a> {
-    pub area: Area<'a>,
-    pub x: Axis,
-    pub y: Axis,
+/// The axes of a chart, and the rectangle between them that holds the data.
+pub(super) struct Frame {
+    x: Axis,
+    y: Axis,
+    pub left: i32,
+    right: i32,
+    bottom: i32,
 }
 
-impl<'a> Frame<'a> {
-    /// Draws the grid, ticks and labels into `area`, with `left` units for the vertical axis.
-    pub fn draw(area: &Area<'a>, plot: &Plot, x: Axis, y: Axis, left: i32) -> Drawn<Self> {
+impl Frame {
+    /// A frame that is `height` high with its horizontal axis, and has `left` for the vertical one.
+    pub fn new(x: Axis, y: Axis, left: i32, height: i32) -> Self {
         let overhang = (x.label_columns() as i32 / 2 + 2) * COLUMN;
-        let left = left.max(overhang);
-        let x = x.fit_labels(columns(WIDTH - left - overhang));
-        let mut chart = ChartBuilder::on(area)
-            .margin_right(overhang)
-            .x_label_area_size(X_AXIS)
-            .y_label_area_size(left)
-            .build_cartesian_2d(x.clone(), y.clone())?;
-        chart
-            .configure_mesh()
-            .bold_line_style(GRID.stroke_width(PIXEL as u32))
-            .axis_style(GREY.stroke_width(PIXEL as u32))
-            .set_all_tick_mark_size(4 * PIXEL)
-            .label_style(font("monospace", 12).color(&INK))
-            .axis_desc_style(font("sans-serif", 13).color(&INK))
-            .x_desc(shortened(&plot.x.label, 80))
-            .y_desc(shortened(&plot.y.label, 48))
-            .draw()?;
-        Ok(Self { area: chart.plotting_area().strip_coord_spec(), x, y })
+        let (left, right) = (left.max(overhang), WIDTH - overhang);
+        Self { x: x.fit_labels(columns(right - left)), y, left, right, bottom: height - X_AXIS }
     }
 
-    /// Where a point lies in [`Self::area`].
-    pub fn locate(&self, (x, y): (f64, f64)) -> (i32, i32) {
-        let (width, height) = self.area.dim_in_pixel();
-        (self.x.map(&x, (0, width as i32 - 1)), self.y.map(&y, (height as i32 - 1, 0)))
+    pub fn locate(&self, (x, y): (f64, f64)) -> Spot {
+        let along =
+            |share: f64, length: i32| (share.clamp(0.0, 1.0) * f64::from(length)).round() as i32;
+        let x = self.left + along(self.x.place(x), self.right - self.left);
+        (x, self.bottom - along(self.y.place(y), self.bottom))
+    }
+
+    /// The grid, the ticks and the labels.
+    pub fn draw(&self, plot: &Plot) -> Markup {
+        let Self { left, right, bottom, .. } = *self;
+        html! {
+            @for (value, label) in self.x.ticks() {
+                @let (x, _) = self.locate((*value, 1.0));
+                (line(&[(x, 0), (x, bottom)], GRID))
+                (line(&[(x, bottom), (x, bottom + TICK)], GREY))
+                g text-anchor="middle" { (lines(&[label], (x, bottom + TICK))) }
+            }
+            @for (value, label) in self.y.ticks() {
+                @let (_, y) = self.locate((1.0, *value));
+                (line(&[(left, y), (right, y)], GRID))
+                (line(&[(left - TICK, y), (left, y)], GREY))
+                g text-anchor="end" { (lines(&[label], (left - 2 * TICK, y - LINE / 2))) }
+            }
+            (line(&[(left, 0), (left, bottom), (right, bottom)], GREY))
+            g font-family="sans-serif" font-size=(13 * PIXEL) text-anchor="middle" {
+                (lines(&[shortened(&plot.x.label, 80)], (left.midpoint(right), bottom + LINE * 7 / 4)))
+                g transform="rotate(-90)" { (lines(&[shortened(&plot.y.label, 48)], (-bottom / 2, 0))) }
+            }
+        }
     }
 }
 
-/// Writes `lines` downward from `top`.
-pub(super) fn write(
-    area: &Area<'_>,
-    lines: &[String],
-    (x, top): (i32, i32),
-    side: HPos,
-    colour: RGBColor,
-) -> Drawn {
-    let style = font("monospace", 12).color(&colour).pos(Pos::new(side, VPos::Center));
-    let middles = (top + LINE / 2..).step_by(LINE as usize);
-    lines.iter().zip(middles).try_for_each(|(text, y)| area.draw_text(text, &style, (x, y)))
+/// A line through `spots`.
+pub(super) fn line(spots: &[Spot], colour: &str) -> Markup {
+    html! { polyline points=(points(spots)) fill="none" stroke=(colour) {} }
+}
+
+/// The attribute `points` of a shape with these corners.
+pub(super) fn points(spots: &[Spot]) -> String {
+    spots.iter().map(|(x, y)| format!("{x},{y} ")).collect()
+}
+
+/// Lines of text, downward from `top`.
+pub(super) fn lines(texts: &[impl AsRef<str>], (x, top): Spot) -> Markup {
+    let baselines = (top + LINE * 3 / 4..).step_by(LINE as usize);
+    html! { @for (text, y) in texts.iter().zip(baselines) { text x=(x) y=(y) { (text.as_ref()) } } }
 }
 
 /// The number of characters that fit into `width`.
 pub(super) fn columns(width: i32) -> usize {
     (width / COLUMN) as usize
-}
-
-fn font(family: &'static str, pixels: i32) -> FontDesc<'static> {
-    // plotters divides a font's size by this when it writes SVG.
-    const SHRINKAGE: f64 = 1.24;
-    (family, f64::from(pixels * PIXEL) * SHRINKAGE).into_font()
 }

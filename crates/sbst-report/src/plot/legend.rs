@@ -1,26 +1,17 @@
 //! How each series looks, and the key to that under the chart.
 
-use plotters::element::DashedPathElement;
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
+use maud::{Markup, html};
 
-use super::canvas::{Area, COLUMN, Drawn, GREY, INK, LINE, PIXEL, WIDTH, columns, write};
+use super::canvas::{self, COLUMN, GREY, INK, LINE, PIXEL, Spot, WIDTH, columns};
 use super::{Mark, Series};
 use crate::text::{widest, wrapped};
 
 /// Okabe and Ito's colours, without the yellow that is too pale on white.
-pub(super) const COLOURS: [RGBColor; 7] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0x00, 0x00, 0x00),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0xd5, 0x5e, 0x00),
-];
+pub(super) const COLOURS: [&str; 7] =
+    ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#56b4e9", "#d55e00"];
 /// The corners of each marker but the circle. There are four in all, which shares no factor with
 /// the number of colours, so every pairing comes up before one repeats.
-const POLYGONS: [&[(i32, i32)]; 3] = [
+const POLYGONS: [&[Spot]; 3] = [
     &[(-11, -11), (11, -11), (11, 11), (-11, 11)],
     &[(0, -17), (16, 11), (-16, 11)],
     &[(0, -17), (14, 0), (0, 17), (-14, 0)],
@@ -46,34 +37,32 @@ impl Look {
         series.iter().map(look).collect()
     }
 
-    pub fn draw_line(self, area: &Area<'_>, path: Vec<(i32, i32)>) -> Drawn {
-        let pixel = PIXEL as u32;
-        let style = match self.mark {
-            Mark::Points | Mark::Highlight => return Ok(()),
-            Mark::Baseline => {
-                let style = GREY.stroke_width(pixel);
-                return area.draw(&DashedPathElement::new(path, 6 * PIXEL, 4 * PIXEL, style));
-            }
-            Mark::Bundle => self.colour().mix(0.45).stroke_width(pixel),
-            Mark::Line | Mark::Steps => self.colour().stroke_width(pixel * 7 / 4),
-        };
-        area.draw(&PathElement::new(path, style))
-    }
-
-    pub fn draw_marker(self, area: &Area<'_>, (x, y): (i32, i32)) -> Drawn {
-        let fill = self.colour().filled();
-        match (self.mark, (self.index % (POLYGONS.len() + 1)).checked_sub(1)) {
-            (Mark::Baseline, _) => Ok(()),
-            (Mark::Highlight, _) => area.draw(&Circle::new((x, y), 8 * PIXEL, INK.stroke_width(6))),
-            (_, None) => area.draw(&Circle::new((x, y), 3 * PIXEL, fill)),
-            (_, Some(shape)) => {
-                let corners: Vec<_> = POLYGONS[shape].iter().map(|c| (x + c.0, y + c.1)).collect();
-                area.draw(&Polygon::new(corners, fill))
+    pub fn line(self, path: &[Spot]) -> Markup {
+        html! {
+            @match self.mark {
+                Mark::Points | Mark::Highlight => {}
+                Mark::Baseline => g stroke-dasharray="24 16" { (canvas::line(path, GREY)) },
+                Mark::Bundle => g stroke-opacity="0.45" { (canvas::line(path, self.colour())) },
+                Mark::Line | Mark::Steps => g stroke-width="7" { (canvas::line(path, self.colour())) },
             }
         }
     }
 
-    fn colour(self) -> RGBColor {
+    pub fn marker(self, (x, y): Spot) -> Markup {
+        html! {
+            @match (self.mark, self.index % (POLYGONS.len() + 1)) {
+                (Mark::Baseline, _) => {}
+                (Mark::Highlight, _) => circle cx=(x) cy=(y) r="32" fill="none" stroke=(INK) stroke-width="6" {},
+                (_, 0) => circle cx=(x) cy=(y) r="12" fill=(self.colour()) {},
+                (_, shape) => {
+                    @let corners = POLYGONS[shape - 1].iter().map(|corner| (x + corner.0, y + corner.1));
+                    polygon points=(canvas::points(&Vec::from_iter(corners))) fill=(self.colour()) {}
+                }
+            }
+        }
+    }
+
+    fn colour(self) -> &'static str {
         COLOURS[self.index % COLOURS.len()]
     }
 }
@@ -102,22 +91,23 @@ impl Legend {
         self.rows().map(row_height).sum::<i32>() + LINE / 2
     }
 
-    pub fn draw(&self, area: &Area<'_>) -> Drawn {
-        let mut top = LINE / 2;
+    pub fn draw(&self, above: i32) -> Markup {
+        let (mut top, mut entries) = (above + LINE / 2, Vec::new());
         for row in self.rows() {
-            for ((look, name), left) in
-                row.iter().zip((COLUMN..).step_by(self.entry_width as usize))
-            {
-                if let Some(look) = look {
-                    let middle = top + LINE / 2;
-                    look.draw_line(area, vec![(left, middle), (left + 4 * COLUMN, middle)])?;
-                    look.draw_marker(area, (left + 2 * COLUMN, middle))?;
-                }
-                write(area, name, (left + SAMPLE_WIDTH, top), HPos::Left, INK)?;
-            }
+            let lefts = (COLUMN..).step_by(self.entry_width as usize);
+            entries.extend(row.iter().zip(lefts).map(|(entry, left)| (entry, left, top)));
             top += row_height(row);
         }
-        Ok(())
+        html! {
+            @for ((look, name), left, top) in entries {
+                @if let Some(look) = look {
+                    @let middle = top + LINE / 2;
+                    (look.line(&[(left, middle), (left + 4 * COLUMN, middle)]))
+                    (look.marker((left + 2 * COLUMN, middle)))
+                }
+                (canvas::lines(name, (left + SAMPLE_WIDTH, top)))
+            }
+        }
     }
 
     fn rows(&self) -> impl Iterator<Item = &[(Option<Look>, Vec<String>)]> {

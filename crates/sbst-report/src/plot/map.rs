@@ -3,10 +3,9 @@
 use std::fmt::Display;
 
 use maud::{Markup, html};
-use plotters::style::RGBColor;
+use sbst_traits::figure;
 
 use super::atlas::Point;
-use super::axis::rounded;
 use super::legend::COLOURS;
 use crate::text::shortened;
 
@@ -22,7 +21,7 @@ const GREY: &str = "#b4b4b4";
 pub struct Map {
     pub(super) title: String,
     /// Each name and its colour. The last is for points in no group.
-    pub(super) colours: Vec<(String, String)>,
+    pub(super) colours: Vec<(String, &'static str)>,
     groups: Vec<Option<usize>>,
     regions: Vec<(usize, Vec<Vec<Point>>)>,
     pub(super) circles: Vec<(String, Point, f64)>,
@@ -36,10 +35,8 @@ impl Map {
         names: impl IntoIterator<Item = impl Display>,
         groups: impl IntoIterator<Item = Option<usize>>,
     ) -> Self {
-        let own =
-            COLOURS.map(|RGBColor(red, green, blue)| format!("#{red:02x}{green:02x}{blue:02x}"));
         let mut names = names.into_iter().map(|name| name.to_string());
-        let colours = own.into_iter().chain(MORE_COLOURS.map(String::from)).zip(names.by_ref());
+        let colours = COLOURS.into_iter().chain(MORE_COLOURS).zip(names.by_ref());
         let colours = colours.map(|(colour, name)| (name, colour)).collect();
         Self::new(title, colours, if names.next().is_some() { "others" } else { "none" }, groups)
     }
@@ -54,13 +51,12 @@ impl Map {
         while !rest.is_empty() {
             let last = rest[(rest.len() - 1) / (SHADES.len() - starts.len())];
             let (own, later) = rest.split_at(rest.partition_point(|&value| value <= last));
-            let [low, high] = [own[0], last].map(|value| rounded(value, 3));
+            let [low, high] = [own[0], last].map(|value| figure(value).digits(3).to_string());
             names.push(if low == high { low } else { format!("{low} to {high}") });
             starts.push(own[0]);
             rest = later;
         }
-        let shade =
-            |at: usize| SHADES[at * (SHADES.len() - 1) / (starts.len() - 1).max(1)].to_owned();
+        let shade = |at: usize| SHADES[at * (SHADES.len() - 1) / (starts.len() - 1).max(1)];
         let colours = names.into_iter().enumerate().map(|(at, name)| (name, shade(at))).collect();
         let group = |value: &f64| {
             (!value.is_nan())
@@ -83,11 +79,11 @@ impl Map {
 
     fn new(
         title: impl Display,
-        mut colours: Vec<(String, String)>,
+        mut colours: Vec<(String, &'static str)>,
         rest: &str,
         groups: impl IntoIterator<Item = Option<usize>>,
     ) -> Self {
-        colours.push((rest.into(), GREY.into()));
+        colours.push((rest.into(), GREY));
         let groups = groups.into_iter().collect();
         Self { title: title.to_string(), colours, groups, regions: Vec::new(), circles: Vec::new() }
     }
@@ -97,7 +93,7 @@ impl Map {
     }
 
     pub(super) fn regions(&self) -> impl Iterator<Item = (&str, &[Vec<Point>])> {
-        let colour = |group: usize| self.colours.get(group).map_or(GREY, |it| &it.1);
+        let colour = |group: usize| self.colours.get(group).map_or(GREY, |&(_, colour)| colour);
         self.regions.iter().map(move |(group, rings)| (colour(*group), &rings[..]))
     }
 
@@ -106,8 +102,8 @@ impl Map {
         let mut is_used = vec![false; self.colours.len()];
         (0..self.groups.len()).for_each(|point| is_used[self.colour_of(point)] = true);
         html! {
-            ul { @for ((name, colour), _) in self.colours.iter().zip(is_used).filter(|it| it.1) {
-                li { i style={ "background:" (colour) } {} (shortened(name, 60)) }
+            ul { @for ((name, colour), is_used) in self.colours.iter().zip(is_used) {
+                @if is_used { li { i style={ "background:" (colour) } {} (shortened(name, 60)) } }
             } }
         }
     }

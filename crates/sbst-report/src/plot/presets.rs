@@ -1,8 +1,8 @@
 use std::fmt::Display;
 
 use core_metrics::Points;
+use sbst_traits::figure;
 
-use super::axis::rounded;
 use super::{Mark, Plot};
 use crate::table::cells;
 
@@ -120,7 +120,7 @@ impl Plot {
             plot = plot.add(name, mark, lines.flat_map(|row| numbered(row).chain(gap)));
         }
         let range = |(name, (low, high)): (&String, (f64, f64))| {
-            format!("{name}: {} to {}", rounded(low, 4), rounded(high, 4))
+            format!("{name}: {} to {}", figure(low), figure(high))
         };
         let ranges: Vec<String> = objectives.iter().zip(all.bounds()).map(range).collect();
         plot.notes.extend((!ranges.is_empty()).then(|| ranges.join("; ")));

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use plotters::style::text_anchor::HPos;
+use maud::{Markup, html};
 
 use super::axis::Axis;
-use super::canvas::{self, COLUMN, Drawn, Frame, GREY, LINE, PIXEL, X_AXIS};
+use super::canvas::{self, COLUMN, Frame, LINE, PIXEL, Spot, X_AXIS};
 use super::legend::{Legend, Look};
 use super::{Mark, Plot, Series};
 
@@ -21,57 +21,45 @@ pub(super) fn to_svg(plot: &Plot) -> String {
     let left_out =
         all.filter(|point| !holds(point) && !point.0.is_nan() && !point.1.is_nan()).count();
     if shown.clone().next().is_none() {
-        let words = ["No data".to_owned()];
-        return canvas::sheet(plot, left_out, LINE, |area| {
-            canvas::write(area, &words, (COLUMN, 0), HPos::Left, GREY)
-        });
+        return canvas::sheet(plot, left_out, LINE, canvas::lines(&["No data"], (COLUMN, 0)));
     }
     let x = Axis::new(&plot.x, shown.clone().map(|point| point.0));
     let y = Axis::new(&plot.y, shown.map(|point| point.1));
     let looks = Look::of_each(&plot.series);
     let legend = Legend::new(&plot.series, &looks);
 
-    canvas::sheet(plot, left_out, CHART_HEIGHT + legend.height(), |area| {
-        let (chart, below) = area.split_vertically(CHART_HEIGHT);
-        let left = (y.label_columns() as i32 + 2) * COLUMN + LINE * 3 / 2;
-        let frame = Frame::draw(&chart, plot, x, y, left)?;
-        for (series, &look) in plot.series.iter().zip(&looks) {
-            draw(&frame, series, look, holds)?;
-        }
-        legend.draw(&below)
-    })
+    let left = (y.label_columns() as i32 + 2) * COLUMN + LINE * 3 / 2;
+    let frame = Frame::new(x, y, left, CHART_HEIGHT);
+    let drawing = html! {
+        (frame.draw(plot))
+        @for (series, &look) in plot.series.iter().zip(&looks) { (draw(&frame, series, look, holds)) }
+        (legend.draw(CHART_HEIGHT))
+    };
+    canvas::sheet(plot, left_out, CHART_HEIGHT + legend.height(), drawing)
 }
 
-fn draw(
-    frame: &Frame<'_>,
-    series: &Series,
-    look: Look,
-    holds: impl Fn(&(f64, f64)) -> bool,
-) -> Drawn {
+fn draw(frame: &Frame, series: &Series, look: Look, holds: impl Fn(&(f64, f64)) -> bool) -> Markup {
     let is_dense =
         matches!(series.mark, Mark::Line | Mark::Steps) && series.points.len() > MOST_MARKED;
     let marker_step = if is_dense { series.points.len() / FEW_MARKERS } else { 1 };
     let mut marked = HashSet::new();
-    for stretch in series.points.split(|point| !holds(point)) {
-        let spots: Vec<(i32, i32)> = stretch.iter().map(|&point| frame.locate(point)).collect();
-        if spots.len() > 1 {
-            look.draw_line(&frame.area, path(&spots, series.mark))?;
-        }
-        // A lone point between two gaps shows only by its marker.
-        let first = if spots.len() == 1 { 0 } else { marker_step / 2 };
-        for &(x, y) in spots.iter().skip(first).step_by(marker_step) {
-            if marked.insert((x / (3 * PIXEL), y / (3 * PIXEL))) {
-                look.draw_marker(&frame.area, (x, y))?;
+    html! {
+        @for stretch in series.points.split(|point| !holds(point)) {
+            @let spots = Vec::from_iter(stretch.iter().map(|&point| frame.locate(point)));
+            @if spots.len() > 1 { (look.line(&path(&spots, series.mark))) }
+            // A lone point between two gaps shows only by its marker.
+            @let first = if spots.len() == 1 { 0 } else { marker_step / 2 };
+            @for &(x, y) in spots.iter().skip(first).step_by(marker_step) {
+                @if marked.insert((x / (3 * PIXEL), y / (3 * PIXEL))) { (look.marker((x, y))) }
             }
         }
     }
-    Ok(())
 }
 
 /// The corners of the line through `spots`. Of those in one column of pixels, only the first, the
 /// highest, the lowest and the last can be seen.
-fn path(spots: &[(i32, i32)], mark: Mark) -> Vec<(i32, i32)> {
-    let mut corners: Vec<(i32, i32)> = Vec::new();
+fn path(spots: &[Spot], mark: Mark) -> Vec<Spot> {
+    let mut corners: Vec<Spot> = Vec::new();
     for column in spots.chunk_by(|a, b| a.0 / PIXEL == b.0 / PIXEL) {
         let (first, last) = (column[0], column[column.len() - 1]);
         if let (Mark::Steps, Some(&(_, level))) = (mark, corners.last()) {
