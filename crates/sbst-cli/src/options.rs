@@ -49,7 +49,10 @@ pub struct TimeOption {
 impl TimeOption {
     /// `budget`, with the time limit if one was given.
     pub fn limit(&self, budget: Budget) -> Budget {
-        self.time.into_iter().fold(budget, Budget::or_time)
+        match self.time {
+            Some(time) => budget.or_time(time),
+            None => budget,
+        }
     }
 }
 
@@ -65,7 +68,7 @@ pub struct ReportOption {
 pub fn output_path(endings: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(move |path| {
         let name = path.to_string_lossy().to_lowercase();
-        let is_usual = endings.iter().any(|it| name.trim_end_matches(".gz").ends_with(it));
+        let is_usual = endings.iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending));
         let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
         match has_content && !is_usual {
             true => Err(format!(

@@ -84,6 +84,11 @@ impl log::Log for Warnings {
     fn flush(&self) {}
 }
 
+/// A library's table as text.
+pub fn show(cells: &sbst_report::Table) -> String {
+    table(cells.header(), cells.rows().iter().cloned())
+}
+
 /// Lays out rows under a header. Columns of numbers are aligned to the right.
 pub fn table<R: IntoIterator<Item = String>>(
     header: impl IntoIterator<Item = impl AsRef<str>>,

@@ -92,7 +92,8 @@ fn replace_private_lock(path: &Path) -> io::Result<File> {
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
 fn gzip(content: &[u8]) -> io::Result<Vec<u8>> {

@@ -92,7 +92,7 @@ impl JunitReport {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Runner {
+enum Dialect {
     #[default]
     Java,
     Pytest,
@@ -102,7 +102,7 @@ enum Runner {
 #[derive(Default)]
 struct Parser {
     report: JunitReport,
-    runner: Runner,
+    dialect: Dialect,
     is_begun: bool,
     depth: usize,
     /// The test case that is open.
@@ -146,9 +146,9 @@ impl Parser {
                 self.is_begun = true;
                 let suite = attribute(tag, "name")?.unwrap_or_default();
                 if suite == "pytest" || suite == "pytest tests" {
-                    self.runner = Runner::Pytest;
+                    self.dialect = Dialect::Pytest;
                 } else if suite == "nextest-run" || attribute(tag, "uuid")?.is_some() {
-                    self.runner = Runner::Nextest;
+                    self.dialect = Dialect::Nextest;
                 }
                 let started = attribute(tag, "timestamp")?.and_then(|text| milliseconds(&text));
                 self.report.started = self.report.started.or(started);
@@ -182,7 +182,7 @@ impl Parser {
             }
         }
         Ok(TestCase {
-            name: self.runner.name(&class, &name),
+            name: self.dialect.name(&class, &name),
             seconds: seconds.unwrap_or(0.0),
             lacks_time: seconds.is_none(),
             outcome,
@@ -217,7 +217,7 @@ impl Parser {
     }
 }
 
-impl Runner {
+impl Dialect {
     fn name(self, class: &str, name: &str) -> String {
         match self {
             // A module that cannot be imported is reported as a test of its own name.

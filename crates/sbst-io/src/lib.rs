@@ -20,6 +20,7 @@ pub mod process;
 mod repetitions;
 #[cfg(feature = "read")]
 mod table;
+pub mod test_name;
 #[cfg(feature = "read")]
 mod text;
 mod unpack;
@@ -29,7 +30,7 @@ mod workbook;
 pub use self::csv::Csv;
 pub use atomic::{WriteError, WriteLock, write_atomically};
 #[cfg(feature = "read")]
-pub use coverage::{Changed, Coverage, CoverageBuilder, Edit, Granularity, Patch, Side};
+pub use coverage::{Coverage, CoverageBuilder, Edit, Granularity, Patch, Place, Side};
 #[cfg(feature = "read")]
 pub use error::ReadError;
 #[cfg(feature = "read")]

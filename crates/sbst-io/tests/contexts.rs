@@ -1,6 +1,6 @@
 //! coverage.py's JSON report with contexts.
 
-use sbst_io::{Coverage, Patch, ReadError, Side};
+use sbst_io::{Coverage, ReadError};
 
 const REPORT: &str = r#"{"meta": {"format": 3}, "files": {"shop\\cart.py": {"missing_lines": [9],
     "contexts": {"1": [""], "2": ["t.py::a[x|y]|run", "t.py::b|setup"], "3": ["t.py::b|run"]}}}}"#;
@@ -17,23 +17,6 @@ fn a_test_has_the_lines_of_all_its_phases() {
     assert!(coverage.tests().iter().eq(["t.py::a[x|y]", "t.py::b"]));
     assert!(coverage.units().iter().eq(["shop/cart.py:2", "shop/cart.py:3"]));
     assert_eq!(coverage.covered_by("t.py::b"), Some(&[0, 1][..]));
-}
-
-#[test]
-fn a_change_to_what_runs_on_import_could_affect_any_test() {
-    let coverage = read(REPORT).unwrap();
-    for (line, units, unknown) in [(1, 0, 1), (3, 1, 0), (9, 0, 0), (10, 0, 1)] {
-        let diff =
-            format!("--- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -{line} +{line} @@\n-x\n+y\n");
-        let changed = coverage.touched_by(&Patch::parse(&diff, "diff").unwrap(), Side::Old);
-        assert_eq!((changed.units.len(), changed.unknown.len()), (units, unknown), "line {line}");
-    }
-}
-
-#[test]
-fn so_could_the_first_line_of_an_empty_module() {
-    let report = REPORT.replace(r#""files": {"#, r#""files": {"shop/__init__.py": {}, "#);
-    assert_eq!(read(&report).unwrap().named(["shop/__init__.py"]).unknown, ["shop/__init__.py"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! JaCoCo, LCOV, and the units that a diff touches.
+//! JaCoCo, LCOV, and diffs.
 #![cfg(feature = "read")]
 
 use std::fs;
@@ -37,11 +37,6 @@ fn units<'a>(coverage: &'a Coverage, test: &str) -> Vec<&'a str> {
     covered.iter().map(|&unit| &coverage.units()[unit as usize]).collect()
 }
 
-fn touched(coverage: &Coverage, path: &str, line: u32) -> Vec<String> {
-    let diff = format!("--- a/{path}\n+++ b/{path}\n@@ -{line} +{line} @@\n-a\n+b\n");
-    coverage.touched_by(&Patch::parse(&diff, "diff").unwrap(), Side::Old).units
-}
-
 #[test]
 fn a_folder_has_a_report_for_each_test() {
     let files = [("p.T.a/jacoco.xml", JACOCO), ("all.info", LCOV), ("index.html", "<html>")];
@@ -52,44 +47,6 @@ fn a_folder_has_a_report_for_each_test() {
     let lines = read(&files, Granularity::Line).unwrap();
     assert_eq!(units(&lines, "p.T.a"), ["p/q/A.java:3", "p/q/A.java:6", "p/q/A.java:13"]);
     assert_eq!(units(&read(&files, Granularity::File).unwrap(), "one"), ["/ci/src/a.py"]);
-}
-
-#[test]
-fn an_edit_touches_the_units_around_it() {
-    let methods = read(&[("t.xml", JACOCO), ("u.info", LCOV)], Granularity::Method).unwrap();
-    let java = "src/main/java/p/q/A.java";
-    assert_eq!(touched(&methods, java, 9), ["p.q.A.f()V"], "a method goes on after its lambda");
-    assert_eq!(touched(&methods, java, 12), ["p.q.A.f()V", "p.q.A.g(I)V"]);
-    assert_eq!(touched(&methods, "src/a.py", 1), ["/ci/src/a.py"]);
-    assert!(touched(&methods, "other/A.java", 9).is_empty());
-    let lines = read(&[("t.xml", JACOCO)], Granularity::Line).unwrap();
-    assert_eq!(touched(&lines, java, 6), ["p/q/A.java:6"]);
-    assert!(touched(&lines, java, 8).is_empty());
-
-    let plain = Coverage::from_iter([("t", ["p.q.A.f", "p.q.AB.f", "x.c:3", "x.c:4"])]);
-    assert_eq!(touched(&plain, java, 1), ["p.q.A.f"]);
-    assert_eq!(touched(&plain, "src/x.c", 4), ["x.c:4"]);
-}
-
-#[test]
-fn an_edit_to_a_declaration_touches_its_whole_file_or_anything() {
-    let report = JACOCO.replace("</package>", r#"<sourcefile name="Limits.java"/></package>"#);
-    let lines = read(&[("t.xml", &report)], Granularity::Line).unwrap();
-    for line in [1, 4, 11, 20] {
-        assert_eq!(touched(&lines, "p/q/A.java", line).len(), 3, "line {line}");
-    }
-    for granularity in [Granularity::Line, Granularity::File] {
-        let coverage = read(&[("t.xml", &report)], granularity).unwrap();
-        assert_eq!(coverage.named(["p/q/Limits.java"]).unknown, ["p/q/Limits.java"]);
-    }
-}
-
-#[test]
-fn a_list_names_units_methods_or_files() {
-    let coverage = read(&[("t.xml", JACOCO), ("u.info", LCOV)], Granularity::Method).unwrap();
-    let changed = coverage.named(["p.q.A.g", "src/b.c", "pom.xml"]);
-    assert_eq!(changed.units, ["p.q.A.g(I)V", "C:/src/b.c:h"]);
-    assert_eq!(changed.unknown, ["pom.xml"]);
 }
 
 #[test]
@@ -162,9 +119,6 @@ fn a_class_in_two_modules_is_two_classes() {
         let [one, same, two] = ["one", "same", "two"].map(|test| units(&coverage, test));
         assert_eq!((&one, one.len()), (&same, two.len()));
         assert!(two.iter().all(|unit| unit.ends_with(" in module h")), "{two:?}");
-        // A report has no folders, so an edit may be of either.
-        let edited = touched(&coverage, "m/src/p/q/A.java", 13);
-        assert!([one, two].iter().all(|own| edited.iter().any(|unit| own.contains(&&**unit))));
     }
 }
 

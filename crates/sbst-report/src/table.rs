@@ -37,6 +37,12 @@ impl Table {
         Self { header: cells(header), rows: rows.into_iter().map(cells).collect() }
     }
 
+    /// At most `count` of the items, spread evenly from the first to the last, for a table's rows.
+    pub fn evenly<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
+        let count = count.min(items.len());
+        (0..count).map(move |row| &items[row * (items.len() - 1) / (count - 1).max(1)])
+    }
+
     /// The names of the columns.
     pub fn header(&self) -> &[String] {
         &self.header

@@ -8,7 +8,7 @@ use crate::paper::annealer::Annealer;
 use crate::paper::genetic::Diversity;
 use crate::paper::{Penalty, SelectQa};
 use crate::reason::{Explainer, Purpose};
-use crate::search::Clock;
+use crate::search::Allowance;
 use crate::selector::Scope;
 use crate::suite::Incidence;
 use crate::tradeoff::{Field, Found, front, within};
@@ -21,7 +21,7 @@ const SLACK: f64 = 1.0 + 1e-12;
 
 pub struct Job<'a> {
     asked: &'a Selector<'a>,
-    clock: Clock<'a>,
+    allowance: Allowance<'a>,
     model: Model<'a>,
     /// For each element, unless all are.
     wanted: Option<Vec<bool>>,
@@ -47,7 +47,7 @@ impl Answer {
 
 impl<'a> Job<'a> {
     pub fn new(asked: &'a Selector<'a>, is_trade_off: bool) -> Result<Self> {
-        let clock = Clock::start(&asked.budget, asked.observer);
+        let allowance = Allowance::start(&asked.budget, asked.observer);
         let is_plain = !is_trade_off && asked.method == Method::Exact;
         let usual = if is_plain { Purpose::Cover } else { Purpose::TradeOff };
         let (names, purpose) = match asked.scope {
@@ -71,7 +71,7 @@ impl<'a> Job<'a> {
         if cost > limit * SLACK {
             return Err(Error::OverBudget { tests: required.len(), cost, limit });
         }
-        Ok(Self { asked, clock, model, wanted, times, limit: limit * SLACK, purpose })
+        Ok(Self { asked, allowance, model, wanted, times, limit: limit * SLACK, purpose })
     }
 
     pub fn select(&self) -> Result<Selection> {
@@ -113,7 +113,7 @@ impl<'a> Job<'a> {
             total_faults: self.model.total.faults,
             exact: found.is_exact,
             stop: found.stop,
-            evaluations: self.clock.evaluations(),
+            evaluations: self.allowance.evaluations(),
         })
     }
 
@@ -129,14 +129,19 @@ impl<'a> Job<'a> {
 
     fn cheapest(&self) -> Answer {
         let Model { matrix, is_required, .. } = &self.model;
-        let cover = cover::cheapest(matrix, is_required, self.asked.seed, &self.clock);
+        let cover = cover::cheapest(matrix, is_required, self.asked.seed, &self.allowance);
         let bound = Some(cover.lower_bound);
         Answer { tests: cover.columns, bound, stop: cover.stop, promises_cover: true }
     }
 
     fn fullest(&self) -> Answer {
-        let found =
-            within::search(&self.model, self.weights(), self.limit, self.asked.seed, &self.clock);
+        let found = within::search(
+            &self.model,
+            self.weights(),
+            self.limit,
+            self.asked.seed,
+            &self.allowance,
+        );
         Answer { bound: Some(found.upper_bound), ..Answer::unproven(found.tests, found.stop) }
     }
 
@@ -154,7 +159,7 @@ impl<'a> Job<'a> {
     /// The suite of an annealing method. Any other starts from all tests.
     fn annealed(&self, field: &Field<'_>) -> Result<Answer> {
         let Selector { sampler, seed, method, .. } = *self.asked;
-        let annealer = Annealer { sampler, seed, clock: &self.clock };
+        let annealer = Annealer { sampler, seed, allowance: &self.allowance };
         let (tests, stop) = match method {
             Method::SelectQa(own) => own.select(field, &annealer)?,
             Method::BootQa(own) => own.select(field, &annealer)?,
@@ -170,16 +175,16 @@ impl<'a> Job<'a> {
 
     fn trade_offs(&self) -> Result<Found> {
         let Selector { seed, points, .. } = *self.asked;
-        let (field, clock) = (&Field::new(&self.model, self.limit), &self.clock);
+        let (field, allowance) = (&Field::new(&self.model, self.limit), &self.allowance);
         match self.asked.method {
-            Method::Exact => Ok(front::search(field, points, seed, clock)),
+            Method::Exact => Ok(front::search(field, points, seed, allowance)),
             // As in the paper, one suite becomes a front by the steps in which greedy takes it.
             Method::Greedy | Method::SelectQa(_) | Method::BootQa(_) => {
                 let Answer { tests, stop, .. } = self.annealed(field)?;
                 Ok(field.greedy_front(&field.columns_of(&tests), points, stop))
             }
-            Method::Nsga2(own) => own.search(Diversity::Plain, field, points, seed, clock),
-            Method::DivGa(own) => own.search(Diversity::Injected, field, points, seed, clock),
+            Method::Nsga2(own) => own.search(Diversity::Plain, field, points, seed, allowance),
+            Method::DivGa(own) => own.search(Diversity::Injected, field, points, seed, allowance),
         }
     }
 
@@ -212,19 +217,24 @@ impl<'a> Job<'a> {
             order.iter().map(|&test| decision(test, true, explainer.why_in(test))).collect();
         let others = model.matrix.all_columns().filter(|t| answer.tests.binary_search(t).is_err());
         tests.extend(others.map(|test| decision(test, false, explainer.why_out(test))));
+        let (lower_bound, upper_bound) = match (answer.bound, score) {
+            (Some(bound), None) => (Some(if optimal { cost } else { bound.min(cost) }), None),
+            (Some(bound), Some(score)) => {
+                (None, Some(if optimal { score } else { bound.max(score) }))
+            }
+            (None, _) => (None, None),
+        };
         Ok(Selection {
             selected: tests[..order.len()].iter().map(|decision| decision.test.clone()).collect(),
             total_cost: model.matrix.costs.iter().sum(),
-            lower_bound: (answer.bound.filter(|_| score.is_none()))
-                .map(|bound| if optimal { cost } else { bound.min(cost) }),
-            upper_bound: (answer.bound.zip(score))
-                .map(|(bound, score)| if optimal { score } else { bound.max(score) }),
+            lower_bound,
+            upper_bound,
             elements: Share { kept: gain.elements, total: model.total.elements },
             faults: Share { kept: gain.faults, total: model.total.faults },
             mean_wait: order::mean_wait(model, &order, weights),
             mean_wait_unordered: order::mean_wait(model, &answer.tests, weights),
             stop: answer.stop,
-            evaluations: self.clock.evaluations(),
+            evaluations: self.allowance.evaluations(),
             cost,
             optimal,
             score,
@@ -246,8 +256,9 @@ impl<'a> Job<'a> {
             lost.retain(|&element| wanted[element]);
         }
         let lost: Vec<_> = lost.into_iter().map(|at| suite.elements.names[at].to_owned()).collect();
+        let keeps_faults = self.wanted.is_none();
         let fault =
-            lacking(&suite.faults, &answer.tests, 1).pop().filter(|_| self.wanted.is_none());
+            if keeps_faults { lacking(&suite.faults, &answer.tests, 1).pop() } else { None };
         match lost.first().map(String::as_str).or(fault.map(|at| &suite.faults.names[at])) {
             Some(name) if answer.promises_cover => Err(Error::Lost(name.to_owned())),
             _ => Ok(lost),

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod changed;
 mod cover;
 mod error;
 mod files;
@@ -10,20 +11,26 @@ mod order;
 pub mod paper;
 mod problem;
 mod reason;
+#[cfg(feature = "report")]
+mod report;
 mod search;
 mod selection;
 mod selector;
 mod suite;
+mod summary;
 pub mod synthetic;
 mod tradeoff;
 
+pub use changed::Changed;
 pub use error::{Error, Result};
 pub use files::{Files, Input, Mismatches, Runner};
 pub use method::Method;
 /// The annealers that [`Selector::sampler`] takes, and the form of [`Suite::to_qubo`].
 pub use qubo_anneal;
 pub use reason::Reason;
-pub use sbst_io::{Changed, Coverage, Granularity, Names, ReadError, Side};
+pub use sbst_io::{Coverage, Granularity, Names, Patch, ReadError, Side};
+#[cfg(feature = "report")]
+pub use sbst_report;
 pub use sbst_traits::{
     Budget, CancelToken, Evaluation, Observer, Problem, Progress, Seed, SettingError, StopReason,
 };

@@ -23,7 +23,8 @@ impl Problem<[bool]> for Suite {
         let required = self.required().filter(|&test| !is_taken(test)).count();
         let cost = tests().map(|test| self.tests()[test].cost).sum();
         let misses = [missed(&self.elements), missed(&self.faults), required];
-        Evaluation::from([cost, tests().count() as f64]).subject_to(misses.map(|it| it as f64))
+        Evaluation::from([cost, tests().count() as f64])
+            .subject_to(misses.map(|count| count as f64))
     }
 }
 

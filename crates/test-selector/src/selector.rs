@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use qubo_anneal::{Auto, Sampler};
-use sbst_io::Changed;
-use sbst_traits::{Budget, Observer, Seed, require};
+use sbst_traits::{Budget, Observer, Seed, Threads, require};
 
 use crate::job::Job;
 use crate::tradeoff::front::FEWEST_POINTS;
-use crate::{Error, Front, Method, Result, Selection, Suite};
+use crate::{Changed, Error, Front, Method, Result, Selection, Suite};
 
 /// The cheapest tests that keep all of the coverage, after at most ten seconds.
 pub fn select(suite: &Suite) -> Result<Selection> {
@@ -37,6 +36,7 @@ pub struct Selector<'a> {
     pub(crate) points: usize,
     pub(crate) budget: Budget,
     pub(crate) seed: Seed,
+    threads: usize,
     pub(crate) sampler: &'a dyn Sampler,
     pub(crate) observer: &'a dyn Observer,
 }
@@ -65,6 +65,7 @@ impl<'a> Selector<'a> {
             points: 1_000,
             budget: Budget::time(Self::TIME),
             seed: Seed::default(),
+            threads: 0,
             sampler: &Auto,
             observer: &(),
         }
@@ -124,21 +125,27 @@ impl<'a> Selector<'a> {
         Self { seed: seed.into(), ..self }
     }
 
+    /// Searches on up to this many threads. The default, 0, is rayon's current pool.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
     /// Reports progress to `observer`, and stops when it says so.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
         Self { observer, ..self }
     }
 
-    /// Finds one selection.
+    /// Finds one selection. Fails if a setting cannot work, or the suite has nothing to choose by.
     pub fn select(&self) -> Result<Selection> {
         self.validate(self.limit.is_some())?;
-        Job::new(self, self.limit.is_some())?.select()
+        Threads::new(self.threads)?.install(|| Job::new(self, self.limit.is_some())?.select())
     }
 
-    /// Finds the trade-offs between cost, coverage and faults, up to any limit on the cost.
+    /// Finds the trade-offs between cost, coverage and faults, up to any limit on the cost. Fails as
+    /// [`Selector::select`] does.
     pub fn front(&self) -> Result<Front> {
         self.validate(true)?;
-        Job::new(self, true)?.front()
+        Threads::new(self.threads)?.install(|| Job::new(self, true)?.front())
     }
 
     fn validate(&self, is_trade_off: bool) -> Result<()> {

@@ -10,8 +10,7 @@ use super::{Results, Sample, cut_id, go};
 
 /// The name itself and each start of it that could name a family, longest first.
 pub(crate) fn families(benchmark: &str) -> impl Iterator<Item = &str> {
-    let starts = benchmark.rmatch_indices(['(', '[', ' ', '/', '-', '#']);
-    let starts = starts.map(|(end, _)| &benchmark[..end]);
+    let starts = sbst_io::test_name::families(benchmark);
     let cut = cut_id(benchmark);
     let is_longer = move |start: &&str| cut.is_none_or(|cut| start.len() > cut.len());
     let (longer, shorter) = (starts.clone().take_while(is_longer), starts.skip_while(is_longer));

@@ -1,5 +1,10 @@
 //! Exact splits without sorting: each feature's rows are sorted once, and stay so as they are
 //! divided among the nodes.
+//!
+//! A node is a range of places. In the list of every feature, that range holds the node's rows in the
+//! order of that feature, so the best split is found in one pass, and dividing a node is a stable
+//! partition of each list. A row that was drawn several times stands once, with that *weight*. Its *moment*
+//! is its weight times its target, and the best split has the highest sum of `moment² / weight` over its sides.
 
 use std::ops::Range;
 

@@ -1,4 +1,9 @@
 //! The least distance from a set of points to each reference point.
+//!
+//! Points lie in *tiles* of 32, and one SIMD pass gives the distances from a whole tile. A *scan* looks at
+//! every tile, which is fastest for few points or few reference points. Otherwise the points are sorted
+//! into a [`Pyramid`] of boxes, and a *descent* opens only the boxes that could hold a nearer point. Both
+//! give the same distance, since a box's distance is never more than that of a point in it.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
@@ -31,8 +36,8 @@ pub(super) fn nearest(points: &Points, reference: &Points, distance: Distance) -
     })
 }
 
-/// Scans all points at first, as that may do, and sorts them once it has cost as much and is likely
-/// to again.
+/// Starts with scans, since they may end early or be few. It builds the pyramid once the scans have
+/// cost as much as building does, if the remaining reference points would cost that much again.
 #[inline(always)]
 fn search<S: Simd>(simd: S, points: &Points, reference: &Points, distance: Distance) -> Vec<f64> {
     let mut searcher = Searcher::new(Pyramid::flat(points));
@@ -92,7 +97,9 @@ impl Searcher {
         let mut least = f64::INFINITY;
         self.pending.clear();
         self.pending.push((f64::NEG_INFINITY, self.pyramid.height(), 0));
-        while let Some((bound, level, tile)) = self.pending.pop().filter(|_| least > self.enough) {
+        while least > self.enough
+            && let Some((bound, level, tile)) = self.pending.pop()
+        {
             if bound >= least {
                 continue;
             }
@@ -104,7 +111,9 @@ impl Searcher {
                 continue;
             }
             let mut first = None;
-            for (child, bound) in (tile * TILE..).zip(lanes.map(|it| *it).into_iter().flatten()) {
+            for (child, bound) in
+                (tile * TILE..).zip(lanes.map(|eight| *eight).into_iter().flatten())
+            {
                 if bound == best && first.is_none() {
                     first = Some((bound, level - 1, child));
                 } else if bound < least {

@@ -2,13 +2,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Method, mann_whitney_with};
+use super::{Exactness, mann_whitney_with};
 use crate::error::Result;
 
 /// Vargha and Delaney's Â₁₂: the chance that a value of `x` is above one of `y`, with ties counting
 /// a half. 0.5 means no effect.
 pub fn a12(x: &[f64], y: &[f64]) -> Result<f64> {
-    Ok(mann_whitney_with(x, y, Method::Asymptotic)?.a12)
+    Ok(mann_whitney_with(x, y, Exactness::Asymptotic)?.a12)
 }
 
 /// The customary name for the size of an effect.

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::describe::check_sample;
 use super::p_value::ExactLimits;
 use super::ranks::{doubled, middle_rank, rank_variance};
-use super::{Method, PValue, mid_ranks};
+use super::{Exactness, PValue, mid_ranks};
 use crate::error::{Result, check_count};
 
 const LIMITS: ExactLimits = ExactLimits {
@@ -29,11 +29,11 @@ pub struct MannWhitney {
 /// The Mann-Whitney U test of two independent samples. It is exact, ties included, while the
 /// product of their sizes is at most 2,500.
 pub fn mann_whitney(x: &[f64], y: &[f64]) -> Result<MannWhitney> {
-    mann_whitney_with(x, y, Method::Auto)
+    mann_whitney_with(x, y, Exactness::Auto)
 }
 
 /// [`mann_whitney`] by a given method. The exact one refuses sizes whose product is above 40,000.
-pub fn mann_whitney_with(x: &[f64], y: &[f64], method: Method) -> Result<MannWhitney> {
+pub fn mann_whitney_with(x: &[f64], y: &[f64], method: Exactness) -> Result<MannWhitney> {
     let exact = method.is_exact(x.len().saturating_mul(y.len()), &LIMITS)?;
     let pooled = Pooled::new(x, y)?;
     let p = if exact {

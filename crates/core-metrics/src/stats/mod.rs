@@ -20,7 +20,7 @@ pub use effect::{Magnitude, a12};
 pub(crate) use groups::pairs;
 pub use groups::{DunnPair, Omnibus, dunn, friedman, kruskal_wallis};
 pub use mann_whitney::{MannWhitney, mann_whitney, mann_whitney_with, stratified_mann_whitney};
-pub use p_value::{Method, PValue};
+pub use p_value::{Exactness, PValue};
 pub use ranks::mid_ranks;
 pub use spearman::{Spearman, spearman};
 pub use welch::{Welch, welch};

@@ -17,7 +17,7 @@ pub struct PValue {
 /// How a rank test finds its p-value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Method {
+pub enum Exactness {
     /// Exact while that takes no more than about a millisecond, else asymptotic.
     #[default]
     Auto,
@@ -37,7 +37,7 @@ pub(super) struct ExactLimits {
     pub advice: &'static str,
 }
 
-impl Method {
+impl Exactness {
     pub(super) fn is_exact(self, size: usize, limits: &ExactLimits) -> Result<bool> {
         match self {
             Self::Auto => Ok(size <= limits.by_default),

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::describe::check_sample;
 use super::p_value::ExactLimits;
 use super::ranks::doubled;
-use super::{Method, PValue, mid_ranks};
+use super::{Exactness, PValue, mid_ranks};
 use crate::error::{Result, check_len};
 
 const LIMITS: ExactLimits = ExactLimits {
@@ -42,11 +42,11 @@ pub enum Zeros {
 /// The Wilcoxon signed-rank test of paired samples. Equal pairs are dropped. It is exact, ties
 /// included, up to 100 pairs. Differences that are equal but for rounding are ties.
 pub fn wilcoxon(x: &[f64], y: &[f64]) -> Result<Wilcoxon> {
-    wilcoxon_with(x, y, Method::Auto, Zeros::Dropped)
+    wilcoxon_with(x, y, Exactness::Auto, Zeros::Dropped)
 }
 
 /// [`wilcoxon`] by a given method. The exact one refuses more than 1,000 pairs.
-pub fn wilcoxon_with(x: &[f64], y: &[f64], method: Method, zeros: Zeros) -> Result<Wilcoxon> {
+pub fn wilcoxon_with(x: &[f64], y: &[f64], method: Exactness, zeros: Zeros) -> Result<Wilcoxon> {
     check_sample(x, 1)?;
     check_sample(y, 1)?;
     check_len("the second sample", x.len(), y.len())?;

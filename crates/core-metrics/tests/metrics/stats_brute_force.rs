@@ -1,7 +1,7 @@
 //! Exact tests against enumeration, error rates by simulation, and degenerate samples.
 
 use core_metrics::Error;
-use core_metrics::stats::{self, Adjustment, Magnitude, Method, PValue, Zeros};
+use core_metrics::stats::{self, Adjustment, Exactness, Magnitude, PValue, Zeros};
 use rand::{Rng, RngExt};
 use sbst_traits::Seed;
 
@@ -49,7 +49,7 @@ fn exact_wilcoxon_counts_every_sign() {
         let ranks = stats::mid_ranks(&sizes).unwrap().into_iter().zip(sizes);
         let ranks: Vec<f64> = ranks.filter(|pair| pair.1 > 0.0).map(|pair| pair.0).collect();
         let all: Vec<f64> = (0..1 << ranks.len()).map(|s| picked(&ranks, s).iter().sum()).collect();
-        let test = stats::wilcoxon_with(&x, &y, Method::Exact, Zeros::Pratt).unwrap();
+        let test = stats::wilcoxon_with(&x, &y, Exactness::Exact, Zeros::Pratt).unwrap();
         assert_enumerated(test.p, test.w_plus, &all);
     }
 }
@@ -108,7 +108,7 @@ fn bad_samples_are_refused() {
     assert!(matches!(stats::friedman(&[vec![1.0, 2.0], vec![1.0]]), Err(Error::Length { .. })));
     assert!(matches!(stats::adjust(&[f64::NAN], Adjustment::Holm), Err(Error::Element { .. })));
     let large = vec![0.0; 201];
-    let refused = stats::mann_whitney_with(&large, &large, Method::Exact);
+    let refused = stats::mann_whitney_with(&large, &large, Exactness::Exact);
     assert!(matches!(refused, Err(Error::Argument { .. })));
 }
 

@@ -1,6 +1,6 @@
 //! Values computed with SciPy, scikit-posthocs and statsmodels.
 
-use core_metrics::stats::{self, Adjustment, Magnitude, Method, Omnibus, PValue, Zeros};
+use core_metrics::stats::{self, Adjustment, Exactness, Magnitude, Omnibus, PValue, Zeros};
 use serde_json::Value;
 
 use crate::cases::{assert_all_close, assert_close, load, number, numbers, parse};
@@ -40,13 +40,13 @@ fn assert_omnibus(actual: &Omnibus, case: &Value, key: &str) {
 }
 
 /// The methods for which the case has p-values.
-fn methods(case: &Value) -> impl Iterator<Item = (Method, &Value)> {
+fn methods(case: &Value) -> impl Iterator<Item = (Exactness, &Value)> {
     [
-        (Method::Asymptotic, &case["p_asymptotic"]),
-        (Method::AsymptoticNoContinuity, &case["p_asymptotic_no_continuity"]),
-        (Method::Exact, &case["p_exact"]),
-        (Method::Exact, &case["p_permutation"]),
-        (Method::Auto, &case["p_permutation"]),
+        (Exactness::Asymptotic, &case["p_asymptotic"]),
+        (Exactness::AsymptoticNoContinuity, &case["p_asymptotic_no_continuity"]),
+        (Exactness::Exact, &case["p_exact"]),
+        (Exactness::Exact, &case["p_permutation"]),
+        (Exactness::Auto, &case["p_permutation"]),
     ]
     .into_iter()
     .filter(|(_, expected)| !expected.is_null())
@@ -78,7 +78,7 @@ fn wilcoxon() {
             assert_eq!(test.w_minus, number(&case["w_minus"]), "{name}");
             assert_tails(test.p, expected, name);
         }
-        let pratt = stats::wilcoxon_with(&x, &y, Method::Asymptotic, Zeros::Pratt).unwrap();
+        let pratt = stats::wilcoxon_with(&x, &y, Exactness::Asymptotic, Zeros::Pratt).unwrap();
         assert_tails(pratt.p, &case["p_asymptotic_pratt"], name);
     }
 }

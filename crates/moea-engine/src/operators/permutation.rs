@@ -64,7 +64,10 @@ fn map_segment<I: Item, T: Item>(
 /// other parent's order, starting after the segment.
 pub fn order_crossover<I: Item>(a: &mut [I], b: &mut [I], rng: &mut SearchRng) {
     let in_range = |items: &[I]| items.iter().all(|item| item.index() < items.len());
-    if let Some(segment) = random_segment(a, b, rng).filter(|_| in_range(a) && in_range(b)) {
+    if let Some(segment) = random_segment(a, b, rng)
+        && in_range(a)
+        && in_range(b)
+    {
         reorder_around(a, b, segment);
     }
 }

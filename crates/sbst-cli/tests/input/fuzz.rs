@@ -7,6 +7,7 @@ use moea_engine::{Binary, Nsga2, Search};
 use qubo_anneal::{Format, SampleSet};
 use sbst_io::{Coverage, Csv, Granularity, JunitReport, Patch, Side, Table};
 use sbst_traits::Budget;
+use test_selector::Changed;
 use test_selector::{Files, Runner, Selector};
 use tuning_gain::ranking::GainModel;
 use tuning_gain::{Parameter, RunsLayout, Space, Study, Subjects, Trial, Tuner, Value};
@@ -121,14 +122,17 @@ fn coverage_and_patches() {
     fuzz_file((&folder, "coverage"), &reports, |path| {
         [Granularity::Method, Granularity::Line, Granularity::File].into_iter().all(|by| {
             let Ok(coverage) = Coverage::read_by(path, by) else { return false };
-            assert!(coverage.touched_by(&patch, Side::Old).units.len() <= coverage.units().len());
-            coverage.named(["p.A", "a.py"]).unknown.len() <= 2
+            assert!(
+                Changed::by_patch(&patch, &coverage, Side::Old).units.len()
+                    <= coverage.units().len()
+            );
+            Changed::named(["p.A", "a.py"], &coverage).unknown.len() <= 2
         })
     });
     folder.write("coverage", reports[0]);
     let coverage = Coverage::read(folder.path("coverage")).unwrap();
     fuzz_file((&folder, "diff"), &diffs, |path| {
-        [Side::Old, Side::New].into_iter().all(|side| coverage.read_changed(path, side).is_ok())
+        [Side::Old, Side::New].into_iter().all(|side| Changed::read(path, &coverage, side).is_ok())
     });
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::source::{Method, Source};
+use super::source::{Function, Source};
 use crate::ReadError;
 use crate::text::line_breaks;
 
@@ -39,7 +39,7 @@ struct Report<'a> {
     package: String,
     class: String,
     file: String,
-    method: Option<Method>,
+    method: Option<Function>,
     lines: Vec<(u32, bool)>,
 }
 
@@ -96,13 +96,13 @@ impl Report<'_> {
             "method" => {
                 let (own, descriptor) = (name(tag)?, attribute(tag, "desc")?.unwrap_or_default());
                 let is_local = |part: &str| part.starts_with(|c: char| c.is_ascii_digit());
-                self.method = Some(Method {
+                self.method = Some(Function {
                     name: format!("{}.{own}{descriptor}", self.class),
                     first: number(tag, "line")?,
                     is_nested: own.contains('$')
                         || self.class.contains("_closure")
                         || self.class.split('$').any(is_local),
-                    ..Method::default()
+                    ..Function::default()
                 });
             }
             "counter" => {

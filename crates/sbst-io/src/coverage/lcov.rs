@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::source::{Method, Source};
+use super::source::{Function, Source};
 use crate::ReadError;
 use crate::error::excerpt;
 use crate::text::{filled_lines, lines};
@@ -91,7 +91,7 @@ impl<'a> Record<'a> {
         match key {
             "DA" => self.lines.push((line(first)?.unwrap_or(0), has_run(second)?)),
             "FN" => {
-                let last = line(second).filter(|_| !third.is_empty());
+                let last = if third.is_empty() { None } else { line(second) };
                 let name = if last.is_some() { third } else { rest };
                 self.function(name).places.push((line(first)?, last.flatten()));
             }
@@ -120,7 +120,7 @@ impl<'a> Record<'a> {
             let has_namesakes = places.iter().any(|place| place.0 != places[0].0);
             for (index, &(first, last)) in places.iter().enumerate() {
                 let has_own_count = have_run.len() == places.len();
-                methods.push(Method {
+                methods.push(Function {
                     name: match first {
                         Some(line) if has_namesakes => format!("{}:{name}:{line}", self.path),
                         _ => format!("{}:{name}", self.path),
@@ -129,7 +129,7 @@ impl<'a> Record<'a> {
                     last,
                     is_nested: NESTED.iter().any(|part| name.contains(part)),
                     has_run: if has_own_count { have_run[index] } else { have_run.contains(&true) },
-                    ..Method::default()
+                    ..Function::default()
                 });
             }
         }

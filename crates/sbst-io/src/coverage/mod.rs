@@ -1,4 +1,3 @@
-mod changed;
 mod contexts;
 mod form;
 mod jacoco;
@@ -12,22 +11,33 @@ mod plain;
 mod reports;
 mod source;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::changed::Changed;
 pub use self::patch::{Edit, Patch, Side};
 pub use self::source::Granularity;
 use crate::{Names, ReadError};
 
-/// Stands for a unit where code ran outside any test, so that a change there may affect them all.
+/// In stored places, these two stand for a unit's number.
 const OUTSIDE_TESTS: usize = usize::MAX;
-/// Stands for a unit where constants, types and signatures are, which have no code of their own.
 const DECLARATIONS: usize = usize::MAX - 1;
 
 /// Stands between a unit's name and its module, where another module has a file of the same path.
 const IN_MODULE: &str = " in module ";
+
+/// What a report shows some lines of a source file to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// The unit of this number, with the lines without code on both sides of it.
+    Unit(usize),
+    /// Code that ran outside any test, as on import.
+    OutsideTests,
+    /// Constants, types and signatures, which have no code of their own.
+    Declarations,
+}
 
 /// Which units of code each test or benchmark covers. A unit is any name: a method, a line, a file.
 ///
@@ -86,6 +96,25 @@ impl Coverage {
         !self.files.is_empty()
     }
 
+    /// The source files that the reports name.
+    pub fn files(&self) -> &Names {
+        &self.files
+    }
+
+    /// What is known of the lines of the file with this number in [`Coverage::files`].
+    pub fn places(&self, file: usize) -> impl Iterator<Item = (Place, RangeInclusive<u32>)> {
+        self.places.get(file).into_iter().flatten().map(|(unit, lines)| match *unit {
+            OUTSIDE_TESTS => (Place::OutsideTests, lines.clone()),
+            DECLARATIONS => (Place::Declarations, lines.clone()),
+            unit => (Place::Unit(unit), lines.clone()),
+        })
+    }
+
+    /// A unit's name without the module that tells it from its namesakes.
+    pub fn without_module(unit: &str) -> &str {
+        unit.split_once(IN_MODULE).map_or(unit, |(name, _)| name)
+    }
+
     /// The list of `test`, which is added if it is new, and the names of the units.
     fn entry(&mut self, test: &str) -> (&mut Vec<u32>, &mut Names) {
         let test = self.tests.intern(test);
@@ -119,7 +148,7 @@ impl TryFrom<Unchecked> for Coverage {
     ) -> Result<Self, Self::Error> {
         let is_whole = (covered.len(), places.len()) == (tests.len(), files.len())
             && covered.iter().all(|list| units.has_ascending(list))
-            && places.iter().flatten().all(|it| it.0 < units.len() || it.0 >= DECLARATIONS);
+            && places.iter().flatten().all(|&(unit, _)| unit < units.len() || unit >= DECLARATIONS);
         is_whole
             .then_some(Self { tests, units, covered, files, places })
             .ok_or("the coverage is damaged")

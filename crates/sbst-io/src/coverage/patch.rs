@@ -1,4 +1,7 @@
 //! Unified diffs, as `git diff` and `diff -u` write them.
+//!
+//! The `diffy` crate is not used: it passes over a merged file, a submodule and `Only in` in silence,
+//! and a changed file that nobody hears of selects no test.
 
 use std::path::Path;
 
@@ -79,7 +82,8 @@ impl Patch {
         &self.0[side as usize]
     }
 
-    pub(super) fn is_diff(text: &str) -> bool {
+    /// Whether the text has any line that only a diff has.
+    pub fn is_diff(text: &str) -> bool {
         text.lines().any(|line| {
             line.starts_with("+++ ")
                 || line.contains("diff --git ")
@@ -87,8 +91,28 @@ impl Patch {
         })
     }
 
+    /// A path as git or `diff` prints it, without the quotes and escapes of C, or a date after a tab.
+    pub fn unquote(path: &str) -> String {
+        let path = path.split('\t').next().unwrap_or(path).trim_end();
+        let Some(quoted) = path.strip_prefix('"').and_then(|path| path.strip_suffix('"')) else {
+            return path.to_owned();
+        };
+        let (mut bytes, mut unquoted) = (quoted.bytes(), Vec::new());
+        while let Some(byte) = bytes.next() {
+            unquoted.push(match (byte == b'\\').then(|| bytes.next()).flatten() {
+                Some(first @ b'0'..=b'3') => {
+                    bytes.by_ref().take(2).fold(first & 7, |value, digit| value * 8 + (digit & 7))
+                }
+                Some(b't') => b'\t',
+                Some(b'n') => b'\n',
+                escaped => escaped.unwrap_or(byte),
+            });
+        }
+        String::from_utf8_lossy(&unquoted).into_owned()
+    }
+
     fn begin(&mut self, paths: [&str; 2]) {
-        let [old, new] = paths.map(unquote);
+        let [old, new] = paths.map(Self::unquote);
         let is_prefixed = |path: &str| path.find('/') == Some(1) || path == "/dev/null";
         let strip = if is_prefixed(&old) && is_prefixed(&new) && old != new { 2 } else { 0 };
         for (edits, [own, other]) in self.0.iter_mut().zip([[&old, &new], [&new, &old]]) {
@@ -134,7 +158,10 @@ impl Patch {
 
     /// Notes the removed and the added lines between two of context.
     fn add_run(&mut self, starts: [u32; 2], ends: [u32; 2]) -> Option<()> {
-        for side in (0..2).filter(|_| starts != ends) {
+        if starts == ends {
+            return Some(());
+        }
+        for side in 0..2 {
             let (start, end) = (starts[side], ends[side]);
             let lines = if start < end { start..=end - 1 } else { start.saturating_sub(1)..=start };
             self.0[side].last_mut()?.lines.push(lines);
@@ -157,26 +184,6 @@ fn split_paths(paths: &str) -> [&str; 2] {
     let middle = Some(paths.len() / 2).filter(|&at| paths.as_bytes().get(at) == Some(&b' '));
     let at = paths.find(" \"").or_else(|| paths.find(" b/")).or(middle);
     at.map_or([paths; 2], |at| [&paths[..at], &paths[at + 1..]])
-}
-
-/// Git quotes unusual paths as C does, and `diff` puts a date after a tab.
-pub(super) fn unquote(path: &str) -> String {
-    let path = path.split('\t').next().unwrap_or(path).trim_end();
-    let Some(quoted) = path.strip_prefix('"').and_then(|path| path.strip_suffix('"')) else {
-        return path.to_owned();
-    };
-    let (mut bytes, mut unquoted) = (quoted.bytes(), Vec::new());
-    while let Some(byte) = bytes.next() {
-        unquoted.push(match (byte == b'\\').then(|| bytes.next()).flatten() {
-            Some(first @ b'0'..=b'3') => {
-                bytes.by_ref().take(2).fold(first & 7, |value, digit| value * 8 + (digit & 7))
-            }
-            Some(b't') => b'\t',
-            Some(b'n') => b'\n',
-            escaped => escaped.unwrap_or(byte),
-        });
-    }
-    String::from_utf8_lossy(&unquoted).into_owned()
 }
 
 /// The old and new path of a change that `diff -r` or git reports in a sentence, without any hunk.

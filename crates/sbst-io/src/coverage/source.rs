@@ -25,13 +25,13 @@ pub(super) struct Source {
     pub path: String,
     /// The part of the project that it is in, if the report says.
     pub module: String,
-    pub methods: Vec<Method>,
+    pub methods: Vec<Function>,
     /// The lines that have code, and whether it ran.
     pub lines: Vec<(u32, bool)>,
 }
 
 #[derive(Default)]
-pub(super) struct Method {
+pub(super) struct Function {
     pub name: String,
     pub first: Option<u32>,
     pub last: Option<u32>,
@@ -43,7 +43,7 @@ pub(super) struct Method {
 }
 
 impl Source {
-    /// The units that ran, each with the lines in which an edit changes it.
+    /// The units that ran, each with its lines.
     ///
     /// Lines without code, such as a signature, count for the unit above and the one below.
     pub fn covered_units(mut self, granularity: Granularity) -> Vec<(String, Vec<Span>)> {
@@ -101,7 +101,7 @@ impl Source {
     }
 
     /// A method without a stated end reaches to the next one.
-    fn span_of(&self, method: &Method, starts: &[u32]) -> Span {
+    fn span_of(&self, method: &Function, starts: &[u32]) -> Span {
         let Some(first) = method.first else { return WHOLE_FILE };
         let next = starts.get(starts.partition_point(|&start| start <= first));
         let last = match method.last {

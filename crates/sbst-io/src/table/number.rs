@@ -121,5 +121,5 @@ pub(super) fn read(cell: &str, mark: char) -> Option<f64> {
     if digits.contains(mark) {
         plain.extend([".", fraction]);
     }
-    plain.parse::<f64>().ok().filter(|_| !plain.starts_with('-')).map(|number| sign * number)
+    if plain.starts_with('-') { None } else { Some(sign * plain.parse::<f64>().ok()?) }
 }

@@ -32,7 +32,9 @@ pub fn cover(matrix: &Matrix, meter: &mut Meter<'_>) -> Vec<u32> {
     let mut heap: BinaryHeap<_> = matrix.all_columns().filter_map(|c| rank(c, &offers)).collect();
     let (mut chosen, mut short) = (Vec::new(), matrix.height());
     // Scores only fall, so one that has held up is still the best.
-    while let Some(mut top) = heap.peek_mut().filter(|_| short > 0) {
+    while short > 0
+        && let Some(mut top) = heap.peek_mut()
+    {
         match rank(top.column, &offers) {
             Some(now) if now.score < top.score => *top = now,
             Some(_) => {

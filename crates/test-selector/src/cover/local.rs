@@ -1,12 +1,17 @@
 //! Local search with row weights. It stays cheaper than the best cover, and makes the rows that it
 //! fails to cover heavier until it covers them all.
+//!
+//! A row is *short* while fewer chosen columns hold it than it demands. A column's *score* is the weight
+//! of the short rows that adding it would serve, or that removing it would leave short, and its *merit* is
+//! that for each unit of its cost. One move adds the column of most merit for a random short row, removes
+//! those of least merit until the cost is below the incumbent's again, and adds weight to the short rows.
 
 use moea_engine::SearchRng;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::greedy;
-use crate::search::{Empty, Incumbent, Meter, Node, Tally, Verdict};
+use crate::search::{Empty, Fate, Incumbent, Meter, Node, Tally};
 
 /// With more chosen columns than this, the one to remove is the best of a sample of this size.
 const SAMPLE: usize = 200;
@@ -33,16 +38,16 @@ impl LocalSearch {
         let mut best_first: Vec<_> = matrix.all_columns().collect();
         best_first.sort_unstable_by(|&a, &b| reduced[a as usize].total_cmp(&reduced[b as usize]));
         let mut wanted: Vec<_> = matrix.demands.iter().map(|need| need + breadth - 1).collect();
-        let mut verdicts = vec![Verdict::Leave; matrix.width()];
+        let mut fates = vec![Fate::Leave; matrix.width()];
         for column in best_first {
             let rows = || matrix.columns[column].iter().map(|&row| row as usize);
             if rows().any(|row| wanted[row] > 0) {
                 rows().for_each(|row| wanted[row] = wanted[row].saturating_sub(1));
-                verdicts[column as usize] = Verdict::Open;
+                fates[column as usize] = Fate::Open;
             }
         }
         meter.spend(4 * matrix.size());
-        let core = root.decide(|column| verdicts[column as usize], Empty::Drop);
+        let core = root.decide(|column| fates[column as usize], Empty::Drop);
         let matrix = &core.matrix;
 
         let mean = matrix.prices.iter().sum::<f64>() / matrix.height() as f64;

@@ -7,7 +7,7 @@ use super::local::LocalSearch;
 use super::reduce::{Subsets, cheapest_replacements, reduce};
 use super::{greedy, prices};
 use crate::search::{
-    Clock, Empty, Goal, Incumbent, Matrix, Meter, Node, Tree, fast_rng, take_turns,
+    Allowance, Empty, Goal, Incumbent, Matrix, Meter, Node, Tree, fast_rng, take_turns,
 };
 
 /// Below this size, it pays to look for subsets in a node of the tree.
@@ -96,16 +96,16 @@ impl Part {
         self.best.floor(self.tree.bound())
     }
 
-    pub fn advance(&mut self, effort: u64, clock: &Clock<'_>) {
+    pub fn advance(&mut self, effort: u64, allowance: &Allowance<'_>) {
         // The prices are final once the tree branches, and earn the local search a fresh start.
         if self.tree.has_branched() && !std::mem::replace(&mut self.has_final_prices, true) {
             (self.patience, self.restarts) = (0, 0);
         }
         if self.patience == 0 {
-            self.restart(clock);
+            self.restart(allowance);
         }
         let Self { tree, best, local, rng, .. } = self;
-        let has_improved = take_turns(tree, &Cheapest, best, effort, clock, |best, meter| {
+        let has_improved = take_turns(tree, &Cheapest, best, effort, allowance, |best, meter| {
             local.iter_mut().for_each(|local| local.advance(best, rng, meter));
         });
         if !has_improved {
@@ -113,13 +113,13 @@ impl Part {
         }
     }
 
-    fn restart(&mut self, clock: &Clock<'_>) {
+    fn restart(&mut self, allowance: &Allowance<'_>) {
         let Some((root, reduced)) = self.tree.root() else { return };
         let breadth = BREADTHS[self.restarts % BREADTHS.len()];
         self.restarts += 1;
         self.patience = PATIENCE * root.matrix.size() as u64 * self.restarts as u64;
         // Frees its memory first.
         self.local = None;
-        self.local = Some(LocalSearch::new(root, reduced, breadth, &mut clock.meter(u64::MAX)));
+        self.local = Some(LocalSearch::new(root, reduced, breadth, &mut allowance.meter(u64::MAX)));
     }
 }

@@ -1,6 +1,6 @@
 //! Steps that shrink a covering problem and keep at least one of its cheapest solutions.
 
-use crate::search::{Empty, Matrix, Meter, Node, Sets, Verdict, sum_at};
+use crate::search::{Empty, Fate, Matrix, Meter, Node, Sets, sum_at};
 
 /// The work that one search for subsets may take, beyond a few passes over the matrix.
 const SUBSET_WORK: usize = 60_000_000;
@@ -16,8 +16,8 @@ pub fn reduce(mut node: Node, subsets: Subsets, meter: &mut Meter<'_>) -> Option
         meter.spend(4 * size);
         let forced = forced_columns(&node.matrix)?;
         if forced.contains(&true) {
-            let verdict = |c| if forced[c as usize] { Verdict::Take } else { Verdict::Open };
-            node = node.decide(verdict, Empty::Drop);
+            let fate = |c| if forced[c as usize] { Fate::Take } else { Fate::Open };
+            node = node.decide(fate, Empty::Drop);
         }
         if node.matrix.size() > HUGE || size > LARGE && meter.is_interrupted() {
             break;
@@ -35,8 +35,8 @@ pub fn reduce(mut node: Node, subsets: Subsets, meter: &mut Meter<'_>) -> Option
         if !has_shrunk {
             break;
         }
-        let verdict = |c| if is_useless[c as usize] { Verdict::Leave } else { Verdict::Open };
-        node = node.decide(verdict, Empty::Drop);
+        let fate = |c| if is_useless[c as usize] { Fate::Leave } else { Fate::Open };
+        node = node.decide(fate, Empty::Drop);
         let is_slow = node.matrix.size() > size - size / 20;
         if is_slow && (round + 1) * size > 20 * LARGE {
             break;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::matching::without_parameters;
+use sbst_io::test_name::without_parameters;
 
 /// A program that runs tests. Each runs nothing when given an empty selection's filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

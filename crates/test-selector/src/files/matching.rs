@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use itertools::Itertools;
+use sbst_io::test_name::{self, without_parameters};
 use sbst_io::{Names, normal_form};
 
 /// The whole name, the name without parameters, and up to three enclosing classes or modules.
@@ -26,7 +27,10 @@ pub fn pair<'a>(tests: &[&'a str], others: &Names) -> Vec<Option<Match<'a>>> {
     for (other, name) in others.iter().enumerate().filter(|&(other, _)| !is_taken[other]) {
         free.entry(key(name)).and_modify(|tie| *tie = None).or_insert(Some(other));
     }
-    for level in (0..LEVELS).filter(|_| !free.is_empty()) {
+    if free.is_empty() {
+        return matches;
+    }
+    for level in 0..LEVELS {
         // Each claim: the other name, the leading parts that it lacks, and the test with its stem.
         let mut claims = Vec::new();
         for (test, name) in tests.iter().enumerate().filter(|&(test, _)| matches[test].is_none()) {
@@ -51,17 +55,6 @@ pub fn pair<'a>(tests: &[&'a str], others: &Names) -> Vec<Option<Match<'a>>> {
     matches
 }
 
-pub fn without_parameters(name: &str) -> &str {
-    name.split(['[', '(', '{']).next().unwrap_or(name)
-}
-
-/// The name, and each start of it that names a folder, package, file, class or method.
-pub fn enclosing(name: &str) -> impl Iterator<Item = &str> {
-    let bare = without_parameters(name);
-    let marks = bare.match_indices(['/', '.', ':', '#', '$']);
-    marks.map(|(at, _)| &name[..at]).chain([bare, name])
-}
-
 fn stem(name: &str, level: usize) -> Option<&str> {
     let has_own_marks = without_parameters(name).contains([':', '#', ' ', '/']);
     let is_mark = |c| matches!(c, ':' | '#' | '$' | ' ') || c == '.' && !has_own_marks;
@@ -74,9 +67,8 @@ fn stem(name: &str, level: usize) -> Option<&str> {
 
 /// The name, and what is left of it after each folder, package, module or class.
 fn tails(name: &str) -> impl Iterator<Item = &str> {
-    let marks = without_parameters(name).match_indices(['/', '\\', '.', ':', '#', '$', ' ']);
-    let tails = marks.map(|(at, _)| &name[at + 1..]);
-    std::iter::once(name).chain(tails.filter(|tail| !tail.starts_with(':') && !is_suffix(tail)))
+    let is_part = |tail: &&str| !tail.starts_with(':') && !is_suffix(tail);
+    std::iter::once(name).chain(test_name::tails(name).skip(1).filter(is_part))
 }
 
 fn is_suffix(tail: &str) -> bool {

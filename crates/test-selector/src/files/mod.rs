@@ -10,14 +10,14 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use glob::Pattern;
 use itertools::Itertools;
-use sbst_io::{Changed, Coverage, Granularity, Names, Side, read_list};
+use sbst_io::{Coverage, Granularity, Names, Side, read_list};
 use sbst_traits::{SettingError, some_of};
 use serde::{Deserialize, Serialize};
 
 pub use self::filter::Runner;
 use self::roster::Roster;
 use crate::suite::Incidence;
-use crate::{Error, Required, Result, Selection, Suite, Test};
+use crate::{Changed, Error, Required, Result, Selection, Suite, Test};
 
 /// The files to read. Any of them may be gzipped.
 ///
@@ -109,7 +109,9 @@ impl Files {
         let mut tests = records::read(&self.tests)?;
         let coverage = self.coverage.as_ref().map(|path| Coverage::read_by(path, self.granularity));
         let coverage = coverage.transpose()?;
-        if let Some(coverage) = coverage.as_ref().filter(|_| self.tests.is_empty()) {
+        if let Some(coverage) = &coverage
+            && self.tests.is_empty()
+        {
             tests.extend(coverage.tests().iter().map(|name| Test::new(name, 1.0)));
         }
         if tests.is_empty() {
@@ -151,7 +153,7 @@ impl Files {
 
     fn read_changed(&self, coverage: Option<&Coverage>) -> Result<Option<Changed>> {
         let Some(path) = &self.changed else { return Ok(None) };
-        let mut changed = coverage.ok_or(Error::NothingToKeep)?.read_changed(path, self.side)?;
+        let mut changed = Changed::read(path, coverage.ok_or(Error::NothingToKeep)?, self.side)?;
         for text in &self.ignore {
             let pattern = Pattern::new(text).map_err(|_| {
                 let expected = "a glob such as `docs/*` or `*.md`";

@@ -67,12 +67,12 @@ impl Records {
             let seconds = (!lacks_time).then_some(seconds);
             let is_repeat = seen.len() > seen.intern(&name);
             let runs = &mut self.of(&name).runs;
-            match runs.last_mut().filter(|_| is_repeat) {
-                Some((sum, worst)) => {
+            match runs.last_mut() {
+                Some((sum, worst)) if is_repeat => {
                     *sum = sum.iter().copied().chain(seconds).reduce(|a, b| a + b);
                     *worst = outcome.max(*worst);
                 }
-                None => runs.push((seconds, outcome)),
+                _ => runs.push((seconds, outcome)),
             }
         }
     }

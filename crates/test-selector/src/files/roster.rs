@@ -2,10 +2,11 @@
 
 use core_metrics::stats::median;
 use itertools::Itertools;
+use sbst_io::test_name::enclosing;
 use sbst_io::{Coverage, Names};
 use sbst_traits::some_of;
 
-use super::matching::{Match, enclosing, pair};
+use super::matching::{Match, pair};
 use super::{Mismatches, unused};
 use crate::suite::Incidence;
 use crate::{Error, Required, Result, Test};
@@ -53,7 +54,8 @@ impl Roster {
         }
         for (test, found) in recorded.iter().zip(matched) {
             // pytest lists every parameter, and refuses one that is gone.
-            let is_same = |it: &Match<'_>| it.stem == test.name || !is_node_id(&listed[it.other]);
+            let is_same =
+                |found: &Match<'_>| found.stem == test.name || !is_node_id(&listed[found.other]);
             let Some(found) = found.filter(is_same) else {
                 self.mismatches.removed.push(test.name.clone());
                 continue;
@@ -127,7 +129,8 @@ impl Roster {
     pub fn require(&mut self, names: Vec<String>, why: Required) -> Result<()> {
         let (names, (places, own)) = (Names::from_iter(&names), self.own_names());
         let given = names.iter().map(|name| name.trim_end_matches('/')).zip(0..);
-        let matched = pair(&own, &names).into_iter().flatten().map(|it| (it.stem, it.other));
+        let matched =
+            pair(&own, &names).into_iter().flatten().map(|found| (found.stem, found.other));
         let stems = given.chain(matched).unique().into_group_map();
         let (mut is_known, mut tests) = (vec![false; names.len()], Vec::new());
         for (place, name) in places.into_iter().zip(own) {

@@ -4,7 +4,7 @@ use qubo_anneal::{Model as Qubo, Sampler, Settings, Vartype};
 use sbst_traits::{Seed, StopReason};
 
 use crate::Result;
-use crate::search::Clock;
+use crate::search::Allowance;
 use crate::tradeoff::Field;
 
 /// A fixed number, so that a seed repeats.
@@ -13,7 +13,7 @@ const READS: u64 = 8;
 pub(crate) struct Annealer<'a> {
     pub sampler: &'a dyn Sampler,
     pub seed: Seed,
-    pub clock: &'a Clock<'a>,
+    pub allowance: &'a Allowance<'a>,
 }
 
 impl Annealer<'_> {
@@ -27,8 +27,9 @@ impl Annealer<'_> {
         if qubo.variables() == 0 {
             return Ok((Vec::new(), StopReason::Converged));
         }
+        let deadline = self.allowance.deadline;
         let mut settings = Settings::new().reads(READS).seed(self.seed.split(index));
-        (settings.time, settings.observer) = (self.clock.time_left(), self.clock.observer);
+        (settings.time, settings.observer) = (deadline.left(), self.allowance.observer);
         settings.sweeps = sweeps;
         let samples = self.sampler.sample(qubo, &settings)?;
         Ok((samples.best().bits(), samples.stop))

@@ -62,7 +62,7 @@ impl BootQa {
                 drawn += u32::from(!std::mem::replace(&mut is_drawn[test as usize], true));
                 kept.extend(bit.then_some(test));
             }
-            if let Some(reason) = annealer.clock.interruption() {
+            if let Some(reason) = annealer.allowance.deadline.reason() {
                 stop = reason;
                 break;
             }

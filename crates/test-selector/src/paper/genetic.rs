@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::diversity::{self, Drift};
 use crate::Result;
 use crate::model::Gain;
-use crate::search::{Clock, PARALLEL_EFFORT, fast_rng, pick};
+use crate::search::{Allowance, PARALLEL_EFFORT, fast_rng, pick};
 use crate::tradeoff::{Field, Found, Walk};
 
 /// DIV-GA adds new individuals after this many generations.
@@ -49,7 +49,7 @@ impl Genetic {
         field: &Field<'_>,
         most: usize,
         seed: Seed,
-        clock: &Clock<'_>,
+        allowance: &Allowance<'_>,
     ) -> Result<Found> {
         let width = field.matrix().width();
         if width == 0 {
@@ -67,9 +67,9 @@ impl Genetic {
         let (mut drift, mut rng) = (Drift::default(), fast_rng(seed.split(0)));
         let mut stop = StopReason::Evaluations;
         for generation in 0..=self.generations {
-            let evaluations = objectives.of_all(search.ask(), clock);
+            let evaluations = objectives.of_all(search.ask(), allowance);
             search.tell(&evaluations)?;
-            if let Some(reason) = clock.report(None, clock.evaluations()) {
+            if let Some(reason) = allowance.report(None, allowance.evaluations()) {
                 stop = reason;
                 break;
             }
@@ -121,9 +121,9 @@ impl Objectives {
         Self { columns, worth: pick(&field.model.worth, &matrix.row_ids), work }
     }
 
-    fn of_all(&self, individuals: &[Vec<bool>], clock: &Clock<'_>) -> Vec<Evaluation> {
+    fn of_all(&self, individuals: &[Vec<bool>], allowance: &Allowance<'_>) -> Vec<Evaluation> {
         let work = self.work * individuals.len();
-        clock.meter(0).spend(work);
+        allowance.meter(0).spend(work);
         if work as u64 >= PARALLEL_EFFORT {
             individuals.par_iter().map(|bits| self.of(bits)).collect()
         } else {

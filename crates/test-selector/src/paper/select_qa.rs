@@ -9,7 +9,7 @@ use super::annealer::{Annealer, Terms, linear_model};
 use crate::cover::greedy;
 use crate::cover::reduce::{Subsets, reduce};
 use crate::model::Model;
-use crate::search::{Clock, Empty, Matrix, Node, Verdict, pick};
+use crate::search::{Allowance, Empty, Fate, Matrix, Node, pick};
 use crate::tradeoff::Field;
 use crate::{Result, Suite};
 
@@ -73,7 +73,7 @@ impl SelectQa {
         self.validate()?;
         let (model, budget) = (Model::new(suite, None, 1), Budget::unlimited());
         let field = Field::new(&model, f64::INFINITY);
-        let (qubo, node) = self.build(&field, &Clock::start(&budget, &()))?;
+        let (qubo, node) = self.build(&field, &Allowance::start(&budget, &()))?;
         Ok(Formulation { qubo, tests: node.matrix.column_ids, fixed: node.taken })
     }
 
@@ -86,7 +86,7 @@ impl SelectQa {
         field: &Field<'_>,
         annealer: &Annealer<'_>,
     ) -> Result<(Vec<u32>, StopReason)> {
-        let (qubo, node) = self.build(field, annealer.clock)?;
+        let (qubo, node) = self.build(field, annealer.allowance)?;
         let is_dense = 4 * qubo.couplers().len() > qubo.variables().pow(2);
         let sweeps = (self.penalty == Penalty::Paper && is_dense).then_some(EXCLUSIVE_SWEEPS);
         let (bits, stop) = annealer.minimize(&qubo, 0, sweeps)?;
@@ -96,16 +96,16 @@ impl SelectQa {
             // A sample need not be a minimum, and so may leave something uncovered.
             let mut own = matrix.clone();
             own.column_ids = matrix.all_columns().collect();
-            let verdict = |at| if bits[at as usize] { Verdict::Take } else { Verdict::Open };
-            let rest = Node::of(&own, verdict, Empty::Drop);
-            chosen = rest.with(&greedy::cover(&rest.matrix, &mut annealer.clock.meter(0)));
+            let fate = |at| if bits[at as usize] { Fate::Take } else { Fate::Open };
+            let rest = Node::of(&own, fate, Empty::Drop);
+            chosen = rest.with(&greedy::cover(&rest.matrix, &mut annealer.allowance.meter(0)));
             greedy::drop_spare(matrix, &mut chosen, |_| true);
         }
         Ok((node.with(&chosen), stop))
     }
 
     /// The model, and the node whose columns are its first variables.
-    fn build(self, field: &Field<'_>, clock: &Clock<'_>) -> Result<(Qubo, Node)> {
+    fn build(self, field: &Field<'_>, allowance: &Allowance<'_>) -> Result<(Qubo, Node)> {
         let Terms { costs, rates } = Terms::of(field);
         let weigh = |(cost, rate): (&f64, &f64)| self.alpha * cost - (1.0 - self.alpha) * rate;
         let mut node = field.node.clone();
@@ -113,11 +113,11 @@ impl SelectQa {
         if self.penalty != Penalty::AtLeastOnce {
             return Ok((self.published(&node.matrix, field.model)?, node));
         }
-        let verdict = |at: u32| match node.matrix.costs[at as usize] {
-            ..0.0 => Verdict::Take,
-            _ => Verdict::Open,
+        let fate = |at: u32| match node.matrix.costs[at as usize] {
+            ..0.0 => Fate::Take,
+            _ => Fate::Open,
         };
-        let node = reduce(node.decide(verdict, Empty::Drop), Subsets::Find, &mut clock.meter(0));
+        let node = reduce(node.decide(fate, Empty::Drop), Subsets::Find, &mut allowance.meter(0));
         let node = node.expect("every row has a column");
         let mut constraints = Constraints::new();
         for (tests, &row) in node.matrix.rows().iter().zip(&node.matrix.row_ids) {

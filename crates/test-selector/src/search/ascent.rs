@@ -1,5 +1,10 @@
 //! Raises a Lagrangian bound by the volume algorithm (Barahona and Anbil): a subgradient method
 //! that steps along an average of its gradients, and so also estimates the LP's solution.
+//!
+//! The *gradient* of a row is its demand less the columns that the relaxed problem takes for it. The
+//! *direction* is a running average of the gradients. A step tries the prices
+//! `p + stride · gap / |direction|² · direction`, each scaled and held within its range, and keeps them
+//! only if the bound rises. So the node always has the best prices found, and any pause leaves a true bound.
 
 use super::{Goal, Node};
 

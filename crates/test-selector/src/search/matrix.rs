@@ -172,7 +172,7 @@ fn leader(leaders: &mut [u32], mut row: u32) -> u32 {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Fate {
     Take,
     Leave,
     Open,
@@ -193,15 +193,15 @@ impl Node {
         Self { matrix, ..Self::default() }
     }
 
-    /// What is left of `matrix` after a verdict on each column.
-    pub fn of(matrix: &Matrix, verdict: impl Fn(u32) -> Verdict, empty: Empty) -> Self {
+    /// What is left of `matrix` after a fate on each column.
+    pub fn of(matrix: &Matrix, fate: impl Fn(u32) -> Fate, empty: Empty) -> Self {
         let mut demands = matrix.demands.clone();
         let (mut open, mut taken) = (Vec::with_capacity(matrix.width()), Vec::new());
         for column in matrix.all_columns() {
-            match verdict(column) {
-                Verdict::Open => open.push(column),
-                Verdict::Take => taken.push(column),
-                Verdict::Leave => {}
+            match fate(column) {
+                Fate::Open => open.push(column),
+                Fate::Take => taken.push(column),
+                Fate::Leave => {}
             }
         }
         for &row in taken.iter().flat_map(|&column| &matrix.columns[column]) {
@@ -214,8 +214,8 @@ impl Node {
         }
     }
 
-    pub fn decide(&self, verdict: impl Fn(u32) -> Verdict, empty: Empty) -> Self {
-        let mut next = Self::of(&self.matrix, verdict, empty);
+    pub fn decide(&self, fate: impl Fn(u32) -> Fate, empty: Empty) -> Self {
+        let mut next = Self::of(&self.matrix, fate, empty);
         next.taken.extend(&self.taken);
         next.spent += self.spent;
         next

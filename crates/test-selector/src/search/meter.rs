@@ -1,7 +1,5 @@
+use sbst_traits::{Budget, Deadline, Observer, Progress, StopReason};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
-
-use sbst_traits::{Budget, Observer, Progress, StopReason};
 
 /// Work is counted in entries of the matrix visited. This much is one evaluation of a [`Budget`].
 const WORK_PER_EVALUATION: u64 = 1_000;
@@ -9,40 +7,40 @@ const WORK_PER_EVALUATION: u64 = 1_000;
 const WORK_PER_LOOK: u64 = 200_000;
 
 /// The limits of one run, and the work done so far.
-pub struct Clock<'a> {
+pub struct Allowance<'a> {
     pub budget: &'a Budget,
     pub observer: &'a dyn Observer,
-    start: Instant,
-    /// The part of the budget after which this clock stops.
+    pub deadline: Deadline<'a>,
+    /// The part of the evaluations after which this phase stops.
     share: f64,
     work: AtomicU64,
 }
 
-impl<'a> Clock<'a> {
+impl<'a> Allowance<'a> {
     pub fn start(budget: &'a Budget, observer: &'a dyn Observer) -> Self {
-        Self { budget, observer, start: Instant::now(), share: 1.0, work: AtomicU64::new(0) }
+        let deadline = Deadline::new(observer, budget.time);
+        Self { budget, observer, deadline, share: 1.0, work: AtomicU64::new(0) }
     }
 
-    /// Runs a first phase, which stops at `share` of the budget.
+    /// Runs a first phase, which stops when `share` of the whole budget is spent.
     pub fn phase<T>(&self, share: f64, run: impl FnOnce(&Self) -> T) -> T {
-        let clock = Self { share, work: AtomicU64::new(self.work.load(Relaxed)), ..*self };
-        let result = run(&clock);
-        self.work.store(clock.work.into_inner(), Relaxed);
+        let spent = self.deadline.share_spent().unwrap_or(0.0);
+        let deadline = self.deadline.part((share - spent) / (1.0 - spent));
+        let work = AtomicU64::new(self.work.load(Relaxed));
+        let allowance = Self { deadline, share, work, ..*self };
+        let result = run(&allowance);
+        self.work.store(allowance.work.into_inner(), Relaxed);
         result
     }
 
     /// A meter that is spent after `effort`. Only whole meters count against the evaluations, so
     /// meters on several threads do not affect each other.
     pub fn meter(&self, effort: u64) -> Meter<'_> {
-        Meter { clock: self, effort, work: 0, next_look: 0 }
+        Meter { allowance: self, effort, work: 0, next_look: 0 }
     }
 
     pub fn evaluations(&self) -> u64 {
         self.work.load(Relaxed) / WORK_PER_EVALUATION
-    }
-
-    pub fn time_left(&self) -> Option<Duration> {
-        self.budget.time.map(|time| time.saturating_sub(self.start.elapsed()))
     }
 
     /// The work that the evaluations still allow.
@@ -51,19 +49,11 @@ impl<'a> Clock<'a> {
         self.budget.evaluations.map_or(u64::MAX, allowed).saturating_sub(self.work.load(Relaxed))
     }
 
-    /// Whether the time is up or the observer has had enough.
-    pub fn interruption(&self) -> Option<StopReason> {
-        let limit = self.budget.time.map(|time| time.as_secs_f64() * self.share);
-        let is_late = limit.is_some_and(|limit| self.start.elapsed().as_secs_f64() >= limit);
-        let cancelled = self.observer.cancelled().then_some(StopReason::Cancelled);
-        cancelled.or(is_late.then_some(StopReason::Time))
-    }
-
     /// Tells the observer the best value, which was found after `found_at` evaluations, and says
     /// whether to stop.
     pub fn report(&self, best: Option<f64>, found_at: u64) -> Option<StopReason> {
         let (done, total) = (self.evaluations(), self.budget.evaluations);
-        self.observer.progress(&Progress { done, total, best: best.as_slice() });
+        self.deadline.progress(&Progress { done, total, best: best.as_slice() });
         let target = self.budget.target.as_ref().and_then(|target| target.first());
         if best.zip(target).is_some_and(|(best, &target)| best <= target) {
             Some(StopReason::Target)
@@ -72,14 +62,14 @@ impl<'a> Clock<'a> {
         } else if self.budget.stagnation.is_some_and(|limit| done - found_at >= limit) {
             Some(StopReason::Stagnation)
         } else {
-            self.interruption()
+            self.deadline.reason()
         }
     }
 }
 
 /// Counts the work of one turn of one solver.
 pub struct Meter<'a> {
-    clock: &'a Clock<'a>,
+    allowance: &'a Allowance<'a>,
     effort: u64,
     work: u64,
     next_look: u64,
@@ -92,7 +82,7 @@ impl Meter<'_> {
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.clock.interruption().is_some()
+        self.allowance.deadline.reason().is_some()
     }
 
     #[inline]
@@ -109,6 +99,6 @@ impl Meter<'_> {
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.clock.work.fetch_add(self.work, Relaxed);
+        self.allowance.work.fetch_add(self.work, Relaxed);
     }
 }

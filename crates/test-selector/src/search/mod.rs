@@ -1,4 +1,19 @@
 //! What the solvers share. Here a test is a *column*, and something to cover is a *row*.
+//!
+//! The problem is to choose columns of least cost `Σ cost[c]` so that each row `r` lies in at least
+//! `demand[r]` of them. Give each row a *price* `p[r] ≥ 0`. A column's *income* is the sum of the prices of
+//! its rows, and its *reduced cost* is its cost less its income. For any prices, no solution costs less than
+//!
+//! ```text
+//! bound(p) = Σ p[r] · demand[r] + Σ min(0, reduced cost of c)
+//! ```
+//!
+//! which is the Lagrangian bound. [`ascent`] moves the prices to raise it, and [`tree`] branches where
+//! it falls short of the *incumbent*, the best solution known. The trade-off under a limit has the same
+//! shape with another [`Goal`].
+//!
+//! A [`Node`] is the problem that is left once some columns have their [`Fate`]. Work is counted by a
+//! [`Meter`] in entries visited and never in time, so a run repeats at any number of threads.
 
 mod ascent;
 mod incumbent;
@@ -15,8 +30,8 @@ use std::cmp::Ordering;
 pub use ascent::sum_at;
 pub use incumbent::Incumbent;
 pub use knapsack::fill_knapsack;
-pub use matrix::{Empty, Matrix, Node, Verdict, pick};
-pub use meter::{Clock, Meter};
+pub use matrix::{Empty, Fate, Matrix, Node, pick};
+pub use meter::{Allowance, Meter};
 pub use sets::{GONE, Sets};
 pub use tally::Tally;
 pub use tree::{Goal, Tree};

@@ -1,7 +1,18 @@
 //! Branch and bound, depth first, on Lagrangian bounds. It can pause after any step.
+//!
+//! Every solution that is better than the incumbent lies in some *open* node, so the least of their
+//! bounds is a bound for the whole, and the incumbent is optimal once none is left.
+//!
+//! A visit raises the node's bound for a batch of steps. The *gap* is what then remains to the
+//! incumbent. A column whose reduced cost is beyond the gap, on either side, has only one fate that
+//! could give a better solution. The node then goes on in the first of these ways that applies:
+//!
+//! 1. If that decides a quarter of its columns, it is replaced by the smaller node.
+//! 2. If its bound is still rising, it gets another batch.
+//! 3. It branches on the dear column that the relaxation is least sure of.
 
 use super::ascent::Ascent;
-use super::{Empty, Incumbent, Meter, Node, Verdict};
+use super::{Empty, Fate, Incumbent, Meter, Node};
 
 /// The steps of ascent between two looks at what to do with a node.
 const BATCH: u32 = 20;
@@ -144,18 +155,18 @@ impl Tree {
         if gap < 0.0 {
             return;
         }
-        let verdict = |column: u32| match ascent.reduced[column as usize] {
-            reduced if reduced > gap => Verdict::Leave,
-            reduced if -reduced > gap => Verdict::Take,
-            _ => Verdict::Open,
+        let fate = |column: u32| match ascent.reduced[column as usize] {
+            reduced if reduced > gap => Fate::Leave,
+            reduced if -reduced > gap => Fate::Take,
+            _ => Fate::Open,
         };
-        let undecided = || node.matrix.all_columns().filter(|&c| verdict(c) == Verdict::Open);
+        let undecided = || node.matrix.all_columns().filter(|&c| fate(c) == Fate::Open);
         // The root's bound is the one reported, and its prices guide everything else.
         let (window, progress) = if self.root.is_none() { (4, 0.01) } else { (1, 0.2) };
         let earlier = history.iter().rev().nth(window);
         let stride = ascent.stride.max(FIRST_STRIDE);
         if 4 * undecided().count() <= 3 * node.matrix.width() {
-            self.open.push(Open::new(node.decide(verdict, G::EMPTY), *bound, stride));
+            self.open.push(Open::new(node.decide(fate, G::EMPTY), *bound, stride));
         } else if has_rows && earlier.is_none_or(|then| ascent.bound - then > progress * gap) {
             self.open.push(open);
         } else {
@@ -164,9 +175,9 @@ impl Tree {
                 (usage * (1.0 - usage) + 1e-6) * node.matrix.costs[column as usize]
             };
             let pivot = undecided().max_by(|a, b| doubt(a).total_cmp(&doubt(b)));
-            for choice in [Verdict::Leave, Verdict::Take] {
-                let verdict = |column| if Some(column) == pivot { choice } else { verdict(column) };
-                self.open.push(Open::new(node.decide(verdict, G::EMPTY), *bound, stride));
+            for choice in [Fate::Leave, Fate::Take] {
+                let fate = |column| if Some(column) == pivot { choice } else { fate(column) };
+                self.open.push(Open::new(node.decide(fate, G::EMPTY), *bound, stride));
             }
             self.root.get_or_insert(open);
         }

@@ -1,6 +1,6 @@
 //! Sharing the work between a proof and a local search.
 
-use super::{Clock, Goal, Incumbent, Meter, Tree};
+use super::{Allowance, Goal, Incumbent, Meter, Tree};
 
 /// Turns shorter than this are not worth another thread.
 pub const PARALLEL_EFFORT: u64 = 2_000_000;
@@ -17,12 +17,12 @@ pub fn take_turns(
     goal: &(impl Goal + Sync),
     best: &mut Incumbent,
     effort: u64,
-    clock: &Clock<'_>,
+    allowance: &Allowance<'_>,
     improve: impl FnOnce(&mut Incumbent, &mut Meter<'_>) + Send,
 ) -> bool {
     let mut found = best.clone();
-    let mut prove = || tree.advance(goal, best, &mut clock.meter(effort));
-    let improve = || improve(&mut found, &mut clock.meter(effort));
+    let mut prove = || tree.advance(goal, best, &mut allowance.meter(effort));
+    let improve = || improve(&mut found, &mut allowance.meter(effort));
     if effort >= PARALLEL_EFFORT {
         rayon::join(prove, improve);
     } else {

@@ -2,7 +2,7 @@ use sbst_traits::StopReason;
 
 use super::{Archive, Draft, Queue, Walk};
 use crate::model::{Gain, Model};
-use crate::search::{Empty, Matrix, Node, Verdict};
+use crate::search::{Empty, Fate, Matrix, Node};
 
 /// A front, as a method returns it.
 pub struct Found {
@@ -22,12 +22,12 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub fn new(model: &'a Model<'a>, limit: f64) -> Self {
-        let verdict = |test: u32| match model.is_required[test as usize] {
-            true => Verdict::Take,
-            false if model.is_idle(&model.matrix, test) => Verdict::Leave,
-            false => Verdict::Open,
+        let fate = |test: u32| match model.is_required[test as usize] {
+            true => Fate::Take,
+            false if model.is_idle(&model.matrix, test) => Fate::Leave,
+            false => Fate::Open,
         };
-        let node = Node::of(&model.matrix, verdict, Empty::Keep);
+        let node = Node::of(&model.matrix, fate, Empty::Keep);
         Self { model, room: limit - node.spent, node }
     }
 

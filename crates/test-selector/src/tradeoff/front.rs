@@ -11,7 +11,7 @@ use sbst_traits::{Seed, StopReason};
 use super::{Archive, Draft, Field, Found, Queue, Walk};
 use crate::cover;
 use crate::model::{Gain, Model};
-use crate::search::{Clock, fast_rng};
+use crate::search::{Allowance, fast_rng};
 
 /// The ends of the front, which are never thinned out.
 pub const FEWEST_POINTS: usize = 4;
@@ -22,7 +22,7 @@ const WALKS_PER_ROUND: usize = 500;
 /// The search ends when this many rounds together add less than that much hypervolume.
 const STALL: (usize, f64) = (3, 3e-5);
 
-pub fn search(field: &Field<'_>, most: usize, seed: Seed, clock: &Clock<'_>) -> Found {
+pub fn search(field: &Field<'_>, most: usize, seed: Seed, allowance: &Allowance<'_>) -> Found {
     let (model, width) = (field.model, field.matrix().width());
     let (mut draft, mut archive) = (field.draft(), field.archive());
     if width <= ENUMERATED {
@@ -37,7 +37,8 @@ pub fn search(field: &Field<'_>, most: usize, seed: Seed, clock: &Clock<'_>) -> 
     let mut ends = vec![(0.3, &model.is_required)];
     ends.extend((failing != model.is_required).then_some((0.45, &failing)));
     for (share, required) in ends {
-        let cover = clock.phase(share, |it| cover::cheapest(&model.matrix, required, seed, it));
+        let cover =
+            allowance.phase(share, |phase| cover::cheapest(&model.matrix, required, seed, phase));
         draft.load(&field.columns_of(&cover.columns));
         let mut walk = Walk::start(&draft);
         grow(usize::MAX, model.weights(0.5), &mut draft, &mut walk);
@@ -53,11 +54,11 @@ pub fn search(field: &Field<'_>, most: usize, seed: Seed, clock: &Clock<'_>) -> 
         let mut walk = Walk::start(&draft);
         grow(usize::MAX, model.weights(share), &mut draft, &mut walk);
         archive.add(walk);
-        if clock.interruption().is_some() {
+        if allowance.deadline.reason().is_some() {
             break;
         }
     }
-    let stop = refine(model, &mut archive, &mut draft, most.max(1_000), seed, clock);
+    let stop = refine(model, &mut archive, &mut draft, most.max(1_000), seed, allowance);
     field.finish(archive, most, false, stop)
 }
 
@@ -67,7 +68,7 @@ fn refine(
     draft: &mut Draft<'_>,
     most: usize,
     seed: Seed,
-    clock: &Clock<'_>,
+    allowance: &Allowance<'_>,
 ) -> StopReason {
     let mut rng = fast_rng(seed);
     let mut volumes: Vec<f64> = Vec::new();
@@ -77,7 +78,7 @@ fn refine(
         let has_stalled =
             volumes.iter().rev().nth(STALL.0 - 1).is_some_and(|v| volume < v + STALL.1);
         volumes.push(volume);
-        let stop = clock.report(None, clock.evaluations());
+        let stop = allowance.report(None, allowance.evaluations());
         if let Some(stop) = stop.or(has_stalled.then_some(StopReason::Stagnation)) {
             return stop;
         }
@@ -85,7 +86,7 @@ fn refine(
         let mut starts: Vec<_> =
             (0..WALKS_PER_ROUND).map(|_| rng.random_range(0..archive.points.len())).collect();
         starts.sort_unstable();
-        let mut meter = clock.meter(clock.work_left());
+        let mut meter = allowance.meter(allowance.work_left());
         for start in starts {
             draft.load(&archive.points[start].columns(draft.matrix.width()));
             archive.add(wander(model.weights(rng.random()), draft, &mut rng));
@@ -102,8 +103,10 @@ fn wander(weights: Gain, draft: &mut Draft<'_>, rng: &mut SearchRng) -> Walk {
     let mut walk = Walk::start(draft);
     let mut dropped = Vec::new();
     for _ in 0..rng.random_range(0..4) {
-        let removal = draft.tally.chosen().choose(rng).copied().filter(|_| rng.random_bool(0.7));
-        let column = removal.unwrap_or_else(|| rng.random_range(draft.matrix.all_columns()));
+        let column = match draft.tally.chosen().choose(rng) {
+            Some(&chosen) if rng.random_bool(0.7) => chosen,
+            _ => rng.random_range(draft.matrix.all_columns()),
+        };
         walk.toggle(draft, column);
         dropped.push(column);
     }

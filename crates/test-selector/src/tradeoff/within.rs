@@ -12,7 +12,7 @@ use super::{Draft, Field, Queue};
 use crate::cover::{self, greedy, reduce};
 use crate::model::{Gain, Model};
 use crate::search::{
-    Clock, Empty, Goal, Incumbent, Meter, Node, Tree, Verdict, efforts, fast_rng, fill_knapsack,
+    Allowance, Empty, Fate, Goal, Incumbent, Meter, Node, Tree, efforts, fast_rng, fill_knapsack,
     take_turns,
 };
 
@@ -24,14 +24,21 @@ pub struct Fullest {
 }
 
 /// The required tests must fit the `limit`, and something must have a weight.
-pub fn search(model: &Model<'_>, weights: Gain, limit: f64, seed: Seed, clock: &Clock) -> Fullest {
+pub fn search(
+    model: &Model<'_>,
+    weights: Gain,
+    limit: f64,
+    seed: Seed,
+    allowance: &Allowance,
+) -> Fullest {
     let mut required = model.is_required_or_failing();
     if weights.faults == 0.0 {
         required.clone_from(&model.is_required);
     }
-    let whole =
-        |clock: &Clock| cover::cheapest_within(&model.matrix, &required, limit, seed, clock);
-    if let Some(tests) = clock.phase(0.3, whole) {
+    let whole = |allowance: &Allowance| {
+        cover::cheapest_within(&model.matrix, &required, limit, seed, allowance)
+    };
+    if let Some(tests) = allowance.phase(0.3, whole) {
         return Fullest { tests, upper_bound: 1.0, stop: StopReason::Converged };
     }
 
@@ -39,7 +46,7 @@ pub fn search(model: &Model<'_>, weights: Gain, limit: f64, seed: Seed, clock: &
     let scale = model.total.elements.max(1.0) * model.total.faults.max(1.0);
     let weights = Gain { elements: weights.elements * scale, faults: weights.faults * scale };
     let goal = Knapsack { model, weights, limit, start: 2.0 * model.total.dot(weights) };
-    let root = goal.simplify(Field::new(model, limit).node, &mut clock.meter(u64::MAX));
+    let root = goal.simplify(Field::new(model, limit).node, &mut allowance.meter(u64::MAX));
     let root = root.expect("the required tests fit");
     let mut terms: Vec<_> = model.worth.iter().map(|worth| worth.dot(weights)).collect();
     terms.extend(model.rates.iter().map(|rate| rate * weights.faults));
@@ -58,12 +65,12 @@ pub fn search(model: &Model<'_>, weights: Gain, limit: f64, seed: Seed, clock: &
     let (mut efforts, mut found_at) = (efforts(), 0);
     let stop = loop {
         let before = best.value;
-        let effort = efforts.next().unwrap_or_default().min(clock.work_left().div_ceil(2));
-        take_turns(&mut tree, &goal, &mut best, effort, clock, |best, meter| {
+        let effort = efforts.next().unwrap_or_default().min(allowance.work_left().div_ceil(2));
+        take_turns(&mut tree, &goal, &mut best, effort, allowance, |best, meter| {
             local.advance(best, meter);
         });
-        found_at = if best.value < before { clock.evaluations() } else { found_at };
-        let stop = clock.report(None, found_at);
+        found_at = if best.value < before { allowance.evaluations() } else { found_at };
+        let stop = allowance.report(None, found_at);
         if let Some(stop) = tree.is_exhausted().then_some(StopReason::Converged).or(stop) {
             break stop;
         }
@@ -111,8 +118,8 @@ impl Goal for Knapsack<'_> {
             matrix.columns[column].iter().for_each(|&row| demands[row as usize] = 1);
         }
         node.matrix.demands = demands;
-        let verdict = |c| if is_useless[c as usize] { Verdict::Leave } else { Verdict::Open };
-        Some(node.decide(verdict, Empty::Keep))
+        let fate = |c| if is_useless[c as usize] { Fate::Leave } else { Fate::Open };
+        Some(node.decide(fate, Empty::Keep))
     }
 
     fn offset(&self, node: &Node) -> f64 {

@@ -1,5 +1,6 @@
 //! The crate as its users see it.
 
+mod changes;
 mod covers;
 mod files;
 mod problem;

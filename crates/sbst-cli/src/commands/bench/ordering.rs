@@ -9,7 +9,8 @@ use bench_prioritizer::{
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use sbst_io::{Changed, Names, Side};
+use sbst_io::{Names, Side};
+use test_selector::Changed;
 
 use crate::options::{GranularityName, SeedOption};
 use crate::output::note;
@@ -94,7 +95,7 @@ impl CodeOptions {
         let Some(path) = &self.coverage else { return Ok(NextVersion::default()) };
         let coverage = Coverage::read_by(fill(path), self.coverage_by.into())?;
         let side = if self.coverage_is_new { Side::New } else { Side::Old };
-        let changed = self.changed.as_ref().map(|path| coverage.read_changed(fill(path), side));
+        let changed = self.changed.as_ref().map(|path| Changed::read(fill(path), &coverage, side));
         let changed = changed.transpose()?;
         if let Some(Changed { units, unknown }) = &changed
             && let (true, Some(name), None) = (units.is_empty(), unknown.first(), version)

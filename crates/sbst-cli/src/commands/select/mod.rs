@@ -1,8 +1,6 @@
 //! `sbst select`.
 
 mod arguments;
-mod page;
-mod text;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -13,8 +11,11 @@ use test_selector::{Budget, Front, Input, Mismatches, Runner, Selection, Selecto
 use self::arguments::{FileOptions, Limit, MethodOptions};
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption, TimeOption};
-use crate::output::{Output, note, print_for_a_program};
+use crate::output::{Output, note, print_for_a_program, show};
 use crate::progress::Watcher;
+
+/// Longer lists are cut to this many rows.
+const ROWS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,7 +85,9 @@ impl Args {
         self.threads.apply()?;
         let method = self.method.get()?;
         let input = self.files.read()?;
-        text::notes(&input).into_iter().for_each(|it| note(format_args!("note: {it}")));
+        for remark in input.notes() {
+            note(format_args!("note: {remark}"));
+        }
         let only = self.only.as_ref().map(sbst_io::read_list).transpose()?;
         let watcher = Watcher::new("evaluations");
         let selector = self.selector(&input, only.as_deref()).method(method).observer(&watcher);
@@ -92,7 +95,7 @@ impl Args {
             let front = selector.front()?;
             drop(watcher);
             self.print_front(&input, &front, output)?;
-            self.report.write(|| Ok(page::front(&front)))?;
+            self.report.write(|| Ok(front.report().to_html()))?;
         } else {
             let selection = selector.select()?;
             // The front is only the page's backdrop, so the page does without if there is none.
@@ -100,7 +103,7 @@ impl Args {
             let front = self.report.is_wanted().then(|| backdrop.front().ok()).flatten();
             drop(watcher);
             self.print_selection(&input, &selection, output)?;
-            self.report.write(|| Ok(page::selection(&input, &selection, front.as_ref())))?;
+            self.report.write(|| Ok(selection.report(&input, front.as_ref()).to_html()))?;
         }
         Ok(Finding::Done)
     }
@@ -112,19 +115,41 @@ impl Args {
             .points(self.points)
             .seed(self.seed.get())
             .budget(self.time.limit(budget));
-        selector = self.times.into_iter().fold(selector, Selector::times);
-        selector = only.into_iter().fold(selector, Selector::only);
-        selector = input.changed.iter().fold(selector, Selector::changed);
-        self.within.map(|limit| limit.of(&input.suite)).into_iter().fold(selector, Selector::within)
+        if let Some(times) = self.times {
+            selector = selector.times(times);
+        }
+        if let Some(only) = only {
+            selector = selector.only(only);
+        }
+        if let Some(changed) = &input.changed {
+            selector = selector.changed(changed);
+        }
+        if let Some(limit) = self.within {
+            selector = selector.within(limit.of(&input.suite));
+        }
+        selector
+    }
+
+    fn describe(&self, selection: &Selection) -> String {
+        let selected = selection.selected.len();
+        let shown = if self.why { selection.tests.len() } else { selected.min(ROWS) };
+        let mut text = String::new();
+        if shown > 0 {
+            text += &(show(&selection.table(shown)) + "\n\n");
+        }
+        if shown < selected {
+            text += &format!("{} more; --why lists all.\n\n", selected - shown);
+        }
+        text + &selection.summary()
     }
 
     fn print_selection(&self, input: &Input, selection: &Selection, output: Output) -> Result<()> {
         let method = self.method.name();
         let document = Document { method, result: selection, mismatches: &input.mismatches };
         let Some(runner) = self.filter else {
-            return output.print(&document, || text::selection(selection, self.why));
+            return output.print(&document, || self.describe(selection));
         };
-        note(text::summary(selection).join(" "));
+        note(selection.summary().replace('\n', " "));
         print_for_a_program(&match runner {
             RunnerName::Pytest => input.filter(Runner::Pytest, selection),
             RunnerName::Surefire => input.filter(Runner::Surefire, selection),
@@ -137,7 +162,8 @@ impl Args {
         let result = output.json.then(|| FrontDocument::new(&input.suite, front));
         let method = self.method.name();
         output.print(&Document { method, result, mismatches: &input.mismatches }, || {
-            text::front(front)
+            let rows = show(&front.table(ROWS));
+            format!("{rows}\n\n{}\n--json has the tests of each.", front.summary())
         })
     }
 }
