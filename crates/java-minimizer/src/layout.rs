@@ -18,6 +18,8 @@ use crate::{Error, IndexSet};
 const SKIPPED: [&str; 6] = ["target", "build", "out", "bin", "node_modules", "resources"];
 pub(crate) const BUILD_FILES: [&str; 4] =
     ["pom.xml", "build.xml", "build.gradle", "build.gradle.kts"];
+/// Marks a folder of our own output.
+pub(crate) const MANIFEST: &str = ".sbst-minimized";
 /// What tools keep for themselves in a project. Other hidden files may be a test's data.
 const OF_TOOLS: [&str; 10] = [
     ".git",
@@ -28,8 +30,8 @@ const OF_TOOLS: [&str; 10] = [
     ".m2",
     ".venv",
     ".DS_Store",
-    crate::output::MANIFEST,
-    crate::output::STAGE,
+    MANIFEST,
+    ".sbst-unfinished",
 ];
 /// How far below its module a root lies at most, as `src/test/java` does.
 const MAX_ROOT_DEPTH: usize = 3;
@@ -160,7 +162,7 @@ fn root(parent: &Path, file: &Path, top: &Path) -> PathBuf {
 fn is_source(root: &Path, top: &Path) -> bool {
     let mut within = root.ancestors().take_while(|&folder| folder != top);
     within.all(|folder| {
-        let is_ours = folder.join(crate::output::MANIFEST).exists();
+        let is_ours = folder.join(MANIFEST).exists();
         !is_ours && (!SKIPPED.iter().any(|name| folder.ends_with(name)) || has_build_file(folder))
     })
 }

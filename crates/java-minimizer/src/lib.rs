@@ -10,6 +10,7 @@ mod history;
 mod layout;
 mod minimized;
 mod minimizer;
+#[cfg(feature = "verify")]
 mod output;
 mod project;
 mod reach;

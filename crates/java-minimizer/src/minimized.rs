@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::reach::{Fact, Reach};
 use crate::rewrite::Tree;
-use crate::{Error, Minimizer, Mode, OutputFile, Repair, Step, entry, output};
+use crate::{Error, Minimizer, Mode, OutputFile, Repair, Step, entry};
 
 /// What becomes of a declaration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -70,8 +70,9 @@ impl Minimized<'_> {
     /// Writes the files and a copy of the resources to a folder outside the project's roots.
     ///
     /// The folder must be new, empty, or as an earlier call left it.
+    #[cfg(feature = "verify")]
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        output::write(self, folder.as_ref())
+        crate::output::write(self, folder.as_ref())
     }
 
     /// What became of a declaration.

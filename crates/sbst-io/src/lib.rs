@@ -8,6 +8,7 @@ mod csv;
 mod error;
 #[cfg(feature = "read")]
 mod features;
+mod folder;
 #[cfg(feature = "read")]
 mod junit;
 #[cfg(feature = "read")]
@@ -34,6 +35,7 @@ pub use coverage::{Changed, Coverage, CoverageBuilder, Edit, Granularity, Patch,
 pub use error::ReadError;
 #[cfg(feature = "read")]
 pub use features::Numbers;
+pub use folder::{FolderError, OutputFolder};
 #[cfg(feature = "read")]
 pub use junit::{JunitReport, Outcome, TestCase};
 #[cfg(feature = "read")]
