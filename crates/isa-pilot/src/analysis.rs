@@ -6,6 +6,7 @@ use itertools::Itertools;
 use ndarray::{Array2, Axis};
 use sbst_traits::{Deadline, Observer, Progress, Seed, StopReason, some_of};
 
+use crate::copies::Copies;
 use crate::error::Result;
 use crate::matrix::shuffled;
 use crate::model::{Parts, Steps};
@@ -91,14 +92,11 @@ impl<'a> Analyzer<'a> {
 impl Settings {
     fn analyze(&self, data: &Dataset, watch: &Deadline<'_>) -> Result<Analysis> {
         let mut data = data.cleaned(self.most_missing)?;
-        let (instance_of, instances) = data.distinct_instances();
-        if let repeats @ 1.. = instance_of.len() - instances {
-            data.notes.push(format!(
-                "Rows that repeat another's name and features: {repeats}. Each counts, and they are \
-                 held out together."
-            ));
-        }
-        let folds = self.folds.min(instances);
+        let copies = Copies::of(&data)?;
+        let (instance_of, instances) = (&copies.group_of, copies.groups.len());
+        data.notes.extend(copies.note(&data));
+        // Copies of one instance leave nothing to learn from once they are held out.
+        let folds = if instances > 1 { self.folds.min(instances) } else { 0 };
         let report = |done: usize| {
             watch.progress(&Progress {
                 done: done as u64,
@@ -109,7 +107,7 @@ impl Settings {
 
         report(0);
         let (mut steps, outcomes, scaled_scores) =
-            self.fit(&data.features, &data.performance, watch)?;
+            self.fit(&data.features, &data.performance, &copies, watch)?;
         let mut stop = watch.reason();
         let order = shuffled(instances, self.seed.split(5));
         let mut held_out = Vec::new();
@@ -117,8 +115,10 @@ impl Settings {
             report(fold + 1);
             let (test, train): (Vec<_>, Vec<_>) =
                 (0..instance_of.len()).partition(|&row| order[instance_of[row]] % folds == fold);
-            let choices =
-                stop.is_none().then(|| self.hold_out(&data, &train, &test, watch)).transpose()?;
+            let choices = stop
+                .is_none()
+                .then(|| self.hold_out(&data, &copies, &train, &test, watch))
+                .transpose()?;
             // A fold whose searches were cut short would judge another method.
             stop = watch.reason();
             held_out.extend(choices.filter(|_| stop.is_none()).unwrap_or_default());
@@ -189,6 +189,7 @@ impl Settings {
         &self,
         features: &Columns,
         performance: &Columns,
+        copies: &Copies,
         watch: &Deadline<'_>,
     ) -> Result<(Steps, Outcomes, Array2<f64>)> {
         let seed = |stage: u64| -> Seed { self.seed.split(stage) };
@@ -197,22 +198,29 @@ impl Settings {
         let scaler = self.scaling.fit(features.values())?;
         let all = scaler.apply(features.values())?;
         let selection = match &self.sifting {
-            Some(sifting) => {
-                sifting.select(all.view(), scores.view(), outcomes.good.view(), seed(1), watch)?
-            }
+            Some(sifting) => sifting.select_among(
+                all.view(),
+                scores.view(),
+                outcomes.good.view(),
+                copies,
+                seed(1),
+                watch,
+            )?,
             None => Selection::all(all.view(), scores.view()),
         };
         let selected = all.select(Axis(1), &selection.features);
         let projection = self.pilot.fit(selected.view(), scores.view(), &outcomes.easy, seed(2))?;
-        let predictor = self.pythia.fit(
+        let predictor = self.pythia.fit_instances(
             projection.apply(selected.view())?.view(),
             &outcomes,
+            copies,
             seed(3),
             watch,
         )?;
-        let selector = Selector::fit(
+        let selector = Selector::fit_instances(
             scaler.filled(features.values())?.view(),
             performance,
+            copies,
             &self.goal,
             seed(4),
         )?;
@@ -222,6 +230,7 @@ impl Settings {
     fn hold_out(
         &self,
         data: &Dataset,
+        copies: &Copies,
         train: &[usize],
         test: &[usize],
         watch: &Deadline<'_>,
@@ -230,6 +239,7 @@ impl Settings {
         let (steps, ..) = Self { pilot, ..*self }.fit(
             &data.features.rows(train),
             &data.performance.rows(train),
+            &copies.among(train),
             watch,
         )?;
         let Steps { scaler, predictor, selector, .. } = &steps;
@@ -240,6 +250,7 @@ impl Settings {
             itertools::izip!(test, choices, predicted.rows()).map(|(&row, choice, predicted)| {
                 HeldOut {
                     row,
+                    instance: copies.group_of[row],
                     forest: choice.technique,
                     space: predictor.choose(predicted).unwrap_or(predictor.most_often_good()),
                     single_best: selector.single_best(),

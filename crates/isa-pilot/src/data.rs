@@ -1,7 +1,7 @@
 //! The input: instances, their features, and how each technique did on them.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView2, Axis};
@@ -157,19 +157,6 @@ impl Dataset {
     /// What was left out or filled in so far.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-
-    /// The number of each row's instance, and how many there are. Rows with the same name and
-    /// features are one instance.
-    pub(crate) fn distinct_instances(&self) -> (Vec<usize>, usize) {
-        let keys =
-            self.instances.iter().zip(self.features.values.rows()).map(|(name, features)| {
-                let mut hasher = DefaultHasher::new();
-                features.iter().for_each(|value| value.to_bits().hash(&mut hasher));
-                (name, hasher.finish())
-            });
-        let (firsts, of_each) = numbered(keys);
-        (of_each, firsts.len())
     }
 
     pub(crate) fn rows(&self, rows: &[usize]) -> Self {

@@ -4,6 +4,7 @@ mod adequacy;
 mod analysis;
 mod boundary;
 mod cleaning;
+mod copies;
 mod data;
 mod error;
 #[cfg(feature = "files")]
@@ -28,7 +29,7 @@ mod validation;
 /// The version of `ndarray` that matrices are given in.
 pub use ndarray;
 #[cfg(feature = "files")]
-pub use sbst_io::{ReadError, WriteError};
+pub use sbst_io::{FolderError, ReadError, WriteError};
 /// What pages, tables and maps are made of.
 #[cfg(feature = "report")]
 pub use sbst_report;
@@ -40,7 +41,7 @@ pub use self::boundary::{Boundary, Cloister};
 pub use self::data::{Columns, Dataset};
 pub use self::error::{Error, Result};
 #[cfg(feature = "files")]
-pub use self::files::{Instances, Options};
+pub use self::files::{Instances, Options, ResultsLayout};
 pub use self::footprints::{Footprint, Footprints, Predicted, Trace, TraceMethod};
 pub use self::geometry::{Point, Region};
 pub use self::goal::{Goal, Outcomes, Ties};

@@ -7,6 +7,7 @@ use ndarray::ArrayView2;
 use sbst_traits::Seed;
 use serde::{Deserialize, Serialize};
 
+use crate::copies::Copies;
 use crate::error::Result;
 use crate::matrix::check;
 use crate::{Columns, Goal};
@@ -39,16 +40,34 @@ pub struct Selector {
 }
 
 impl Selector {
-    /// Fits `features` and `performance`, neither of which has gaps.
+    /// Fits `features` and `performance`, neither of which has gaps. Rows with equal or nearly equal
+    /// features count as one instance.
     pub fn fit(
         features: ArrayView2<'_, f64>,
         performance: &Columns,
         goal: &Goal,
         seed: Seed,
     ) -> Result<Self> {
-        let results = performance.values();
-        check("the matrix of features", features, results.nrows())?;
+        check("the matrix of features", features, performance.values().nrows())?;
+        Self::fit_instances(
+            features,
+            performance,
+            &Copies::find(features, performance.values())?,
+            goal,
+            seed,
+        )
+    }
+
+    /// Each group of copies becomes one row, so that no tree is judged on a copy of what it drew.
+    pub(crate) fn fit_instances(
+        features: ArrayView2<'_, f64>,
+        performance: &Columns,
+        copies: &Copies,
+        goal: &Goal,
+        seed: Seed,
+    ) -> Result<Self> {
         let ranking = goal.ranking(performance)?;
+        let (features, results) = (copies.means(features), copies.means(performance.values()));
         let single_best = ranking[0];
         let lead = |row: usize, technique: usize| {
             goal.merit(results[[row, technique]] - results[[row, single_best]])
@@ -69,7 +88,7 @@ impl Selector {
             if at_stake > 0.0 {
                 let trees = TREES[0] + (TREES[1] - TREES[0]) * at_stake / gap;
                 let settings = settings.clone().trees(trees as usize);
-                let (forest, predicted) = settings.fit_out_of_bag(features, &leads)?;
+                let (forest, predicted) = settings.fit_out_of_bag(features.view(), &leads)?;
                 improve(&mut unseen, technique, predicted.into_iter().map(|it| it.unwrap_or(0.0)));
                 rivals.push((technique, forest));
             }

@@ -1,15 +1,21 @@
 //! What the selectors are worth on instances that no fitted step has seen.
 
 use core_metrics::stats::variance;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::matrix::{mean, ratio, share};
 use crate::{Columns, Goal, Outcomes, Selector};
 
+/// The forests are followed if their gain is this many standard errors.
+const EVIDENCE: f64 = 2.0;
+
 /// What each way of choosing took for an instance that was held out.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct HeldOut {
     pub row: usize,
+    /// What the row has in common with its copies.
+    pub instance: usize,
     pub forest: usize,
     pub space: usize,
     pub single_best: usize,
@@ -22,9 +28,9 @@ pub(crate) struct HeldOut {
 pub struct Validation {
     /// How many instances were held out: all, unless the analysis was stopped.
     pub held_out: usize,
-    /// What the model recommends by: the forests, or the single best if they did no better.
+    /// Choosing by instance, as each fold's selector did. It may lose to the single best.
     pub selector: Score,
-    /// The forests on all features.
+    /// The forests on all features, which are that selector.
     pub forest: Score,
     /// The toolkits' selector, on the coordinates.
     pub space: Score,
@@ -32,6 +38,8 @@ pub struct Validation {
     pub single_best: Score,
     /// Always the instance's best technique.
     pub oracle: Score,
+    #[serde(default)]
+    favours_forests: bool,
 }
 
 /// How one way of choosing did.
@@ -70,9 +78,8 @@ impl Validation {
                 held_out.iter().map(|it| (result(it, choice(it)), lead(it, choice(it)))).unzip();
             let gap_closed = ratio(mean(leads.iter().copied()), gap);
             // The error of a ratio of two means.
-            let misses: Vec<f64> =
-                leads.iter().zip(&gaps).map(|(lead, gap)| lead - gap_closed * gap).collect();
-            let error = deviation(&misses) / (misses.len() as f64).sqrt();
+            let misses = leads.iter().zip(&gaps).map(|(lead, gap)| lead - gap_closed * gap);
+            let error = error_of_mean(held_out, misses);
             Score {
                 deviation: deviation(&results),
                 mean: mean(results),
@@ -84,23 +91,34 @@ impl Validation {
         let (forest, single_best) = (score(&|it| it.forest), score(&|it| it.single_best));
         // Among near equals, each fold's single best tends to lose on what was held out from it, so
         // beating that alone is too easy.
-        let rivals = [single_best, score(&|_| fitted.single_best())];
-        let is_better = fitted.switches()
-            && rivals.iter().all(|rival| goal.merit(forest.mean) > goal.merit(rival.mean));
+        let best_of_all = score(&|_| fitted.single_best());
+        let shown = forest.gap_closed - EVIDENCE * forest.gap_closed_error;
+        let favours_forests = fitted.switches() && shown > best_of_all.gap_closed.max(0.0);
         (!held_out.is_empty()).then(|| Self {
             held_out: held_out.len(),
-            selector: if is_better { forest } else { single_best },
+            selector: forest,
             forest,
             space: score(&|it| it.space),
             single_best,
             oracle: score(&|it| outcomes.best[it.row]),
+            favours_forests,
         })
     }
 
-    /// Whether the model follows the forests, as they did better than the single best.
+    /// Whether the model follows the forests, as they beat the single best by two standard errors.
     pub fn favours_forests(&self) -> bool {
-        self.selector != self.single_best
+        self.favours_forests
     }
+}
+
+/// The standard error of the mean of `values`, which add up to 0. Copies are no new evidence, so
+/// their values are added first.
+fn error_of_mean(held_out: &[HeldOut], values: impl Iterator<Item = f64>) -> f64 {
+    let instances = held_out.iter().map(|held| held.instance);
+    let by_instance = instances.zip(values).into_grouping_map().sum();
+    // In order, so that rounding does not depend on the hash map.
+    let sums = by_instance.into_values().sorted_by(f64::total_cmp).collect_vec();
+    ratio(deviation(&sums) * (sums.len() as f64).sqrt(), held_out.len() as f64)
 }
 
 /// The sample deviation, or 0 of fewer than two values.

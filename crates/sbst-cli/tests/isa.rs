@@ -53,7 +53,7 @@ fn an_analysis_writes_its_files_and_its_model_places_new_instances() {
 #[test]
 fn a_placement_shows_every_coordinate_and_what_is_missing() {
     let folder = folder();
-    sbst(&folder, "isa metadata.csv --dimensions 3 --folds 0 --out space").unwrap();
+    sbst(&folder, "isa metadata.csv --minimize --dimensions 3 --folds 0 --out space").unwrap();
     fs::write(folder.path().join("new.csv"), "class,depth,size\nsmall,,5\n").unwrap();
     let arguments = ["isa", "new.csv", "--model", "space/model.json"];
     let output = cargo_bin_cmd!("sbst").current_dir(&folder).args(arguments).output().unwrap();
@@ -80,14 +80,75 @@ fn flags_override_the_options_beside_the_table() {
 }
 
 #[test]
+fn the_direction_is_never_assumed() {
+    let folder = folder();
+    let is_asked_for = || {
+        let answer = sbst(&folder, "isa metadata.csv --folds 0");
+        answer
+            .is_err_and(|message| message.contains("--maximize") && message.contains("--minimize"))
+    };
+    assert!(is_asked_for());
+    for (perf, asks) in [(r#""epsilon": 0.1"#, true), (r#""MaxPerf": false"#, false)] {
+        fs::write(folder.path().join("options.json"), format!(r#"{{"perf": {{{perf}}}}}"#))
+            .unwrap();
+        assert_eq!(is_asked_for(), asks);
+    }
+    assert_eq!(
+        sbst(&folder, "isa metadata.csv --folds 0 --paper").unwrap()["goal"]["maximize"],
+        true
+    );
+}
+
+/// Never write this sample again. It is part of what release 0.1 wrote for `fast` and `gone`.
+const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/isa_without_manifest");
+
+#[test]
+fn only_our_own_output_is_replaced() {
+    let folder = folder();
+    let space = folder.path().join("space");
+    fs::create_dir(&space).unwrap();
+    for file in fs::read_dir(RELEASED).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), space.join(file.file_name())).unwrap();
+    }
+    fs::write(space.join("report.html"), "<title>Instance space</title>").unwrap();
+    let run = || sbst(&folder, "isa metadata.csv --maximize --folds 0 --out space");
+    let refuses_to_replace = |name: &str| {
+        let aside = folder.path().join("aside");
+        fs::rename(space.join(name), &aside).unwrap();
+        fs::write(space.join(name), "my own").unwrap();
+        assert!(run().unwrap_err().contains(name));
+        assert_eq!(fs::read_to_string(space.join(name)).unwrap(), "my own");
+        fs::rename(aside, space.join(name)).unwrap();
+    };
+    fs::write(space.join("footprint_notes.csv"), "kept").unwrap();
+    // The first round meets the released folder, and the second one with a manifest.
+    for _ in 0..2 {
+        ["model.json", "report.html", "bounds.csv"].into_iter().for_each(refuses_to_replace);
+        run().unwrap();
+        assert!(space.join("footprint_deep_good.csv").exists());
+        assert!(!space.join("footprint_gone_good.csv").exists());
+        assert_eq!(fs::read_to_string(space.join("footprint_notes.csv")).unwrap(), "kept");
+    }
+
+    // MATILDA's own files have the same names and headers.
+    fs::remove_file(space.join(".sbst-isa")).unwrap();
+    fs::remove_file(space.join("recommended.csv")).unwrap();
+    assert!(run().unwrap_err().contains("algorithm_bin.csv"));
+}
+
+#[test]
 fn an_input_is_never_overwritten() {
     let folder = folder();
     fs::copy(folder.path().join("metadata.csv"), folder.path().join("portfolio.csv")).unwrap();
     assert!(
-        sbst(&folder, "isa portfolio.csv --out .").unwrap_err().contains("would be overwritten")
+        sbst(&folder, "isa portfolio.csv --minimize --out .")
+            .unwrap_err()
+            .contains("would be overwritten")
     );
     assert!(
-        sbst(&folder, "isa metadata.csv --techniques slow").unwrap_err().contains("column `slow`")
+        sbst(&folder, "isa metadata.csv --minimize --techniques slow")
+            .unwrap_err()
+            .contains("column `slow`")
     );
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use ndarray::{ArrayView1, ArrayView2, Axis};
@@ -10,7 +10,7 @@ use sbst_io::Csv;
 
 use crate::matrix::mean;
 use crate::validation::deviation;
-use crate::{Analysis, Error, Figures, Instances, Parameters, Region, Result, Score};
+use crate::{Analysis, Figures, Parameters, Region, Result, Score};
 
 const FOOTPRINT_HEADER: [&str; 6] = [
     "Area_Good_Normalized",
@@ -58,11 +58,8 @@ impl Analysis {
             .is_some_and(|name| name.starts_with("footprint_") || TABLES.contains(&name))
     }
 
-    /// Writes MATILDA's CSV files into `folder`, which is made if need be. Each is replaced in one
-    /// step. Footprints that an earlier analysis wrote there for other techniques are removed.
-    pub fn write_tables(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let folder = folder.as_ref();
-        std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
+    /// Writes the tables into an empty folder.
+    pub(super) fn put_tables(&self, folder: &Path) -> Result<()> {
         let write = |name: &str, table: Csv| Ok(table.write(folder.join(format!("{name}.csv")))?);
         self.write_instances(write)?;
 
@@ -70,7 +67,6 @@ impl Analysis {
         write("bounds", outline(&model.boundary().whole))?;
         write("bounds_prunned", outline(&model.boundary().pruned))?;
         let names = file_names(model.techniques());
-        remove_other_footprints(folder, &names)?;
         for (technique, name) in names.iter().enumerate() {
             write(&format!("footprint_{name}_good"), outline(&footprints.good[technique].region))?;
             write(&format!("footprint_{name}_best"), outline(&footprints.best[technique].region))?;
@@ -171,16 +167,12 @@ impl Analysis {
     }
 }
 
-/// Only the earlier table of footprints shows which files are not the user's own.
-fn remove_other_footprints(folder: &Path, kept: &[String]) -> Result<()> {
-    let earlier = Instances::read(folder.join("footprint_performance.csv"));
-    let earlier = file_names(&earlier.map(|table| table.names).unwrap_or_default());
-    let others = earlier.iter().filter(|name| !kept.contains(name));
-    let files = others.cartesian_product(["good", "best"]);
-    let files = files.map(|(name, kind)| folder.join(format!("footprint_{name}_{kind}.csv")));
-    files
-        .filter(|file| file.is_file())
-        .try_for_each(|file| std::fs::remove_file(&file).map_err(|error| Error::file(&file, error)))
+/// The files that an analysis of these techniques has.
+pub(super) fn table_names(techniques: &[String]) -> Vec<PathBuf> {
+    let outlines = file_names(techniques).into_iter().cartesian_product(["good", "best"]);
+    let outlines = outlines.map(|(name, kind)| format!("footprint_{name}_{kind}"));
+    let names = TABLES.into_iter().chain(["footprint_performance"]).map(String::from);
+    names.chain(outlines).map(|name| format!("{name}.csv").into()).collect()
 }
 
 fn where_set(values: ArrayView1<'_, f64>, flags: ArrayView1<'_, bool>) -> Vec<f64> {

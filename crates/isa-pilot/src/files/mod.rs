@@ -1,5 +1,6 @@
 //! Everything that is read from or written to disk.
 
+mod folder;
 mod matilda;
 mod model;
 mod options;
@@ -7,4 +8,4 @@ mod sheet;
 mod tables;
 
 pub use self::options::Options;
-pub use self::tables::Instances;
+pub use self::tables::{Instances, ResultsLayout};

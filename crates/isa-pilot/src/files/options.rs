@@ -37,6 +37,9 @@ const NOT_SUPPORTED: [&str; 3] = ["selvars.densityflag", "pythia.ispolykrnl", "p
 pub struct Options {
     /// The settings, changed as the file says.
     pub settings: Settings,
+    /// Whether the file says if higher or lower results are better. If not, the direction in
+    /// `settings` is the one that was passed in.
+    pub states_direction: bool,
     path: PathBuf,
     features: Vec<String>,
     techniques: Vec<String>,
@@ -99,6 +102,8 @@ impl Options {
     }
 
     fn from_keys(mut keys: Keys, path: &Path, mut settings: Settings) -> Result<Self, String> {
+        let states_direction =
+            keys.0.get("perf.maxperf").is_some_and(|(_, value)| !value.is_null());
         keys.set_stages(&mut settings)?;
         settings.check().map_err(|error| error.to_string())?;
         for key in NOT_SUPPORTED {
@@ -132,7 +137,16 @@ impl Options {
         let unknown =
             keys.0.into_iter().filter(|(key, _)| !IGNORED.iter().any(|it| key.starts_with(it)));
         let unknown = unknown.map(|(_, (name, _))| name).collect();
-        Ok(Self { settings, path: path.to_owned(), features, techniques, share, rows, unknown })
+        Ok(Self {
+            settings,
+            states_direction,
+            path: path.to_owned(),
+            features,
+            techniques,
+            share,
+            rows,
+            unknown,
+        })
     }
 }
 

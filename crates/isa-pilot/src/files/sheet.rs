@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use ndarray::Array2;
-use sbst_io::{Column, Factor, Numbers, Repetitions, Table};
+use sbst_io::{Column, Factor, Names, Numbers, Repetitions, Table};
 use sbst_traits::some_of;
 
+use super::ResultsLayout;
 use crate::{Columns, Error, Result};
 
 /// What the column of names may be called. The first that a table has is taken.
@@ -22,7 +23,10 @@ pub(super) struct Sheet {
     table: Table,
     name: Column,
     source: Option<Column>,
-    is_pooled: bool,
+    /// Further columns of the instance's name.
+    parts: Vec<Column>,
+    /// If rows of one name and label will be averaged, the columns that may vary among them.
+    pooled: Option<Vec<Column>>,
 }
 
 /// A column to read, and its name without any prefix.
@@ -38,7 +42,10 @@ pub(super) struct Wanted {
 
 /// The rows of a [`Sheet`].
 pub(super) struct Rows {
+    /// Each in the spelling that came first, as are the labels.
     pub names: Vec<String>,
+    /// What the name's further columns add to it, as in ` / monday`.
+    pub suffixes: Vec<String>,
     pub sources: Option<Vec<String>>,
     /// The text of the column that was asked for as a label, if any.
     pub labels: Vec<String>,
@@ -54,12 +61,31 @@ impl Sheet {
     pub fn open(path: &Path) -> Result<Self> {
         let (table, name) = Table::open_by_any(path, NAMES[0], &NAMES[1..])?;
         let source = table.column(SOURCES[0])?.or(table.column(SOURCES[1])?);
-        Ok(Self { path: path.to_owned(), name, source, table, is_pooled: false })
+        Ok(Self { path: path.to_owned(), name, source, table, parts: Vec::new(), pooled: None })
     }
 
     /// Says that rows of one name and label will be averaged, so that [`Rows::factor`] is looked for.
-    pub fn pooled(self) -> Self {
-        Self { is_pooled: true, ..self }
+    pub fn pooled(self, layout: &ResultsLayout) -> Result<Self> {
+        let columns = |names: &[String]| -> Result<Vec<_>> {
+            Ok(names.iter().map(|name| self.table.require(name)).try_collect()?)
+        };
+        let (mut parts, pooled) = (columns(&layout.subject_parts)?, columns(&layout.pooled)?);
+        parts.retain(|&part| part != self.name);
+        Ok(Self { parts, pooled: Some(pooled), ..self })
+    }
+
+    /// The columns that say what a row is about, or that are pooled over.
+    fn keys(&self) -> impl Iterator<Item = Column> {
+        self.parts.iter().chain(self.pooled.iter().flatten()).copied().chain([self.name])
+    }
+
+    /// The columns that are not read because they are called like one of names.
+    pub fn spare_names(&self) -> Vec<String> {
+        let spare = self.table.columns().filter(|&(column, header)| {
+            !self.keys().contains(&column)
+                && NAMES.iter().any(|name| header.eq_ignore_ascii_case(name))
+        });
+        spare.map(|(_, header)| header.to_owned()).collect()
     }
 
     pub fn column(&self, name: &str) -> Result<Option<Column>> {
@@ -104,7 +130,7 @@ impl Sheet {
         let others = self
             .table
             .columns()
-            .filter(|&(column, header)| column != self.name && !is_label(header));
+            .filter(|&(column, header)| !self.keys().contains(&column) && !is_label(header));
         let others = others.map(|(column, header)| Wanted {
             column,
             name: header.into(),
@@ -124,20 +150,39 @@ impl Sheet {
             .collect_vec();
         let (mut names, mut sources, mut labels) = (Vec::new(), Vec::new(), Vec::new());
         let certain = wanted.iter().filter(|it| !it.may_be_text).map(|it| it.column);
-        let used = certain.chain([self.name]).chain(label).collect_vec();
-        let mut repetitions = self.is_pooled.then(|| Repetitions::new(&self.table, &used));
+        let used = certain.chain(self.keys()).chain(label).collect_vec();
+        let mut repetitions = self.pooled.as_ref().map(|_| Repetitions::new(&self.table, &used));
+        let (mut suffixes, mut spellings) = (Vec::new(), Names::default());
         while let Some(row) = self.table.next_row()? {
             if names.len() * wanted.len() > MOST_CELLS {
                 return Err(Error::file(&self.path, "it has more than the limit of 2^30 numbers"));
             }
-            names.push(row.text(self.name)?.to_owned());
+            let name = spellings.spelling(row.text(self.name)?).to_owned();
+            let mut suffix = String::new();
+            for &part in &self.parts {
+                suffix.extend([" / ", spellings.spelling(row.text(part)?)]);
+            }
             sources.extend(self.source.map(|source| row.get(source).to_owned()));
-            labels.extend(label.map(|label| row.text(label)).transpose()?.map(str::to_owned));
+            if let Some(label) = label {
+                labels.push(spellings.spelling(row.text(label)?).to_owned());
+            }
             cells.iter_mut().for_each(|cells| cells.add(row));
             if let Some(repetitions) = &mut repetitions {
-                repetitions.add(row, label.into_iter().chain([self.name]).map(|it| row.get(it)));
+                repetitions.add(
+                    row,
+                    [&name, &suffix].into_iter().chain(labels.last()).map(String::as_str),
+                );
             }
+            names.push(name);
+            suffixes.push(suffix);
         }
+
+        // A feature may well be a sum of others, and a prefix says that a column is a technique.
+        let plain =
+            wanted.iter().zip(&cells).filter(|(own, cells)| own.may_be_text && cells.is_numeric());
+        let plain = plain.map(|(own, _)| own.column).collect_vec();
+        let has_total = self.pooled.is_some() && self.table.has_total_column(&plain)?;
+        let total = plain.last().filter(|_| has_total);
 
         let mut read = wanted.into_iter().zip(cells);
         let mut skipped = Vec::new();
@@ -146,6 +191,7 @@ impl Sheet {
             for (wanted, cells) in read.by_ref().take(group.len()) {
                 let is_text = wanted.may_be_text && !cells.is_numeric();
                 match cells.finish() {
+                    _ if total == Some(&wanted.column) => {}
                     Err(_) if is_text => skipped.push(wanted.name),
                     values => {
                         headers.push(wanted.name);
@@ -158,9 +204,14 @@ impl Sheet {
             Columns::new(headers, values).map_err(|error| Error::file(&self.path, error))
         };
         let groups: Vec<Columns> = groups.iter().map(columns).try_collect()?;
-        let is_read = |name: &String| groups.iter().any(|group| group.names().contains(name));
+        let is_read = |name: &String| {
+            let is_total =
+                self.table.columns().any(|(column, own)| total == Some(&column) && own == name);
+            is_total || groups.iter().any(|group| group.names().contains(name))
+        };
         let factor =
             repetitions.iter().flat_map(Repetitions::factors).find(|factor| !is_read(&factor.name));
-        Ok(Rows { names, sources: self.source.map(|_| sources), labels, groups, skipped, factor })
+        let sources = self.source.map(|_| sources);
+        Ok(Rows { names, suffixes, sources, labels, groups, skipped, factor })
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use ndarray::Array2;
-use sbst_io::Repetitions;
+use sbst_io::{Names, Repetitions};
 use sbst_traits::some_of;
 
 use super::sheet::{Rows, Sheet, Wanted};
@@ -25,15 +25,40 @@ pub struct Instances {
     /// Their features.
     pub features: Columns,
     skipped: Vec<String>,
+    spare_names: Vec<String>,
+}
+
+/// How to read a table of results, in which an instance may have several rows.
+///
+/// They are averaged, so a column that varies among them must be a seed or an outcome, or be named here.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct ResultsLayout {
+    pub(super) subject_parts: Vec<String>,
+    pub(super) pooled: Vec<String>,
+}
+
+impl ResultsLayout {
+    /// Makes `column` part of the instance. One such as `Stack / monday` has the features of `Stack`.
+    pub fn subject(mut self, column: impl Into<String>) -> Self {
+        self.subject_parts.push(column.into());
+        self
+    }
+
+    /// Takes rows that differ in `column` as repetitions all the same.
+    pub fn pool(mut self, column: impl Into<String>) -> Self {
+        self.pooled.push(column.into());
+        self
+    }
 }
 
 impl Instances {
     /// Reads a table of features: its `feature_` columns, or if it has none, all with numbers.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let sheet = Sheet::open(path.as_ref())?;
-        let features = sheet.numbers("feature", &["file", "type", "status"]);
+        let (features, spare_names) = (sheet.numbers("feature", &[]), sheet.spare_names());
         let Rows { names, sources, mut groups, skipped, .. } = sheet.read(&[&features], None)?;
-        Ok(Self { names, sources, features: groups.remove(0), skipped })
+        Ok(Self { names, sources, features: groups.remove(0), skipped, spare_names })
     }
 }
 
@@ -45,6 +70,7 @@ impl Dataset {
         let wanted = [sheet.require_prefixed("feature")?, sheet.require_prefixed("algo")?];
         let Rows { names, sources, mut groups, .. } =
             sheet.read(&[&wanted[0], &wanted[1]], None)?;
+        Names::from_iter(&names).point_out_lookalikes("instances");
         let data = Self::new(names, groups.remove(0), groups.remove(0))?;
         sources.into_iter().try_fold(data, Self::with_sources)
     }
@@ -55,11 +81,23 @@ impl Dataset {
     /// That has a column for each technique, or the columns `technique` and `value`. Several results
     /// of one technique on one instance are averaged.
     pub fn join(features: impl AsRef<Path>, performance: impl AsRef<Path>) -> Result<Self> {
-        let (known, results) = (Instances::read(&features)?, Results::read(performance.as_ref())?);
-        let rows_of = known.names.iter().zip(0..).into_group_map();
+        Self::join_with(features, performance, &ResultsLayout::default())
+    }
+
+    /// As [`join`](Self::join), for results with a column that tells an instance's rows apart.
+    pub fn join_with(
+        features: impl AsRef<Path>,
+        performance: impl AsRef<Path>,
+        layout: &ResultsLayout,
+    ) -> Result<Self> {
+        let (known, results) =
+            (Instances::read(&features)?, Results::read(performance.as_ref(), layout)?);
+        let mut all_names = Names::default();
+        let rows_of =
+            known.names.iter().map(|name| all_names.intern(name)).zip(0..).into_group_map();
         let (mut own_rows, mut result_rows, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
         for (result_row, name) in results.names.iter().enumerate() {
-            match rows_of.get(name).map(Vec::as_slice) {
+            match rows_of.get(&all_names.intern(name)).map(Vec::as_slice) {
                 Some(&[row]) => {
                     own_rows.push(row);
                     result_rows.push(result_row);
@@ -73,6 +111,7 @@ impl Dataset {
                 None => unknown.push(name),
             }
         }
+        all_names.point_out_lookalikes("instances");
         if own_rows.is_empty() {
             let (own, theirs) =
                 (some_of(known.names.iter().take(2)), some_of(unknown.iter().take(2)));
@@ -81,7 +120,11 @@ impl Dataset {
             );
             return Err(Error::file(performance.as_ref(), problem));
         }
-        let names = picked(&known.names, &own_rows);
+        let suffixes = picked(&results.suffixes, &result_rows);
+        let names = picked(&known.names, &own_rows)
+            .into_iter()
+            .zip(suffixes)
+            .map(|(name, suffix)| name + &suffix);
         let mut data =
             Self::new(names, known.features.rows(&own_rows), results.means.rows(&result_rows))?;
         if let Some(name) = data.column_in_both() {
@@ -95,7 +138,7 @@ impl Dataset {
             data.notes
                 .push(format!("Left out, with results but no features: {}.", some_of(unknown)));
         }
-        if let unmeasured @ 1.. = known.names.len() - own_rows.len() {
+        if let unmeasured @ 1.. = known.names.len() - own_rows.iter().unique().count() {
             data.notes
                 .push(format!("Instances left out, with features but no results: {unmeasured}."));
         }
@@ -103,8 +146,19 @@ impl Dataset {
         if !skipped.is_empty() {
             data.notes.push(format!("Left out, as columns of text: {}.", some_of(skipped)));
         }
+        let spare_names = [known.spare_names, results.spare_names].concat();
+        if !spare_names.is_empty() {
+            data.notes.push(format!("Left out, as further names: {}.", some_of(spare_names)));
+        }
         if results.has_repeats {
             data.notes.push("Repeated results of a technique on an instance are averaged.".into());
+        }
+        if results.gaps_in_means > 0 {
+            data.notes.push(format!(
+                "Runs without a result, which are left out of those means: {}. If they failed, \
+                 write the worst result instead.",
+                results.gaps_in_means
+            ));
         }
         Ok(data)
     }
@@ -124,15 +178,20 @@ impl Dataset {
 /// Each technique's mean on each instance.
 struct Results {
     names: Vec<String>,
+    suffixes: Vec<String>,
     sources: Option<Vec<String>>,
     means: Columns,
     has_repeats: bool,
+    /// The missing results of a technique on an instance on which it has others.
+    gaps_in_means: usize,
     skipped: Vec<String>,
+    spare_names: Vec<String>,
 }
 
 impl Results {
-    fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::open(path)?.pooled();
+    fn read(path: &Path, layout: &ResultsLayout) -> Result<Self> {
+        let sheet = Sheet::open(path)?.pooled(layout)?;
+        let spare_names = sheet.spare_names();
         let long = sheet.column("technique")?.zip(sheet.column("value")?);
         let wanted = match long {
             Some((_, column)) => {
@@ -143,7 +202,8 @@ impl Results {
         let rows = sheet.read(&[&wanted], long.map(|it| it.0))?;
         let cells = &rows.groups[0];
         let techniques = if long.is_some() { &rows.labels } else { cells.names() };
-        let (first_rows, instance_of) = numbered(&rows.names);
+        let (first_rows, instance_of) = numbered(rows.names.iter().zip(&rows.suffixes));
+        Names::from_iter(techniques).point_out_lookalikes("techniques");
         let (first_columns, technique_of) = numbered(techniques);
         if first_rows.len() * first_columns.len() > 10 * cells.values().len() {
             return Err(Error::file(path, "most techniques have no result on most instances"));
@@ -152,11 +212,8 @@ impl Results {
             refuse_mixed_techniques(path, &rows)?;
         }
 
-        if let Some(factor) = &rows.factor {
-            let problem = format!(
-                "{factor}; keep the rows of one, or if they are repetitions, delete the column"
-            );
-            return Err(Error::file(path, problem));
+        if let Some(factor) = rows.factor {
+            return Err(Error::Ambiguous { path: path.to_owned(), factor });
         }
 
         // Equal runs must give that very result, and the runs' order must not break a tie.
@@ -165,8 +222,11 @@ impl Results {
         let runs = runs.sorted_unstable_by(|a, b| a.1.total_cmp(b.1));
         let mut counts = Array2::<f64>::zeros((first_rows.len(), first_columns.len()));
         let mut means = counts.clone();
-        for ((row, column), value) in runs {
-            let at = [instance_of[row], technique_of[if long.is_some() { row } else { column }]];
+        let place = |(row, column): (usize, usize)| {
+            [instance_of[row], technique_of[if long.is_some() { row } else { column }]]
+        };
+        for (cell, value) in runs {
+            let at = place(cell);
             counts[at] += 1.0;
             means[at] += (value - means[at]) / counts[at];
         }
@@ -175,10 +235,16 @@ impl Results {
         });
         Ok(Self {
             names: picked(&rows.names, &first_rows),
+            suffixes: picked(&rows.suffixes, &first_rows),
             sources: rows.sources.as_ref().map(|sources| picked(sources, &first_rows)),
+            gaps_in_means: values
+                .indexed_iter()
+                .filter(|&(cell, value)| value.is_nan() && counts[place(cell)] > 0.0)
+                .count(),
             has_repeats: counts.iter().any(|&count| count > 1.0),
             means: Columns::new(picked(techniques, &first_columns), means)?,
             skipped: rows.skipped,
+            spare_names,
         })
     }
 }
@@ -191,7 +257,8 @@ fn refuse_mixed_techniques(path: &Path, rows: &Rows) -> Result<()> {
     label.or(rows.skipped.first().filter(|_| numbers.len() == 1)).map_or(Ok(()), |label| {
         let problem = format!(
             "an instance has several rows, and `{label}` may name their techniques; if so, the \
-             columns must be called `technique` and `value`, and if not, delete it"
+             columns must be called `technique` and `value`, and if not, name it in the \
+             option `subject` or `pool`"
         );
         Err(Error::file(path, problem))
     })

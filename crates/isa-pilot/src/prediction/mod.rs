@@ -13,6 +13,7 @@ pub use self::neighbours::Distance;
 use self::neighbours::Neighbours;
 pub use self::svm::Svm;
 use crate::Outcomes;
+use crate::copies::Copies;
 use crate::error::{Result, SettingError, require_count};
 use crate::geometry::{Spots, check_coordinates, points};
 use crate::matrix::{moments, ratio};
@@ -36,7 +37,7 @@ pub struct Pythia {
 #[serde(rename_all = "snake_case")]
 pub enum Classifier {
     /// A vote of the nearest 1 to 25 instances. Every count is tried at both distances, leaving out
-    /// one instance at a time.
+    /// one instance at a time, with its copies.
     #[default]
     Neighbours,
     /// A support vector machine with a Gaussian kernel, on a sample of at most 2,000 instances.
@@ -115,7 +116,7 @@ enum Classifiers {
 
 impl Pythia {
     /// Fits the instances at `coordinates`. If the observer cancels, an SVM takes the best
-    /// parameters so far.
+    /// parameters so far. Rows at the same coordinates are held out together.
     pub fn fit(
         &self,
         coordinates: ArrayView2<'_, f64>,
@@ -124,6 +125,20 @@ impl Pythia {
         observer: &dyn Observer,
     ) -> Result<Predictor> {
         self.check()?;
+        check_coordinates(coordinates, outcomes.good.nrows())?;
+        let copies = Copies::equal(coordinates, outcomes.scores.view());
+        self.fit_instances(coordinates, outcomes, &copies, seed, observer)
+    }
+
+    /// As [`fit`](Self::fit), where the copies are known.
+    pub(crate) fn fit_instances(
+        &self,
+        coordinates: ArrayView2<'_, f64>,
+        outcomes: &Outcomes,
+        copies: &Copies,
+        seed: Seed,
+        observer: &dyn Observer,
+    ) -> Result<Predictor> {
         let good = outcomes.good.view();
         check_coordinates(coordinates, good.nrows())?;
         let [means, deviations] = <[_; 2]>::from(moments(coordinates))
@@ -131,11 +146,11 @@ impl Pythia {
         let places = places(coordinates, means, deviations);
         let (classifiers, confusions) = match self.classifier {
             Classifier::Neighbours => {
-                let (neighbours, confusions) = Neighbours::tune(&places, good)?;
+                let (neighbours, confusions) = Neighbours::tune(&places, good, copies)?;
                 (Classifiers::Neighbours(neighbours), confusions)
             }
             Classifier::Svm => {
-                let (machines, confusions) = svm::tune(&places, good, self, seed, observer);
+                let (machines, confusions) = svm::tune(&places, good, copies, self, seed, observer);
                 (Classifiers::Svm(machines), confusions)
             }
         };

@@ -8,11 +8,12 @@ use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 use super::{Confusion, Parameters, Place};
+use crate::copies::Copies;
 use crate::error::Result;
 use crate::geometry::{Spots, Tree, tree};
 
 const MOST: usize = 25;
-/// So many places tell the counts and distances apart well enough.
+/// So many instances tell the counts and distances apart well enough.
 const MOST_JUDGED: usize = 10_000;
 
 /// How far apart two instances are.
@@ -47,7 +48,11 @@ struct Vote {
 }
 
 impl Neighbours {
-    pub fn tune(places: &[Place], good: ArrayView2<'_, bool>) -> Result<(Self, Vec<Confusion>)> {
+    pub fn tune(
+        places: &[Place],
+        good: ArrayView2<'_, bool>,
+        copies: &Copies,
+    ) -> Result<(Self, Vec<Confusion>)> {
         let spots = Spots::new(places);
         let (sizes, tree) = (spots.sizes(), tree(&spots.points)?);
         let vote = |column: ndarray::ArrayView1<'_, bool>| {
@@ -57,22 +62,27 @@ impl Neighbours {
         };
         let mut votes = good.columns().into_iter().map(vote).collect_vec();
         let mut tried = vec![[[Confusion::default(); MOST]; DISTANCES.len()]; votes.len()];
-        for (spot, place) in
-            spots.points.iter().enumerate().step_by(sizes.len().div_ceil(MOST_JUDGED))
-        {
-            for distance in DISTANCES {
-                let nearest = distance.nearest(&tree, place, MOST + 1);
-                for (vote, tried) in votes.iter().zip(&mut tried) {
-                    let good = vote.good[spot];
-                    for (is_good, instances) in [(true, good), (false, sizes[spot] - good)] {
-                        if instances > 0 {
-                            let verdicts = vote.verdicts(&nearest, &sizes, Some(is_good));
-                            for (confusion, predicted) in
-                                tried[distance as usize].iter_mut().zip(verdicts)
-                            {
-                                confusion.add(is_good, predicted, instances);
-                            }
-                        }
+        for rows in copies.groups.iter().step_by(copies.groups.len().div_ceil(MOST_JUDGED)) {
+            let left_out = rows.iter().copied().into_group_map_by(|&row| spots.of_each[row]);
+            for ((&spot, here), distance) in left_out.iter().cartesian_product(DISTANCES) {
+                let nearest = distance.nearest(&tree, &spots.points[spot], MOST + left_out.len());
+                let absent: Vec<&[usize]> = nearest
+                    .iter()
+                    .map(|near| left_out.get(near).map_or(&[][..], Vec::as_slice))
+                    .collect();
+                for (technique, (vote, tried)) in votes.iter().zip(&mut tried).enumerate() {
+                    let good_among = |rows: &[usize]| {
+                        rows.iter().filter(|&&row| good[[row, technique]]).count() as u32
+                    };
+                    let ballots = nearest.iter().zip(&absent).map(|(&near, absent)| {
+                        (sizes[near] - absent.len() as u32, vote.good[near] - good_among(absent))
+                    });
+                    let good_here = good_among(here);
+                    for (confusion, predicted) in
+                        tried[distance as usize].iter_mut().zip(vote.verdicts(ballots))
+                    {
+                        confusion.add(true, predicted, good_here);
+                        confusion.add(false, predicted, here.len() as u32 - good_here);
                     }
                 }
             }
@@ -99,9 +109,8 @@ impl Neighbours {
             for (vote, predicted) in self.votes.iter().zip(&mut predicted) {
                 let nearest = nearest[vote.distance as usize]
                     .get_or_insert_with(|| vote.distance.nearest(&tree, place, MOST));
-                predicted.push(
-                    vote.verdicts(nearest, &self.sizes, None).nth(vote.count - 1) == Some(true),
-                );
+                let ballots = nearest.iter().map(|&near| (self.sizes[near], vote.good[near]));
+                predicted.push(vote.verdicts(ballots).nth(vote.count - 1) == Some(true));
             }
         }
         Ok(predicted)
@@ -122,22 +131,19 @@ impl Neighbours {
 }
 
 impl Vote {
-    /// The verdict of the nearest instance, of the nearest two, and so on. `left_out` says whether
-    /// the instance that is left out of the nearest place is good.
+    /// The verdict of the nearest instance, of the nearest two, and so on. `ballots` has the number
+    /// of voters at each place from the nearest on, and how many of them are good.
     fn verdicts(
         &self,
-        nearest: &[usize],
-        sizes: &[u32],
-        left_out: Option<bool>,
+        mut ballots: impl Iterator<Item = (u32, u32)>,
     ) -> impl Iterator<Item = bool> {
-        let (mut voters, mut good) = left_out.map_or((0, 0), |is_good| (-1, -i64::from(is_good)));
-        let mut nearest = nearest.iter();
+        let (mut voters, mut good) = (0, 0);
         (1..).map(move |count| {
             while voters < count
-                && let Some(&spot) = nearest.next()
+                && let Some((more_voters, more_good)) = ballots.next()
             {
-                voters += i64::from(sizes[spot]);
-                good += i64::from(self.good[spot]);
+                voters += i64::from(more_voters);
+                good += i64::from(more_good);
             }
             2 * good + i64::from(self.is_mostly_good) > voters
         })

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::smo::{Kernel, Solver, gaussian};
 use super::{Confusion, Parameters, Place, Pythia};
+use crate::copies::Copies;
 use crate::data::picked;
 use crate::error::{Result, require};
 use crate::geometry::{check_coordinates, points};
@@ -83,6 +84,7 @@ impl Svm {
 pub(super) fn tune(
     places: &[Place],
     good: ArrayView2<'_, bool>,
+    copies: &Copies,
     settings: &Pythia,
     seed: Seed,
     observer: &dyn Observer,
@@ -91,6 +93,8 @@ pub(super) fn tune(
     rows.truncate(MOST_INSTANCES);
     let (places, good) = (picked(places, &rows), good.select(Axis(0), &rows));
     let labels = good.columns().into_iter().map(|column| column.to_vec()).collect_vec();
+    let copies = copies.among(&rows);
+    let folds = labels.iter().map(|good| deal_folds(good, &copies, settings.folds)).collect_vec();
     let scramble = seed.split(1).value() as u32;
     let mut best: Vec<Option<([f64; 2], Confusion)>> = vec![None; labels.len()];
     for index in
@@ -100,8 +104,8 @@ pub(super) fn tune(
             (14.0 * f64::from(sobol_burley::sample(index.into(), axis, scramble)) - 10.0).exp2()
         });
         let kernel = Kernel::new(&places, candidate[1]);
-        best.par_iter_mut().zip(&labels).for_each(|(best, good)| {
-            let confusion = cross_validate(&kernel, good, candidate[0], settings.folds);
+        best.par_iter_mut().zip(&labels).zip(&folds).for_each(|((best, good), fold_of)| {
+            let confusion = cross_validate(&kernel, good, candidate[0], fold_of);
             if best.is_none_or(|(_, so_far)| confusion.mistakes() < so_far.mistakes()) {
                 *best = Some((candidate, confusion));
             }
@@ -111,13 +115,25 @@ pub(super) fn tune(
     best.map(|((chosen, confusion), good)| (Svm::train(&places, good, chosen), confusion)).unzip()
 }
 
-/// The instances are in random order, so dealing out each class in turn stratifies the folds.
-fn cross_validate(kernel: &Kernel, good: &[bool], box_constraint: f64, folds: usize) -> Confusion {
+/// Each row's fold, which its copies share. The instances are in random order, so dealing out each
+/// class in turn stratifies the folds.
+fn deal_folds(good: &[bool], copies: &Copies, folds: usize) -> Vec<usize> {
     let mut fold_of = vec![0; good.len()];
-    let by_class = (0..good.len()).sorted_by_key(|&at| good[at]);
-    by_class.zip((0..folds).cycle()).for_each(|(at, fold)| fold_of[at] = fold);
+    let by_class = copies.groups.iter().sorted_by_key(|rows| good[rows[0]]);
+    for (rows, fold) in by_class.zip((0..folds).cycle()) {
+        rows.iter().for_each(|&row| fold_of[row] = fold);
+    }
+    fold_of
+}
+
+fn cross_validate(
+    kernel: &Kernel,
+    good: &[bool],
+    box_constraint: f64,
+    fold_of: &[usize],
+) -> Confusion {
     let mut confusion = Confusion::default();
-    for fold in 0..folds.min(good.len()) {
+    for &fold in fold_of.iter().unique() {
         let solver = Solver::solve(kernel, good, |at| fold_of[at] != fold, box_constraint, ROUGH);
         for at in fold_of.iter().positions(|&own| own == fold) {
             confusion.add(good[at], solver.predicts_good(at, good[at]), 1);

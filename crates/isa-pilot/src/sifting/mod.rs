@@ -10,6 +10,7 @@ use sbst_traits::{Observer, Seed};
 use serde::{Deserialize, Serialize};
 
 use self::search::Search;
+use crate::copies::Copies;
 use crate::data::picked;
 use crate::error::{Result, SettingError, require_count, require_len, require_share};
 use crate::matrix::{check, correlations, least_significant};
@@ -69,7 +70,8 @@ pub struct Selection {
 
 impl Sifting {
     /// Selects among scaled `features`, by scaled `scores` and by which techniques are `good`.
-    /// If the observer cancels, the best combination so far is taken.
+    /// If the observer cancels, the best combination so far is taken. Rows with equal features count
+    /// as one instance.
     pub fn select(
         &self,
         features: ArrayView2<'_, f64>,
@@ -82,19 +84,32 @@ impl Sifting {
         check("the matrix of features", features, good.nrows())?;
         check("the matrix of scores", scores, good.nrows())?;
         require_len("the number of techniques", good.ncols(), scores.ncols())?;
+        self.select_among(features, scores, good, &Copies::equal(features, scores), seed, observer)
+    }
+
+    /// As [`select`](Self::select), where the copies are known.
+    pub(crate) fn select_among(
+        &self,
+        features: ArrayView2<'_, f64>,
+        scores: ArrayView2<'_, f64>,
+        good: ArrayView2<'_, bool>,
+        copies: &Copies,
+        seed: Seed,
+        observer: &dyn Observer,
+    ) -> Result<Selection> {
         let all = match self.spearman {
             true => correlations(ranks(features)?.view(), ranks(scores)?.view()),
             false => correlations(features, scores),
         };
         let correlations = strongest_of_each(&all);
-        let passed = self.filter(&all, &correlations, features.nrows());
+        let passed = self.filter(&all, &correlations, copies.groups.len());
 
         let (mut clusters, mut error) = (passed.iter().map(|&it| vec![it]).collect_vec(), None);
         let mut chosen = passed.clone();
         if passed.len() > self.clusters {
             let candidates = features.select(Axis(1), &passed);
             let groups = clusters::of(candidates.view(), self, seed.split(0));
-            let search = Search::new(candidates.view(), good, seed.split(1));
+            let search = Search::new(candidates.view(), good, copies, seed.split(1));
             let (best, its_error) = search.run(&groups, self, observer)?;
             clusters = groups.iter().map(|group| picked(&passed, group)).collect();
             (chosen, error) = (picked(&passed, &best), Some(its_error));

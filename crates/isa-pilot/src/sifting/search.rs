@@ -11,6 +11,8 @@ use rayon::prelude::*;
 use sbst_traits::{Observer, Seed};
 
 use super::Sifting;
+use crate::copies::Copies;
+use crate::data::picked;
 use crate::error::Result;
 use crate::matrix::{Svd, mean, moments, sample};
 
@@ -29,8 +31,15 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn new(features: ArrayView2<'_, f64>, good: ArrayView2<'_, bool>, seed: Seed) -> Self {
-        let rows = sample(features.nrows(), MOST_INSTANCES, seed.split(0));
+    /// Only one of an instance's copies is used, since another would be known out of the bag.
+    pub fn new(
+        features: ArrayView2<'_, f64>,
+        good: ArrayView2<'_, bool>,
+        copies: &Copies,
+        seed: Seed,
+    ) -> Self {
+        let rows =
+            picked(&copies.firsts(), &sample(copies.groups.len(), MOST_INSTANCES, seed.split(0)));
         let features = features.select(Axis(0), &rows) - moments(features).0;
         let good = good.select(Axis(0), &rows).mapv(f64::from);
         let targets = good.columns().into_iter().map(|column| column.to_vec()).collect();

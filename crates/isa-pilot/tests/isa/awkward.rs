@@ -43,7 +43,7 @@ fn useless_features_are_named_and_left_out() {
         "Left out, as the same for every instance: `f2`.",
         "Gaps are filled with the median: `f1`.",
     ];
-    assert_eq!(analysis.data.notes(), notes);
+    assert_eq!(analysis.data.notes()[..3], notes);
     let error = changed(|features, _| features.fill(1.0)).unwrap_err().to_string();
     assert!(error.contains("no feature is left") && error.contains("`f3`"), "{error}");
 }
@@ -93,7 +93,8 @@ fn points_may_repeat_or_lie_on_a_line() {
     let on_a_line = on_a_line.unwrap();
     assert!(on_a_line.model.footprints().good.iter().all(|it| it.area == 0.0));
     assert!(
-        on_a_line.adequacy.gaps.is_empty() && on_a_line.data.notes()[0].contains("on one line")
+        on_a_line.adequacy.gaps.is_empty()
+            && on_a_line.data.notes().concat().contains("on one line")
     );
     assert!(on_a_line.validation.unwrap().selector.gap_closed > 0.3);
 }

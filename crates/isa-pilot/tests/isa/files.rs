@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use isa_pilot::{
-    Analysis, Classifier, Columns, Dataset, Goal, Instances, Model, Options, Seed, Settings,
-    TraceMethod, analyze,
+    Analysis, Classifier, Columns, Dataset, Goal, Instances, Model, Options, ResultsLayout, Seed,
+    Settings, TraceMethod, analyze,
 };
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -61,7 +61,8 @@ fn two_tables_are_joined_by_name() {
         wide.performance(),
         &Columns::from_named([("mosa", [0.5, 0.5]), ("mio", [1.0, 0.0])]).unwrap()
     );
-    for named in ["no features: `Z`", "no results: 1", "text: `owner`", "averaged"] {
+    for named in ["no features: `Z`", "no results: 1", "text: `file`, `type`, `status`", "averaged"]
+    {
         assert!(wide.notes().iter().any(|note| note.contains(named)), "{:?}", wide.notes());
     }
     let long = "technique,subject,value\nmosa,B,0.25\nmio,B,1\nmosa,A,0.5\nmio,A,0\nmosa,Z,1\nmosa,B,0.75\n";
@@ -101,11 +102,44 @@ fn no_column_is_taken_for_what_it_is_not() {
 }
 
 #[test]
+fn a_feature_may_have_any_name_and_a_total_is_no_technique() {
+    let features = "instance,type,status,file,row\nCafe\u{301},1,2,3,1\nB,4,5,9,2\n";
+    let results = "instance,a,b,Total\nCaf\u{e9},1.5,2,3.5\nB,3,4.25,7.25\n";
+    let data = joined(features, results).unwrap();
+    assert_eq!(data.instances().len(), 2);
+    assert_eq!(data.features().names(), ["type", "status", "file"]);
+    assert_eq!(data.performance().names(), ["a", "b"]);
+    assert_eq!(data.notes(), ["Left out, as further names: `row`."]);
+    assert!(
+        joined(features, &results.replace("Total", "both")).unwrap_err().contains("has the sums")
+    );
+}
+
+#[test]
+fn a_column_that_varies_is_part_of_the_instance_or_pooled_over() {
+    let folder = TempDir::new().unwrap();
+    let features = file(&folder, "features.csv", "instance,loc\nx,7\n");
+    let long = "instance,technique,day,value\nx,a,mon,1\nx,a,tue,3\n";
+    for table in [long, "instance,day,a,b\nx,mon,1,0\nx,tue,3,0\n"] {
+        let results = file(&folder, "results.csv", table);
+        let join = |layout| Dataset::join_with(&features, &results, &layout);
+        let message = join(ResultsLayout::default()).unwrap_err().to_string();
+        assert!(message.contains("differ in `day`"), "{message}");
+        let pooled = join(ResultsLayout::default().pool("day")).unwrap();
+        assert_eq!(pooled.performance().values().column(0).to_vec(), [2.0]);
+        let apart = join(ResultsLayout::default().subject("day")).unwrap();
+        assert_eq!(apart.instances(), ["x / mon", "x / tue"]);
+        assert_eq!(apart.features(), &Columns::from_named([("loc", [7.0, 7.0])]).unwrap());
+    }
+}
+
+#[test]
 fn rounding_in_a_mean_decides_nothing() {
     let results = "class,a,b\nA,0.95,0.95\nA,0.95,0.95\nA,0.95,0.95\n\
                    B,0.1,0.3\nB,0.2,0.2\nB,0.3,0.1\nC,0.7,\nC,0.1,0.4\n";
     let data = joined("class,loc\nA,1\nB,2\nC,3\n", results).unwrap();
     assert_eq!(data.performance().values()[[0, 0]], 0.95);
+    assert!(data.notes().concat().contains("left out of those means: 1."));
     let judged = |goal: Goal| goal.judge(data.performance(), Seed::new(0)).unwrap();
     assert_eq!(judged(Goal::maximize()).tied[..2], [true, true]);
     for goal in [Goal::maximize(), Goal::minimize()] {
@@ -120,7 +154,7 @@ fn a_second_analysis_removes_the_footprints_of_the_first() {
     for techniques in [&["t0", "t1", "t2"][..], &["t1"]] {
         let data = data.clone().only_techniques(techniques).unwrap();
         analyze(&data, Goal::maximize()).unwrap().write_tables(folder.path()).unwrap();
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 18 + 2 * techniques.len());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 20 + 2 * techniques.len());
     }
     assert!(own.is_file() && folder.path().join("footprint_t1_best.csv").is_file());
 }
@@ -193,6 +227,7 @@ fn names_stay_text_in_files_and_in_the_page() {
     let files: Vec<_> = fs::read_dir(&folder)
         .unwrap()
         .map(|it| it.unwrap().file_name().into_string().unwrap())
+        .filter(|name| !name.starts_with(".sbst-"))
         .collect();
     assert_eq!(files.len(), 17 + 6);
     assert!(files.iter().all(|name| Analysis::writes(name)) && !Analysis::writes("metadata.csv"));

@@ -177,7 +177,8 @@ fn a_matlab_run_is_repeated_with_the_same_files() {
     let analysis =
         analyze(&options.select(metadata("classification/matlab-run")).unwrap(), options.settings)
             .unwrap();
-    assert_eq!(analysis.data.notes(), [""; 0]);
+    // Some of its data sets are there twice, under two names.
+    assert!(matches!(analysis.data.notes(), [only] if only.contains("`australian`")));
     analysis.write_tables(folder.path()).unwrap();
     for name in run.read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap()) {
         if !["metadata.csv", "options.json", "svm_table.csv"].contains(&name.as_str()) {

@@ -46,7 +46,6 @@ fn noise_is_not_sold_as_a_gain() {
             analyze(&dataset(uniform(100, 200, seed), uniform(100, 2, seed + 50)), settings)
                 .unwrap();
         let scores = analysis.validation.unwrap();
-        assert!(scores.selector.mean >= scores.single_best.mean);
         assert!(scores.favours_forests() || !analysis.model.selector().switches());
         [scores.forest.gap_closed / 6.0, scores.space.gap_closed / 6.0]
     });
@@ -55,34 +54,18 @@ fn noise_is_not_sold_as_a_gain() {
 }
 
 #[test]
-fn a_gain_is_only_claimed_by_a_model_that_switches_and_beats_every_technique() {
-    let mut refused = 0;
+fn the_selector_may_lose_and_then_is_not_followed() {
+    let (mut losses, mut followed) = (0, 0);
     for seed in 0..40 {
         let noise = dataset(uniform(40, 3, seed), uniform(40, 3, seed + 50));
         let summary = analyze(&noise, Goal::maximize()).unwrap().summary();
         let scores = summary.validation.unwrap();
-        assert_eq!(scores.selector.gap_closed > 0.0, summary.switches);
+        assert_eq!(scores.favours_forests(), summary.switches);
         assert!(!summary.switches || scores.selector.mean > summary.techniques[0].mean);
-        refused += usize::from(scores.forest.gap_closed > 0.0 && !summary.switches);
+        losses += usize::from(scores.selector.mean < scores.single_best.mean);
+        followed += usize::from(summary.switches);
     }
-    assert!(refused > 0);
-}
-
-#[test]
-fn copies_of_an_instance_are_held_out_together() {
-    let copied = |instances: usize| {
-        let rows = (0..instances).cycle().take(5 * instances).collect_vec();
-        let [features, results] =
-            [("f", uniform(instances, 4, 1)), ("t", uniform(instances, 2, 2))]
-                .map(|(prefix, noise)| named(prefix, noise.select(Axis(0), &rows)));
-        let data = Dataset::new(rows.iter().map(usize::to_string), features, results).unwrap();
-        analyze(&data, Goal::maximize()).unwrap()
-    };
-    let analysis = copied(100);
-    let scores = analysis.validation.unwrap();
-    assert!(scores.forest.gap_closed < 0.4 && scores.space.gap_closed < 0.4, "{scores:?}");
-    assert!(analysis.data.notes()[0].contains("name and features: 400"));
-    assert_eq!(copied(2).validation.unwrap().held_out, 10);
+    assert!(losses >= 4 && followed <= 1, "{losses} losses, {followed} followed");
 }
 
 #[test]

@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use isa_pilot::{
-    Analysis, Analyzer, Classifier, Dataset, Goal, Instances, Model, Options, Placement, Settings,
-    Summary,
+    Analysis, Analyzer, Classifier, Dataset, Goal, Instances, Model, Options, Placement,
+    ResultsLayout, Settings, Summary,
 };
 use serde::Serialize;
 
 use super::Finding;
 use crate::options::{ReportOption, ThreadsOption, TimeOption, is_same_file};
 use crate::output::{Output, note, rounded, table};
+use crate::pooling::ways_on;
 use crate::progress::Watcher;
 
-const MODEL: &str = "model.json";
 const OPTIONS: &str = "options.json";
 
 #[derive(clap::Args)]
@@ -43,10 +43,16 @@ struct Choices {
     /// The results: a column for each technique, or the columns `technique` and `value`
     #[arg(long, value_name = "FILE")]
     performance: Option<PathBuf>,
+    /// Make this column of the results part of the instance; repeat it for several
+    #[arg(long, value_name = "COLUMN", requires = "performance")]
+    subject: Vec<String>,
+    /// Results that differ in this column are repetitions all the same; repeat it for several
+    #[arg(long, value_name = "COLUMN", requires = "performance")]
+    pool: Vec<String>,
     /// Higher results are better
     #[arg(long, conflicts_with = "minimize")]
     maximize: bool,
-    /// Lower results are better, which is the default
+    /// Lower results are better
     #[arg(long)]
     minimize: bool,
     /// Good is within this share of the instance's best [default: 0.05]
@@ -111,7 +117,7 @@ impl Args {
 
     fn analyze(&self, output: Output) -> Result<()> {
         let (settings, data) = self.choices.read(&self.table)?;
-        self.out.iter().try_for_each(|folder| self.prepare(folder))?;
+        self.out.iter().try_for_each(|folder| self.prepare(folder, &data))?;
         let watcher = Watcher::new("fits");
         let analyzer = self.time.time.into_iter().fold(Analyzer::new(settings), Analyzer::time);
         let analysis = analyzer
@@ -122,12 +128,12 @@ impl Args {
         let summary = analysis.summary();
         summary.notes.iter().for_each(note);
         output.print(&summary, || text(&summary))?;
-        self.out.iter().try_for_each(|folder| write(&analysis, folder))?;
+        self.out.iter().try_for_each(|folder| analysis.write(folder))?;
         self.report.write(|| Ok(analysis.report().to_html()))
     }
 
-    /// Makes the folder, and sees that no input is among what will be written there.
-    fn prepare(&self, folder: &Path) -> Result<()> {
+    /// Makes the folder, and sees that it has room for the output and that no input will be replaced.
+    fn prepare(&self, folder: &Path, data: &Dataset) -> Result<()> {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {}", folder.display()))?;
         for input in self.choices.performance.iter().chain([&self.table]) {
@@ -139,11 +145,11 @@ impl Args {
                 input.display()
             );
         }
-        Ok(())
+        Ok(Analysis::check_output(folder, data)?)
     }
 
     fn place(&self, model: &Path, output: Output) -> Result<()> {
-        let model = if model.is_dir() { &model.join(MODEL) } else { model };
+        let model = if model.is_dir() { &model.join(Analysis::MODEL_FILE) } else { model };
         let (model, Instances { names, features, .. }) =
             (Model::load(model)?, Instances::read(&self.table)?);
         let placements =
@@ -169,10 +175,22 @@ impl Args {
 
 impl Choices {
     fn read(&self, table: &Path) -> Result<(Settings, Dataset)> {
+        let layout = self.subject.iter().fold(ResultsLayout::default(), ResultsLayout::subject);
+        let layout = self.pool.iter().fold(layout, ResultsLayout::pool);
         let mut data = match &self.performance {
-            Some(performance) => Dataset::join(table, performance)?,
+            Some(performance) => match Dataset::join_with(table, performance, &layout) {
+                Err(isa_pilot::Error::Ambiguous { path, factor }) => {
+                    bail!(
+                        "{}: {factor}; {}",
+                        path.display(),
+                        ways_on(&factor, "instance", "--subject")
+                    )
+                }
+                data => data?,
+            },
             None => Dataset::read(table)?,
         };
+        let mut has_direction = self.maximize || self.minimize || self.paper;
         let mut settings =
             if self.paper { Settings::paper() } else { Settings::new(Goal::minimize()) };
         let beside =
@@ -180,8 +198,14 @@ impl Choices {
         if let Some(path) = self.options.clone().or(beside) {
             note(format_args!("Using {}.", path.display()));
             let options = Options::read(path, settings)?;
+            has_direction |= options.states_direction;
             (settings, data) = (options.settings, options.select(data)?);
         }
+        ensure!(
+            has_direction,
+            "say which results are better: --maximize for higher ones, such as coverage, or \
+             --minimize for lower ones, such as time"
+        );
         if !self.features.is_empty() {
             data = data.only_features(&self.features)?;
         }
@@ -204,15 +228,6 @@ impl Choices {
         *seed = self.seed.map_or(*seed, Into::into);
         settings
     }
-}
-
-fn write(analysis: &Analysis, folder: &Path) -> Result<()> {
-    analysis.write_tables(folder)?;
-    analysis.model.save(folder.join(MODEL))?;
-    Ok(sbst_io::write_atomically(
-        folder.join("report.html"),
-        analysis.report().to_html().as_bytes(),
-    )?)
 }
 
 fn text(summary: &Summary) -> String {

@@ -17,7 +17,7 @@ const CASES: [(&str, &str, &str); 9] = [
         "version,benchmark,value\nv1,café,1.5\nv1,b,2\nv2,café,3\nv2,b,2\n",
         "Total,,8.5\n",
     ),
-    ("isa {} --folds 0", METADATA, "Total,21.5,21,12\n"),
+    ("isa {} --minimize --folds 0", METADATA, "Total,21.5,21,12\n"),
     ("tune rank {}", "subject,branches\ncafé,10\nb,30.5\n", "Total,40.5\n"),
     (
         "tune replay {} --parameter size=1 --trials 8 --splits 1 --strategy grid",
