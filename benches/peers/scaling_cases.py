@@ -232,9 +232,12 @@ def annealing() -> Iterator[Case]:
 
 
 def tuning() -> Iterator[Case]:
+    def learning(classes: int) -> list[object]:
+        return ["--runs", make.tuning_runs(classes), "--pool", "config", "--splits", 2]
+
     def rank(size: int, *options: object) -> Case:
         def arguments(n: int) -> list[object]:
-            return [make.subjects(n), "--runs", make.tuning_runs(n), "--splits", 2, *options]
+            return [make.subjects(n), *learning(n), *options]
 
         return Case("tune rank", described("classes", *options), size, arguments)
 
@@ -263,12 +266,7 @@ def tuning() -> Iterator[Case]:
 
     yield Case("tune rank", "classes, by branches", 10_000, lambda n: [make.subjects(n), *REPORT])
     yield from (rank(200, "--ranker", ranker) for ranker in ("auto", "linear"))
-    yield Case(
-        "tune rank",
-        "features",
-        20,
-        lambda n: [make.subjects(100, n), "--runs", make.tuning_runs(100), "--splits", 2],
-    )
+    yield Case("tune rank", "features", 20, lambda n: [make.subjects(100, n), *learning(100)])
     for strategy in (
         "adaptive",
         "grid",
@@ -288,14 +286,15 @@ def tuning() -> Iterator[Case]:
 def instance_spaces() -> Iterator[Case]:
     def case(*options: object, shape: str = "") -> Case:
         def arguments(n: int) -> list[object]:
-            return [make.instances(n, 6, 3, shape), "--out", "space", *options]
+            return [make.instances(n, 6, 3, shape), "--minimize", "--out", "space", *options]
 
         return Case("isa", described("instances", shape, *options), 5_000, arguments)
 
     yield from (case(shape=shape) for shape in ("", "ties", "clump", "sources"))
     yield from (case("--svm"), case("--dimensions", 3))
-    yield Case("isa", "features", 50, lambda n: [make.instances(300, n, 3, ""), *REPORT])
-    yield Case("isa", "techniques", 20, lambda n: [make.instances(300, 6, n, ""), *REPORT])
+    report = ["--minimize", *REPORT]
+    yield Case("isa", "features", 50, lambda n: [make.instances(300, n, 3, ""), *report])
+    yield Case("isa", "techniques", 20, lambda n: [make.instances(300, 6, n, ""), *report])
 
 
 def java() -> Iterator[Case]:

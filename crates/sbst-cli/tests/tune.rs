@@ -195,3 +195,62 @@ fn on_slurm_a_refusal_and_tasks_that_cannot_start_are_explained() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
     }
 }
+
+/// Stand-ins for a Slurm whose cluster `far` runs a job only once it has been asked about it twice.
+const FAR_SBATCH: &str = r#"#!/bin/sh
+echo submitted >> submissions
+while [ "$1" != --chdir ]; do shift; done
+folder=$2; shift 2
+echo "cd '$folder' && SLURM_ARRAY_TASK_ID=0 sh $*" > job
+"#;
+const FAR_SQUEUE: &str = r#"#!/bin/sh
+case "$*" in *--clusters=far*) echo "CLUSTER: far";; *) exit 0;; esac
+if [ -e asked ]; then sh job >&2; rm job asked; elif [ -e job ]; then touch asked; echo 1_0; fi
+"#;
+
+#[test]
+fn jobs_on_another_cluster_are_waited_for() {
+    use std::os::unix::fs::PermissionsExt;
+
+    for (options, variable) in
+        [(r#""--clusters=far""#, ""), (r#""-M", "near,far""#, ""), ("", "far")]
+    {
+        let folder = study();
+        fs::write(folder.path().join("study.toml"), STUDY.replace(r#""--time=5""#, options))
+            .unwrap();
+        for (name, script) in [("sbatch", FAR_SBATCH), ("squeue", FAR_SQUEUE)] {
+            fs::write(folder.path().join(name), script).unwrap();
+            fs::set_permissions(folder.path().join(name), fs::Permissions::from_mode(0o755))
+                .unwrap();
+        }
+        let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+        let mut sbst = Command::new(env!("CARGO_BIN_EXE_sbst"));
+        sbst.current_dir(&folder).env("PATH", path).env("SBATCH_CLUSTERS", variable);
+        let output =
+            sbst.args("tune run study.toml --trials 1 --dir state --slurm".split(' ')).output();
+        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+        assert_eq!(fs::read_to_string(folder.path().join("submissions")).unwrap(), "submitted\n");
+    }
+}
+
+#[test]
+fn runs_of_two_days_are_pooled_or_kept_apart_as_told() {
+    let folder = study();
+    let rows: String = (0..24)
+        .map(|row| {
+            format!("c{},{},{},{}\n", row / 4, row / 4 + 1, ["mon", "tue"][row % 2], row * row)
+        })
+        .collect();
+    fs::write(folder.path().join("runs.csv"), format!("class,branches,day,score\n{rows}")).unwrap();
+    let rank = "rank subjects.csv --runs runs.csv --features features.csv --splits 0";
+    fs::write(folder.path().join("features.csv"), "class,loc\nc0,1\n").unwrap();
+    let refusal =
+        String::from_utf8(start(&folder, rank).wait_with_output().unwrap().stderr).unwrap();
+    assert!(refusal.contains("`--subject day`") && refusal.contains("`--pool day`"), "{refusal}");
+    for way in ["--subject", "--pool"] {
+        assert_eq!(
+            document(start(&folder, &format!("{rank} {way} day")))["order"][0]["subject"],
+            "big"
+        );
+    }
+}

@@ -26,6 +26,16 @@ pub enum Error {
     /// A study, a model or a folder of state cannot be used.
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },
+    /// A file of the generator is not the one that gave the study's scores.
+    #[error(
+        "`{file}` has changed since the study began, so new scores may not be comparable; restore it, choose another folder, or if it scores as before, delete {}",
+        record.display()
+    )]
+    GeneratorChanged { file: String, record: PathBuf },
+    /// Runs that would count as repetitions differ in a column that is no seed and no outcome.
+    #[cfg(feature = "files")]
+    #[error("{}: {factor}; make it a parameter or part of the subject, or pool over it", path.display())]
+    Ambiguous { path: PathBuf, factor: sbst_io::Factor },
     /// The cluster refused or lost the work.
     #[error("Slurm: {0}")]
     Slurm(String),

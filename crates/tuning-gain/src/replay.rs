@@ -5,8 +5,9 @@ use rand::seq::SliceRandom;
 use sbst_traits::{Seed, require};
 use serde::{Deserialize, Serialize};
 
-use crate::policy::{Experience, Funds, Policy, Setup};
+use crate::policy::{Experience, Funds, Hurry, Policy, Setup};
 use crate::ranking::{GainModel, Ranker, Splits, sizes};
+use crate::runs::has_score;
 use crate::tuner::{DEFAULT_CUTOFF, check_cutoff};
 use crate::{Configuration, Error, Result, Runs, Strategy};
 
@@ -50,18 +51,24 @@ pub struct ReplayScore {
 }
 
 impl<'a> Replay<'a> {
-    /// Uses the subjects that have two or more scores for every configuration and run length.
+    /// Uses the subjects that have two or more runs of every configuration and run length, and a score.
     pub fn new(runs: &Runs) -> Result<Self> {
         let all = runs.space().grid_of_all_lengths()?;
         let has = |subject, c: &Configuration| {
-            runs.cells(subject).get(c).is_some_and(|cell| cell.scores.len() > 1)
+            runs.cells(subject).get(c).is_some_and(|cell| cell.trials() > 1)
         };
-        let complete: Vec<_> =
-            (0..runs.subjects().len()).filter(|&s| all.iter().all(|c| has(s, c))).collect();
+        let complete: Vec<_> = (0..runs.subjects().len())
+            .filter(|&s| has_score(runs.cells(s)) && all.iter().all(|c| has(s, c)))
+            .collect();
         if complete.is_empty() {
             let count = all.len();
+            let subjects = 0..runs.subjects().len();
+            let rarest = all.iter().min_by_key(|c| subjects.clone().filter(|&s| has(s, c)).count());
+            let values = rarest.into_iter().flat_map(|c| runs.space().values(c));
+            let rarest =
+                Vec::from_iter(values.map(|(name, value)| format!("{name}={value}"))).join(" ");
             return Err(Error::Data(format!(
-                "a replay needs two scores for each of the {count} configurations, and no subject has them; record them with the strategy `grid`"
+                "a replay needs two runs for each of the {count} configurations, and no subject has them, least of all for `{rarest}`; record them with the strategy `grid`"
             )));
         }
         Ok(Self {
@@ -159,6 +166,7 @@ impl<'a> Replay<'a> {
                 experience: experience.as_ref(),
                 cutoff: self.cutoff,
                 seed: table.seed,
+                hurry: Hurry::default(),
             };
             for &budget in budgets {
                 results.push(table.play(&mut *strategy.start(&setup)?, budget)?);
@@ -167,6 +175,9 @@ impl<'a> Replay<'a> {
         Ok(results)
     }
 }
+
+/// `None` is a failure.
+type Scores = Vec<Option<f64>>;
 
 /// The test subjects of one split.
 struct Table {
@@ -180,7 +191,7 @@ impl Table {
         let space = self.runs.space();
         let (mut seen, mut spent) = (Runs::new(space.clone(), self.runs.subjects().clone()), 0.0);
         loop {
-            let funds = Funds { spent, left: budget - spent };
+            let funds = Funds { spent, left: budget - spent, at_once: f64::INFINITY };
             let mut round = policy.plan(&seen, funds)?;
             spent += funds.afford(space, &mut round);
             if round.is_empty() {
@@ -189,13 +200,17 @@ impl Table {
             for request in round {
                 let (_, open) = self.seeds(request.subject, &request.configuration)?;
                 let turn = seen.trials(request.subject, &request.configuration);
-                seen.record(request.subject, &request.configuration, Some(open[turn % open.len()]));
+                seen.record(request.subject, &request.configuration, open[turn % open.len()]);
             }
         }
         let (mut gain, mut lucky) = (0.0, 0.0);
         for (subject, choice) in policy.choose(&seen)?.iter().enumerate() {
-            let held_out =
-                |configuration| Ok::<_, Error>(mean(&self.seeds(subject, configuration)?.0)?);
+            let failure = self.runs.failure_worth(subject);
+            let held_out = |configuration| {
+                let (scores, _) = self.seeds(subject, configuration)?;
+                let worths: Vec<_> = scores.iter().map(|score| score.unwrap_or(failure)).collect();
+                Ok::<_, Error>(mean(&worths)?)
+            };
             let default = held_out(space.default_configuration())?;
             gain += held_out(&choice.configuration)? - default;
             let scores = seen.cells(subject).values().flat_map(|cell| cell.scores.iter().copied());
@@ -205,13 +220,13 @@ impl Table {
     }
 
     /// A configuration's held-out scores and its open ones.
-    fn seeds(&self, subject: usize, configuration: &Configuration) -> Result<(Vec<f64>, Vec<f64>)> {
+    fn seeds(&self, subject: usize, configuration: &Configuration) -> Result<(Scores, Scores)> {
         let missing = || {
             Error::Data("a strategy asked for a value between those of the table; list each parameter's values".into())
         };
         let (index, _, cell) =
             self.runs.cells(subject).get_full(configuration).ok_or_else(missing)?;
-        let mut scores = cell.scores.clone();
+        let mut scores: Scores = (0..cell.trials()).map(|turn| cell.score(turn)).collect();
         scores.shuffle(&mut self.seed.split((subject as u64) << 32 | index as u64).rng());
         let open = scores
             .split_off(((HELD_OUT * scores.len() as f64).round() as usize).min(scores.len() - 1));

@@ -31,6 +31,10 @@ pub struct Runs {
 /// One subject's runs, in the order in which each configuration first appeared.
 pub(crate) type Cells = IndexMap<Configuration, Cell>;
 
+pub(crate) fn has_score(cells: &Cells) -> bool {
+    cells.values().any(|cell| !cell.scores.is_empty())
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Cell {
     pub scores: Vec<f64>,
@@ -61,6 +65,16 @@ impl Cell {
 
     pub fn mean(&self) -> Option<f64> {
         core_metrics::stats::mean(&self.scores).ok()
+    }
+
+    /// What each trial was worth, where a failure is worth `failure`.
+    pub fn worths(&self, failure: f64) -> impl Iterator<Item = f64> {
+        self.scores.iter().copied().chain(std::iter::repeat_n(failure, self.failures()))
+    }
+
+    /// The mean of [`worths`](Self::worths).
+    pub fn worth(&self, failure: f64) -> Option<f64> {
+        core_metrics::stats::mean(&Vec::from_iter(self.worths(failure))).ok()
     }
 
     pub fn mostly_fails(&self) -> bool {
@@ -149,6 +163,13 @@ impl Runs {
     pub(crate) fn tuning_gain(&self, subject: usize) -> Option<f64> {
         let scores = self.short(subject).flat_map(|(_, cell)| cell.scores.iter().copied());
         tuning_gain(&Vec::from_iter(scores)).ok()
+    }
+
+    /// What a failed trial of a subject is worth: 0, as it covers nothing. Where scores are below 0,
+    /// such as negated times, it is twice the lowest.
+    pub(crate) fn failure_worth(&self, subject: usize) -> f64 {
+        let scores = self.cells[subject].values().flat_map(|cell| &cell.scores);
+        2.0 * scores.copied().fold(0.0, f64::min)
     }
 
     pub(crate) fn record(

@@ -2,12 +2,15 @@ use std::collections::HashMap;
 
 use sbst_traits::require;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::stored::StoredSubjects;
 use crate::{Error, IndexMap, Result};
 
 /// What the number of a subject's branches may be called, or a name that [`is_alike`].
 pub(crate) const BRANCHES: [&str; 3] = ["branches", "branch_goals", "total_branches"];
+/// What joins the parts of a name that comes from several columns.
+pub(crate) const PART: &str = " / ";
 
 /// The classes or modules to generate tests for, with any numeric features of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -56,10 +59,16 @@ impl Subjects {
     }
 
     /// Adds the features that `other` has for subjects of the same names. A subject that it lacks
-    /// has missing values; if it lacks them all, that is an error.
+    /// has missing values; if it lacks them all, that is an error. A subject such as `Stack / monday`
+    /// takes those of `Stack` if it has none of its own.
     pub fn joined(mut self, other: &Self) -> Result<Self> {
-        let places = other.places();
-        let rows: Vec<_> = self.names.iter().map(|name| places.get(name.as_str())).collect();
+        let places: HashMap<String, usize> =
+            other.names.iter().map(|name| name.nfc().collect()).zip(0..).collect();
+        let place = |name: &String| {
+            let name: String = name.nfc().collect();
+            places.get(&name).or_else(|| places.get(name.split_once(PART)?.0))
+        };
+        let rows: Vec<_> = self.names.iter().map(place).collect();
         if rows.iter().all(Option::is_none) {
             let (own, theirs) = (&self.names[0], &other.names[0]);
             return Err(Error::Data(format!(

@@ -42,7 +42,7 @@ pub enum Outcome {
     Score(f64),
     /// A score, and the folder that holds the generated tests.
     Suite(f64, PathBuf),
-    /// No score, for this reason. It uses up budget and never counts as zero.
+    /// No score, for this reason. It uses up budget, and counts against its configuration.
     Failure(String),
 }
 

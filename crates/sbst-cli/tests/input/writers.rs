@@ -35,11 +35,11 @@ fn a_replaced_file_is_the_old_one_until_the_new_one_is_whole() {
         ("anneal model.qubo --reads 1 --samples {}", "samples.json"),
         ("anneal model.qubo --reads 1 --report {}", "page.html"),
         (
-            "tune rank subjects.csv --runs runs.csv --ranker forest --splits 1 --save {}",
+            "tune rank subjects.csv --runs runs.csv --pool size --ranker forest --splits 1 --save {}",
             "gain.json",
         ),
         ("java metrics . --out {}", "metrics.csv"),
-        ("isa metadata.csv --folds 0 --out space", "space/coordinates.csv"),
+        ("isa metadata.csv --minimize --folds 0 --out space", "space/coordinates.csv"),
     ] {
         let call = call.replace("{}", file);
         folder.run(&call);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::template::fill;
 use super::{Generator, Preset};
 use crate::error::InFile;
+use crate::files::NamedFile;
 use crate::{Error, Outcome, Result, Space, Trial};
 
 /// The start of the name of each trial's folder.
@@ -131,6 +132,11 @@ impl Command {
             self.arguments,
             self.preset.map(|preset| format!(" as {preset:?}")).unwrap_or_default()
         )
+    }
+
+    /// The files that it names, of which its generator is one.
+    pub(crate) fn files(&self) -> Vec<NamedFile> {
+        NamedFile::all_in(&self.arguments, &self.directory)
     }
 
     fn output(&self, trial: &Trial) -> Result<Option<tempfile::TempDir>> {

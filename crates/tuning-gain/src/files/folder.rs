@@ -20,7 +20,7 @@ impl Folder {
 
     /// Makes the folder. A new study refuses one in which it would overwrite or delete anything.
     pub fn prepare(&self) -> Result<()> {
-        let mut ours = [self.table(), self.suites(), self.slurm()].into_iter();
+        let mut ours = [self.table(), self.generator(), self.suites(), self.slurm()].into_iter();
         match ours.find(|path| path.exists()).filter(|_| !self.journal().exists()) {
             Some(taken) => {
                 Err(Error::file(&taken, "it is in the way of a new study; choose another folder"))
@@ -39,6 +39,10 @@ impl Folder {
 
     pub fn table(&self) -> PathBuf {
         self.0.join("trials.csv")
+    }
+
+    pub fn generator(&self) -> PathBuf {
+        self.0.join("generator-checksums.json")
     }
 
     pub fn suites(&self) -> PathBuf {

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use sbst_io::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{ARRAY, Folder, Log, Position};
+use super::{ARRAY, Folder, GeneratorWatch, Log, NamedFile, Position};
 use crate::error::InFile;
 use crate::policy::Request;
 use crate::tuner::Ledger;
@@ -45,12 +45,18 @@ enum Line {
 
 pub(crate) struct Journal {
     log: Log,
+    generator: GeneratorWatch,
     pub folder: Folder,
 }
 
 impl Journal {
     /// Opens or starts the journal, and enters all that it holds in `ledger`.
-    pub fn open(folder: Folder, identity: &Identity<'_>, ledger: &mut Ledger) -> Result<Self> {
+    pub fn open(
+        folder: Folder,
+        identity: &Identity<'_>,
+        generator: &[NamedFile],
+        ledger: &mut Ledger,
+    ) -> Result<Self> {
         folder.prepare()?;
         let path = folder.journal();
         let (mut log, study) = (Log::open(&path)?, serde_json::to_value(identity).in_file(&path)?);
@@ -97,9 +103,10 @@ impl Journal {
             _ => Err(damage()),
         })?;
         ledger.count_restored();
+        let has_array = folder.slurm().join(ARRAY).exists();
         match changed {
             // Slurm's tasks may have scores that the journal has not heard of.
-            Some(part) if folder.slurm().join(ARRAY).exists() => return Err(refusal(part)),
+            Some(part) if has_array => return Err(refusal(part)),
             // A study that never gave a score is most likely being mended, and has nothing to lose.
             Some(_) => log.cut_at(Position::default())?,
             None => {}
@@ -111,7 +118,9 @@ impl Journal {
                 study,
             })?;
         }
-        Ok(Self { log, folder })
+        let has_results = has_array || ledger.best.iter().any(Option::is_some);
+        let generator = GeneratorWatch::start(&folder, generator, has_results)?;
+        Ok(Self { log, generator, folder })
     }
 
     pub fn plan(&mut self, round: &[Request], check: bool) -> Result<()> {
@@ -127,6 +136,7 @@ impl Journal {
 
     /// A suite's path is stored from the folder on, so that the folder can be moved.
     pub fn finish(&mut self, id: usize, outcome: &Outcome) -> Result<()> {
+        self.generator.check()?;
         let relative = |suite: &std::path::Path| {
             suite.strip_prefix(self.folder.path()).unwrap_or(suite).to_owned()
         };

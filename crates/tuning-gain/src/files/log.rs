@@ -109,3 +109,10 @@ impl Log {
         self.file.sync_data().in_file(&self.path)
     }
 }
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that another thread is just starting has the file open too.
+        let _ = self.file.unlock();
+    }
+}

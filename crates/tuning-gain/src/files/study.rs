@@ -47,6 +47,8 @@ struct File {
     model: Option<PathBuf>,
     warm_start: Option<PathBuf>,
     #[serde(default)]
+    warm_start_pool: Vec<String>,
+    #[serde(default)]
     parameters: IndexMap<String, Definition>,
     #[serde(default)]
     slurm: SlurmSettings,
@@ -111,11 +113,23 @@ impl Study<'_> {
             tuner = tuner.ranking(GainModel::load(home.join(model))?);
         }
         if let Some(runs) = file.warm_start {
-            tuner = tuner.warm_start(&RunsLayout::default().read(home.join(runs), &space)?);
+            let layout =
+                file.warm_start_pool.into_iter().fold(RunsLayout::default(), RunsLayout::pool);
+            match layout.read(home.join(runs), &space) {
+                Err(Error::Ambiguous { path, factor }) => {
+                    let problem = format_args!(
+                        "{factor}; make it a parameter of the study, or pool over it with `warm_start_pool = [{:?}]`",
+                        factor.name
+                    );
+                    return Err(Error::file(&path, problem));
+                }
+                runs => tuner = tuner.warm_start(&runs?),
+            }
         }
         let tuner = file.cutoff.into_iter().fold(tuner, Tuner::cutoff);
         let tuner = file.check_share.into_iter().fold(tuner, Tuner::check_share);
         let command = command.directory(home).suites(Tuner::suites(&folder)?);
+        let tuner = tuner.generator_files(command.files());
         Ok(Self { tuner, command, slurm: file.slurm, folder: folder.as_ref().to_owned() })
     }
 

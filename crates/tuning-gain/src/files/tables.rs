@@ -6,12 +6,14 @@ use indexmap::IndexSet;
 use sbst_io::{Column, Csv, Names, Numbers, Repetitions, Row, Table};
 
 use crate::error::InFile;
-use crate::subjects::BRANCHES;
+use crate::subjects::{BRANCHES, PART};
 use crate::tuner::Ledger;
-use crate::{Error, IndexMap, Outcome, Parameter, Result, Runs, Space, Subjects, Value};
+use crate::{Error, Outcome, Parameter, Result, Runs, Space, Subjects, Value};
 
 /// What the column of subjects may be called. `class` is last, since it may also count a keyword.
 const SUBJECT_COLUMNS: [&str; 4] = ["subject", "target_class", "class_name", "class"];
+/// The last columns of `trials.csv`, after the score.
+const REMARKS: [&str; 2] = ["purpose", "failure"];
 const NO_RUN: &str = "it has no run to use";
 
 fn open(path: &Path) -> Result<(Table, Column)> {
@@ -34,6 +36,7 @@ impl Subjects {
             }
             columns.iter_mut().for_each(|(_, numbers)| numbers.add(row));
         }
+        names.point_out_lookalikes("subjects");
         let mut subjects = Self::new(names.iter()).in_file(path.as_ref())?;
         for (name, numbers) in columns.into_iter().filter(|(_, numbers)| numbers.is_numeric()) {
             subjects = subjects.feature(name, numbers.finish()?)?;
@@ -46,11 +49,15 @@ impl Subjects {
 ///
 /// It has a column `subject` or `class`, one for each parameter, and the score, which is empty for a
 /// failure. A column `branches`, `branch_goals` or `Total_Branches` becomes the feature `branches`.
+/// Any other that varies among the runs of a subject and configuration must be a seed or an outcome,
+/// or be named to [`subject`](Self::subject) or [`pool`](Self::pool).
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct RunsLayout {
     score: String,
     only: Vec<(String, Value)>,
+    subject_parts: Vec<String>,
+    pooled: Vec<String>,
 }
 
 impl Default for RunsLayout {
@@ -62,12 +69,29 @@ impl Default for RunsLayout {
 impl RunsLayout {
     /// With the score in the column of this name.
     pub fn new(score: impl Into<String>) -> Self {
-        Self { score: score.into(), only: Vec::new() }
+        Self {
+            score: score.into(),
+            only: Vec::new(),
+            subject_parts: Vec::new(),
+            pooled: Vec::new(),
+        }
     }
 
     /// Reads only the rows that have `value` in `column`.
     pub fn only(mut self, column: impl Into<String>, value: impl Into<Value>) -> Self {
         self.only.push((column.into(), value.into()));
+        self
+    }
+
+    /// Makes `column` part of the subject, which is then called as in `Stack / monday`.
+    pub fn subject(mut self, column: impl Into<String>) -> Self {
+        self.subject_parts.push(column.into());
+        self
+    }
+
+    /// Takes rows that differ in `column` as repetitions all the same.
+    pub fn pool(mut self, column: impl Into<String>) -> Self {
+        self.pooled.push(column.into());
         self
     }
 
@@ -79,21 +103,12 @@ impl RunsLayout {
         defaults: &[(String, Value)],
         run_length: Option<&str>,
     ) -> Result<Space> {
-        let (mut table, subject) = open(path.as_ref())?;
+        let (mut table, _) = open(path.as_ref())?;
         let columns =
             defaults.iter().map(|(name, _)| table.require(name)).collect::<Result<Vec<_>, _>>()?;
-        let keys = [&columns[..], &[subject]].concat();
-        let others =
-            [&self.score, "purpose", "failure"].map(|name| table.column(name).ok().flatten());
-        let used: Vec<_> = others.into_iter().flatten().chain(keys.iter().copied()).collect();
-        let mut repetitions = Repetitions::new(&table, &used);
         let mut spellings = vec![IndexSet::new(); columns.len()];
         let mut values = vec![Vec::new(); columns.len()];
         self.each_row(&mut table, |row| {
-            // Without parameters, all configurations are meant to be pooled.
-            if !columns.is_empty() {
-                repetitions.add(row, keys.iter().map(|&key| row.get(key)));
-            }
             for ((&column, spellings), values) in
                 columns.iter().zip(&mut spellings).zip(&mut values)
             {
@@ -106,12 +121,6 @@ impl RunsLayout {
         })?;
         if values.iter().any(Vec::is_empty) {
             return Err(Error::file(path.as_ref(), NO_RUN));
-        }
-        if let Some(factor) = repetitions.factors().next() {
-            let problem = format!(
-                "{factor}; name it as a parameter, read only the rows of one, or if they are repetitions, delete it"
-            );
-            return Err(Error::file(path.as_ref(), problem));
         }
         let parameter = |((name, default), mut values): (&(String, Value), Vec<Value>)| {
             // The order of the rows must not change the space.
@@ -132,37 +141,78 @@ impl RunsLayout {
             columns
                 .extend(table.column(parameter.name())?.map(|column| (parameter.name(), column)));
         }
-        let (mut sizes, mut rows, mut refusal) =
-            (IndexMap::<String, f64>::default(), Vec::new(), None);
+        let mut parts = self
+            .subject_parts
+            .iter()
+            .map(|name| table.require(name))
+            .collect::<Result<Vec<_>, _>>()?;
+        parts.retain(|&part| part != subject);
+        let mut used = [&parts[..], &[subject, score]].concat();
+        used.extend(columns.iter().map(|&(_, column)| column).chain(size));
+        let mut repetitions = self.repetitions(&table, used, columns.is_empty())?;
+
+        let (mut names, mut sizes, mut rows) = (Names::default(), Vec::new(), Vec::new());
+        let (mut configurations, mut left_out, mut refusal) = (IndexSet::new(), 0, None);
         self.each_row(&mut table, |row| {
-            match space
-                .configuration(columns.iter().map(|&(name, column)| (name, value(row, column))))
-            {
-                Ok(configuration) => {
-                    let entry = sizes.entry(row.text(subject)?.to_owned());
-                    rows.push((entry.index(), configuration, row.optional_number(score)?));
-                    let branches =
-                        size.map(|size| row.optional_number(size)).transpose()?.flatten();
-                    let most = entry.or_insert(f64::NAN);
-                    *most = most.max(branches.unwrap_or(f64::NAN));
+            let values = columns.iter().map(|&(name, column)| (name, value(row, column)));
+            let configuration = match space.configuration(values) {
+                Ok(configuration) => configurations.insert_full(configuration).0,
+                Err(error) => {
+                    (left_out, refusal) = (left_out + 1, Some(error));
+                    return Ok(());
                 }
-                Err(error) => refusal = Some(error),
+            };
+            let mut name = row.text(subject)?.to_owned();
+            for &part in &parts {
+                name.extend([PART, row.text(part)?]);
             }
+            let index = names.intern(&name);
+            repetitions.add(row, [&names[index], &configuration.to_string()]);
+            rows.push((index, configuration, row.optional_number(score)?));
+            let branches = size.map(|size| row.optional_number(size)).transpose()?.flatten();
+            sizes.resize(names.len(), f64::NAN);
+            sizes[index] = sizes[index].max(branches.unwrap_or(f64::NAN));
             Ok(())
         })?;
+        let (path, cause) =
+            (path.as_ref(), refusal.map(|error| format!(": {error}")).unwrap_or_default());
         if rows.is_empty() {
-            let cause = refusal.map(|error| format!(": {error}")).unwrap_or_default();
-            return Err(Error::file(path.as_ref(), format_args!("{NO_RUN}{cause}")));
+            return Err(Error::file(path, format_args!("{NO_RUN}{cause}")));
+        } else if let Some(factor) = repetitions.factors().next() {
+            return Err(Error::Ambiguous { path: path.to_owned(), factor });
+        } else if left_out > 0 {
+            log::warn!("{}: {left_out} runs outside the space are left out{cause}", path.display());
         }
-        let mut subjects = Subjects::new(sizes.keys())?;
+        names.point_out_lookalikes("subjects");
+        let mut subjects = Subjects::new(names.iter())?;
         if size.is_some() {
-            subjects = subjects.feature("branches", sizes.into_values())?;
+            subjects = subjects.feature("branches", sizes)?;
         }
         let mut runs = Runs::new(space.clone(), subjects);
-        rows.iter().for_each(|(subject, configuration, score)| {
-            runs.record(*subject, configuration, *score)
-        });
+        for (subject, configuration, score) in rows {
+            runs.record(subject, &configurations[configuration], score);
+        }
         Ok(runs)
+    }
+
+    /// Watches the columns that are not `used` or pooled over.
+    fn repetitions(
+        &self,
+        table: &Table,
+        mut used: Vec<Column>,
+        has_no_parameter: bool,
+    ) -> Result<Repetitions> {
+        for name in self.pooled.iter().chain(self.only.iter().map(|(name, _)| name)) {
+            used.push(table.require(name)?);
+        }
+        if let [Some(purpose), Some(_)] = [table.column(REMARKS[0])?, table.column(REMARKS[1])?] {
+            // The other columns of a study's own table are parameters. Naming none pools them all.
+            if has_no_parameter {
+                return Ok(Repetitions::watching(table, &[]));
+            }
+            used.push(purpose);
+        }
+        Ok(Repetitions::new(table, &used))
     }
 
     fn each_row(
@@ -172,10 +222,7 @@ impl RunsLayout {
     ) -> Result<()> {
         let columns =
             self.only.iter().map(|(name, _)| table.require(name)).collect::<Result<Vec<_>, _>>()?;
-        let score = table.column(&self.score)?;
         while let Some(row) = table.next_row()? {
-            // The table needs every score to tell its decimal mark, and a row of totals.
-            _ = score.map(|score| row.optional_number(score));
             if columns
                 .iter()
                 .zip(&self.only)
@@ -200,10 +247,7 @@ pub(super) fn of_trials(ledger: &Ledger) -> Csv {
     let parameters = ledger.tuning.space().parameters();
     let names = parameters.iter().map(Parameter::name);
     let mut table = Csv::new(
-        ["trial", "subject", "seed"]
-            .into_iter()
-            .chain(names)
-            .chain(["score", "purpose", "failure"]),
+        ["trial", "subject", "seed"].into_iter().chain(names).chain(["score"]).chain(REMARKS),
     );
     for (id, entry) in ledger.entries.iter().enumerate() {
         let (score, failure) = match &entry.outcome {

@@ -32,8 +32,9 @@ impl Policy for Grid {
     fn choose(&mut self, runs: &Runs) -> Result<Vec<Choice>> {
         let choose = |subject| {
             let working = runs.short(subject).filter(|(_, cell)| !cell.mostly_fails());
-            let means =
-                working.filter_map(|(configuration, cell)| Some((cell.mean()?, configuration)));
+            let failure = runs.failure_worth(subject);
+            let means = working
+                .filter_map(|(configuration, cell)| Some((cell.worth(failure)?, configuration)));
             match means.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
                 Some((mean, best)) => {
                     Choice::new(best, format!("its mean, {}, is the highest", figure(mean)))

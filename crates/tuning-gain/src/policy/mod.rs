@@ -9,6 +9,8 @@ mod longer;
 mod search;
 mod strategy;
 
+use std::time::Instant;
+
 use sbst_traits::Seed;
 
 pub(crate) use self::adaptive::Experience;
@@ -35,6 +37,17 @@ pub(crate) struct Setup<'a> {
     /// The share of the subjects that the paper's strategies tune.
     pub cutoff: f64,
     pub seed: Seed,
+    pub hurry: Hurry,
+}
+
+/// The moment, if any, from which a policy must answer as soon as it can.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hurry(pub Option<Instant>);
+
+impl Hurry {
+    pub fn is_due(self) -> bool {
+        self.0.is_some_and(|moment| Instant::now() >= moment)
+    }
 }
 
 /// A budget, in trials at the default run length.
@@ -42,6 +55,8 @@ pub(crate) struct Setup<'a> {
 pub(crate) struct Funds {
     pub spent: f64,
     pub left: f64,
+    /// The most that a policy should plan at once if its planning takes time.
+    pub at_once: f64,
 }
 
 impl Funds {
@@ -64,6 +79,7 @@ pub(crate) struct Request {
     pub configuration: Configuration,
 }
 
+#[derive(Clone)]
 pub(crate) struct Choice {
     pub configuration: Configuration,
     pub reason: String,

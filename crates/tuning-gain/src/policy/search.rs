@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 use sbst_traits::{Evaluation, Optimizer, Seed};
 
 use super::{Choice, Funds, Method, Policy, Request, Setup, Subset, descending, figure};
+use crate::runs::{Cell, has_score};
 use crate::{Configuration, Error, IndexMap, Result, Runs};
 
 /// Global tuning on a small budget uses as many subjects as one generation of this size can try.
@@ -49,7 +50,8 @@ struct Group {
     search: Box<dyn AnySearch>,
     /// How many runs of each configuration the search has been told of.
     told: IndexMap<Configuration, usize>,
-    best: Option<(f64, Configuration)>,
+    /// The total score of each candidate that had one, in turn.
+    totals: Vec<(f64, Configuration)>,
 }
 
 impl Searches {
@@ -83,7 +85,7 @@ impl Searches {
             let seed = self.seed.split(subjects[0] as u64);
             let search = (self.factory)(runs.space().tuned().count(), seed)?;
             let (subjects, told) = (subjects.to_vec(), IndexMap::default());
-            self.groups.push(Group { subjects, search, told, best: None });
+            self.groups.push(Group { subjects, search, told, totals: Vec::new() });
         }
         self.groups.iter_mut().try_for_each(|group| group.catch_up(runs))
     }
@@ -102,17 +104,30 @@ impl Group {
             };
             // One subject that never works must not fail every configuration of a global search.
             let working = cells.iter().zip(&self.subjects).filter(|&(_, &subject)| {
-                self.subjects.len() == 1
-                    || runs.cells(subject).values().any(|c| !c.scores.is_empty())
+                self.subjects.len() == 1 || has_score(runs.cells(subject))
             });
             let total: Option<f64> = working.map(|(cell, _)| cell.score(*turn)).sum();
             *turn += 1;
             self.search.report(total.map(|total| -total).into())?;
-            if total > self.best.as_ref().map(|(best, _)| *best) {
-                self.best = total.map(|total| (total, configuration));
-            }
+            self.totals.extend(total.map(|total| (total, configuration)));
         }
         Ok(())
+    }
+
+    /// The first candidate with the highest total, once each is cut by its share of failures.
+    fn best(&self, runs: &Runs) -> Option<(f64, &Configuration)> {
+        let working =
+            self.subjects.iter().copied().filter(|&subject| has_score(runs.cells(subject)));
+        let working: Vec<_> = working.collect();
+        let failure: f64 = working.iter().map(|&subject| runs.failure_worth(subject)).sum();
+        let worths = self.totals.iter().map(|(total, configuration)| {
+            let cells =
+                working.iter().filter_map(|&subject| runs.cells(subject).get(configuration));
+            let failures: usize = cells.clone().map(Cell::failures).sum();
+            let trials: usize = cells.map(Cell::trials).sum();
+            (total - (total - failure) * failures as f64 / trials.max(1) as f64, configuration)
+        });
+        worths.reduce(|best, next| if next.0 > best.0 { next } else { best })
     }
 
     /// The runs that the waiting candidates still lack.
@@ -146,9 +161,9 @@ impl Policy for Searches {
         let untuned = |_| Choice::new(runs.space().default_configuration(), "it was not tuned");
         let mut choices: Vec<_> = (0..count).map(untuned).collect();
         for group in &self.groups {
-            let Some((score, best)) = &group.best else { continue };
+            let Some((score, best)) = group.best(runs) else { continue };
             let tried: usize = group.told.values().sum();
-            let reason = format!("{} was the highest score of {tried} candidates", figure(*score));
+            let reason = format!("{} was the highest score of {tried} candidates", figure(score));
             let subjects =
                 if self.is_global { 0..count } else { group.subjects[0]..group.subjects[0] + 1 };
             choices[subjects].fill_with(|| Choice::new(best, &reason));

@@ -20,7 +20,12 @@ impl Books {
             let (mut ledger, subjects) = (ledger, tuner.subjects.names());
             let identity =
                 Identity { command, parameters: &tuner.space, subjects, seed: tuner.seed };
-            let journal = Some(Journal::open(Folder::at(folder)?, &identity, &mut ledger)?);
+            let journal = Some(Journal::open(
+                Folder::at(folder)?,
+                &identity,
+                &tuner.generator_files,
+                &mut ledger,
+            )?);
             return Ok(Self { ledger, journal });
         }
         Ok(Self {

@@ -45,10 +45,17 @@ pub(super) fn plan(
     requests
 }
 
-/// What a choice gained over the default in its checks, and the variance of that figure.
-pub(super) fn gain(checks: &Runs, subject: usize, choice: &Configuration) -> Option<(f64, f64)> {
+/// What a choice gained over the default in its checks, and the variance of that figure. A check
+/// that failed is worth `failure`.
+pub(super) fn gain(
+    checks: &Runs,
+    subject: usize,
+    choice: &Configuration,
+    failure: f64,
+) -> Option<(f64, f64)> {
     let estimate = |configuration| {
-        let scores = &checks.cells(subject).get::<Configuration>(configuration)?.scores;
+        let cell = checks.cells(subject).get::<Configuration>(configuration)?;
+        let scores = &Vec::from_iter(cell.worths(failure));
         Some((mean(scores).ok()?, variance(scores).ok()? / scores.len() as f64))
     };
     let default =

@@ -4,6 +4,8 @@ mod ledger;
 mod result;
 mod session;
 
+use std::time::{Duration, Instant};
+
 #[cfg(feature = "files")]
 pub(crate) use self::ledger::Ledger;
 use sbst_traits::{Budget, Observer, Seed, require};
@@ -11,13 +13,14 @@ use sbst_traits::{Budget, Observer, Seed, require};
 pub use self::result::{HeldOut, SubjectResult, Tuned};
 use self::session::Session;
 use crate::execute::{Executor, Generator, Threads};
-use crate::policy::Experience;
-use crate::policy::Setup;
+use crate::policy::{Experience, Hurry, Setup};
 use crate::ranking::{GainModel, sizes};
 use crate::{Outcome, Result, Runs, Space, Strategy, Subjects, Trial};
 
 pub(crate) const DEFAULT_CUTOFF: f64 = 0.2;
 const DEFAULT_CHECK_SHARE: f64 = 0.1;
+/// How long the last choice may take in full after the time is up, at least and as a part of it.
+const GRACE: (Duration, u32) = (Duration::from_millis(200), 50);
 
 /// Finds a configuration for each subject within a budget.
 #[derive(Clone)]
@@ -36,6 +39,8 @@ pub struct Tuner<'a> {
     /// With what is run there.
     #[cfg(feature = "files")]
     folder: Option<(std::path::PathBuf, String)>,
+    #[cfg(feature = "files")]
+    generator_files: Vec<crate::files::NamedFile>,
 }
 
 impl<'a> Tuner<'a> {
@@ -54,6 +59,8 @@ impl<'a> Tuner<'a> {
             observer: &(),
             #[cfg(feature = "files")]
             folder: None,
+            #[cfg(feature = "files")]
+            generator_files: Vec::new(),
         }
     }
 
@@ -104,6 +111,12 @@ impl<'a> Tuner<'a> {
     #[cfg(feature = "files")]
     pub fn folder(self, folder: impl AsRef<std::path::Path>, generator: impl Into<String>) -> Self {
         Self { folder: Some((folder.as_ref().to_owned(), generator.into())), ..self }
+    }
+
+    /// Refuses to go on in the folder once one of these files has changed.
+    #[cfg(feature = "files")]
+    pub(crate) fn generator_files(self, generator_files: Vec<crate::files::NamedFile>) -> Self {
+        Self { generator_files, ..self }
     }
 
     /// Where in a study's `folder` only the best suite of each subject is kept.
@@ -157,6 +170,8 @@ impl<'a> Tuner<'a> {
             "at least 0 and below 1",
         )?;
 
+        let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
+        let grace = GRACE.0.max(budget.time.unwrap_or_default() / GRACE.1);
         let experience = self.experience.as_ref().map(Experience::new).transpose()?;
         let setup = Setup {
             space: &self.space,
@@ -164,9 +179,17 @@ impl<'a> Tuner<'a> {
             experience: experience.as_ref(),
             cutoff: self.cutoff,
             seed: self.seed,
+            hurry: Hurry(deadline.and_then(|deadline| deadline.checked_add(grace))),
         };
-        Session::open(self, self.strategy.start(&setup)?, setup.sizes, check_share, &budget)?
-            .run(executor)
+        Session::open(
+            self,
+            self.strategy.start(&setup)?,
+            setup.sizes,
+            check_share,
+            budget.evaluations,
+            deadline,
+        )?
+        .run(executor)
     }
 }
 

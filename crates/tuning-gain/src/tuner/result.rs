@@ -35,7 +35,8 @@ pub struct Tuned {
     pub runs: Runs,
 }
 
-/// The gain over the defaults, measured on seeds that had no part in choosing.
+/// The gain over the defaults, measured on seeds that had no part in choosing. A failure counts
+/// as 0, or as twice the subject's lowest score if that is negative.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldOut {
@@ -59,7 +60,7 @@ pub struct SubjectResult {
     pub changes: Values,
     /// Why that is its choice.
     pub reason: String,
-    /// The baseline: the mean score of the default, if that was run.
+    /// The baseline: the mean score of the default, failures included, if that was run.
     pub default_score: Option<f64>,
     /// Its part of [`HeldOut::gain`].
     pub held_out_gain: Option<f64>,
@@ -75,16 +76,22 @@ impl Tuned {
         let defaults = space.values(space.default_configuration());
         let (mut configurations, mut subjects, mut gains) =
             (IndexMap::new(), Vec::new(), Vec::new());
-        for (subject, Choice { configuration, reason }) in choices.into_iter().enumerate() {
+        for (subject, Choice { configuration, mut reason }) in choices.into_iter().enumerate() {
+            let failure =
+                ledger.tuning.failure_worth(subject).min(ledger.checks.failure_worth(subject));
             let (values, gain) = (
                 space.values(&configuration),
-                checks::gain(&ledger.checks, subject, &configuration),
+                checks::gain(&ledger.checks, subject, &configuration, failure),
             );
             let cells = [&ledger.tuning, &ledger.checks].map(|runs| runs.cells(subject));
             let of_default =
                 cells.iter().filter_map(|cells| cells.get(space.default_configuration()));
-            let of_default: Vec<_> =
-                of_default.flat_map(|cell| cell.scores.iter().copied()).collect();
+            let of_default: Vec<_> = of_default.flat_map(|cell| cell.worths(failure)).collect();
+            let of_choice = cells.iter().filter_map(|cells| cells.get(&configuration));
+            if let failures @ 1.. = of_choice.clone().map(Cell::failures).sum::<usize>() {
+                let trials: usize = of_choice.map(Cell::trials).sum();
+                reason += &format!("; it failed in {failures} of {trials} runs");
+            }
             subjects.push(SubjectResult {
                 subject: names[subject].clone(),
                 trials: cells.iter().flat_map(|cells| cells.values()).map(Cell::trials).sum(),
@@ -94,7 +101,9 @@ impl Tuned {
                     .filter(|(name, value)| defaults[name] != *value)
                     .collect(),
                 reason,
-                default_score: core_metrics::stats::mean(&of_default).ok(),
+                default_score: core_metrics::stats::mean(&of_default)
+                    .ok()
+                    .filter(|_| ledger.best[subject].is_some()),
                 held_out_gain: gain.map(|(gain, _)| gain),
                 best_score: ledger.best[subject].and_then(|id| ledger.score(id)),
                 best_suite: ledger.best[subject].and_then(|id| ledger.suite(id).cloned()),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use sbst_traits::{Budget, Observer, Progress, StopReason};
+use sbst_traits::{Observer, Progress, StopReason};
 
 use super::books::Books;
 use super::{Tuned, Tuner, checks};
@@ -11,6 +11,7 @@ use crate::policy::{Funds, Policy, Request, SLACK};
 use crate::{Error, Result, Trial};
 
 /// With a time limit alone, the budget is taken to be this many trials until a round has been timed.
+/// With any time limit, no more than that are planned at once until then.
 const FIRST_GUESS: f64 = 64.0;
 
 pub(super) struct Session<'a> {
@@ -43,15 +44,15 @@ impl<'a> Session<'a> {
         policy: Box<dyn Policy>,
         sizes: Vec<f64>,
         check_share: f64,
-        budget: &Budget,
+        trials: Option<u64>,
+        deadline: Option<Instant>,
     ) -> Result<Self> {
-        let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
         let clock = Clock { observer: tuner.observer, deadline };
         Ok(Self {
             policy,
             sizes,
             check_share,
-            trials: budget.evaluations,
+            trials,
             clock,
             pace: None,
             books: Books::open(tuner)?,
@@ -94,7 +95,9 @@ impl<'a> Session<'a> {
                 .unwrap_or(if self.trials.is_some() { trials_left } else { FIRST_GUESS })
                 .min(trials_left);
             let (round, is_check) = self.next_round(left)?;
-            if round.is_empty() {
+            if self.clock.cancelled() {
+                continue;
+            } else if round.is_empty() {
                 return Ok(if left < 1.0 { StopReason::Time } else { StopReason::Converged });
             }
             self.books.plan(round, is_check)?;
@@ -107,15 +110,17 @@ impl<'a> Session<'a> {
         let reserve = (checks::reserve(ledger.spent + left, self.check_share)
             - ledger.spent_on_checks)
             .clamp(0.0, left);
+        let is_untimed = self.clock.deadline.is_some() && self.pace.is_none();
+        let at_once = if is_untimed { FIRST_GUESS } else { f64::INFINITY };
         let tune = |policy: &mut dyn Policy, left: f64| {
-            let funds = Funds { spent: ledger.spent, left };
+            let funds = Funds { spent: ledger.spent, left, at_once };
             let mut round =
                 if left < 1.0 - SLACK { Vec::new() } else { policy.plan(&ledger.tuning, funds)? };
             funds.afford(ledger.tuning.space(), &mut round);
             Ok::<_, Error>(round)
         };
         let round = tune(&mut *self.policy, left - reserve)?;
-        if !round.is_empty() || reserve == 0.0 {
+        if !round.is_empty() || reserve == 0.0 || self.clock.cancelled() {
             return Ok((round, false));
         }
         let checks = checks::plan(

@@ -191,6 +191,14 @@ fn longer_runs_go_to_large_subjects_and_only_if_they_help() {
     assert_eq!(longer(&tuned), [0usize; 0]);
 }
 
+/// This would take minutes if each subject without runs were worked out by itself.
+#[test]
+fn a_round_among_many_subjects_in_a_large_space_is_planned() {
+    let space = Space::new((0..64).map(|at| Parameter::real(format!("p{at}"), 0.0..=1.0, 0.5)));
+    let tuner = Tuner::new(space.unwrap(), subjects(20_000));
+    assert_eq!(tuner.run(noise, Budget::evaluations(4)).unwrap().trials, 4);
+}
+
 #[test]
 fn the_scale_of_the_scores_changes_nothing() {
     let run = |scale: f64| {

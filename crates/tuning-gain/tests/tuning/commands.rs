@@ -77,6 +77,59 @@ fn a_bad_study_is_refused_before_anything_is_stored() {
     refused("[parameters]", "strategy = \"best\"\n[parameters]", "one of adaptive,");
 }
 
+#[test]
+fn a_study_does_not_go_on_with_another_generator() {
+    let folder = study("echo 1", "", "a");
+    let (script, record) =
+        (folder.path().join("generate"), folder.path().join("state/generator-checksums.json"));
+    run(folder.path(), 4).unwrap();
+    fs::write(&script, "echo 2").unwrap();
+    assert_refused(run(folder.path(), 8), "`generate` has changed");
+    fs::write(&script, "echo 1").unwrap();
+    assert_eq!(run(folder.path(), 8).unwrap().trials, 8);
+
+    // A folder of release 0.1 has no record either.
+    fs::remove_file(record).unwrap();
+    fs::write(&script, "echo 'echo 1000' > next$4; mv next$4 generate; echo 1").unwrap();
+    assert_refused(run(folder.path(), 20), "`generate` has changed");
+    let table = fs::read_to_string(folder.path().join("state/trials.csv")).unwrap();
+    assert_eq!(table.lines().count(), 1 + 8);
+}
+
+#[test]
+fn an_input_of_the_command_may_not_change_but_its_log_may() {
+    let study = format!(
+        "command = ['sh', '-c', 'echo {{population}} >> log; cat level']\nsubjects = 'subjects.csv'\n{PARAMETERS}"
+    );
+    let folder = folder_with(&[
+        ("study.toml", &study),
+        ("subjects.csv", "subject\na\n"),
+        ("log", ""),
+        ("level", "1"),
+    ]);
+    for trials in [4, 8] {
+        assert_eq!(run(folder.path(), trials).unwrap().trials as u64, trials);
+    }
+    fs::write(folder.path().join("level"), "2").unwrap();
+    assert_refused(run(folder.path(), 12), "`level` has changed");
+}
+
+#[test]
+fn a_warm_start_pools_over_a_former_parameter_only_if_told() {
+    for (pool, is_read) in [("", false), ("warm_start_pool = ['mode']", true)] {
+        let folder = study("echo 1", &format!("warm_start = 'old.csv'\n{pool}"), "a");
+        fs::write(
+            folder.path().join("old.csv"),
+            "subject,population,mode,score\nb,4,on,1\nb,4,off,5\n",
+        )
+        .unwrap();
+        match run(folder.path(), 1) {
+            tuned if is_read => assert_eq!(tuned.unwrap().trials, 1),
+            refusal => assert_refused(refusal, "warm_start_pool = [\"mode\"]"),
+        }
+    }
+}
+
 fn line_of(preset: Preset, changes: impl IntoIterator<Item = Parameter>) -> String {
     let space = preset.space(changes).unwrap();
     let (command, line) =

@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod commands;
+mod failures;
 mod journal;
 mod published;
 mod ranking;

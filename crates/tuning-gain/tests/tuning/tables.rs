@@ -34,10 +34,7 @@ fn a_table_of_runs_gives_its_space_and_its_failures_are_no_scores() {
     let space = layout.space(&path, &defaults, Some("seconds")).unwrap();
     assert_eq!(space.grid().unwrap().len(), 2);
     assert_eq!(layout.read(&path, &space).unwrap().tuning_gains().unwrap().1, [4.0]);
-    assert_refused(
-        Replay::new(&layout.read(&path, &space).unwrap()),
-        "two scores for each of the 4",
-    );
+    assert_refused(Replay::new(&layout.read(&path, &space).unwrap()), "two runs for each of the 4");
     assert_refused(layout.clone().only("seconds", 5).read(&path, &space), "no run to use");
     assert_refused(
         layout.space(&path, &[("rate".to_owned(), 7.into())], None),
@@ -59,11 +56,28 @@ fn a_parameter_that_is_not_named_is_not_taken_for_more_seeds() {
         (0..16).map(|n| format!("c{},{},{},{n},{n}\n", n / 8, n / 4 % 2, ["on", "off"][n % 2]));
     let table = format!("subject,size,mode,seed,score\n{}", rows.collect::<String>());
     let folder = folder_with(&[("runs.csv", &table)]);
-    let space = |layout: RunsLayout| {
-        layout.space(folder.path().join("runs.csv"), &[("size".into(), 0.into())], None)
+    let path = folder.path().join("runs.csv");
+    let read = |layout: RunsLayout| {
+        layout.read(&path, &layout.space(&path, &[("size".into(), 0.into())], None)?)
     };
-    assert_refused(space(RunsLayout::default()), "differ in `mode`");
-    assert!(space(RunsLayout::default().only("mode", "on")).is_ok());
+    assert_refused(read(RunsLayout::default()), "differ in `mode`");
+    assert!(read(RunsLayout::default().only("mode", "on")).is_ok());
+    assert_eq!(read(RunsLayout::default().pool("mode")).unwrap().subjects().names(), ["c0", "c1"]);
+
+    let features = Subjects::new(["c0", "c1"]).unwrap().feature("loc", [1.0, 2.0]).unwrap();
+    let apart =
+        read(RunsLayout::default().subject("mode")).unwrap().with_features(&features).unwrap();
+    assert_eq!(apart.subjects().names(), ["c0 / on", "c0 / off", "c1 / on", "c1 / off"]);
+    assert_eq!(apart.subjects().features().next().unwrap().1, [1.0, 1.0, 2.0, 2.0]);
+}
+
+#[test]
+fn two_spellings_of_a_letter_are_one_subject() {
+    let folder = folder_with(&[("runs.csv", "class,score\nCafe\u{301},1\nCaf\u{e9},3\n")]);
+    let runs = RunsLayout::default().read(folder.path().join("runs.csv"), &crate::populations());
+    let features = Subjects::new(["Caf\u{e9}"]).unwrap().feature("loc", [7.0]).unwrap();
+    let runs = runs.unwrap().with_features(&features).unwrap();
+    assert_eq!(runs.subjects().features().next().unwrap().1, [7.0]);
 }
 
 #[test]

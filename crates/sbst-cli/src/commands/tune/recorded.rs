@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use sbst_io::Names;
 use tuning_gain::ranking::Splits;
 use tuning_gain::{Deadline, Runs, RunsLayout, Subjects, Value};
 
 use crate::options::{SeedOption, TimeOption};
+use crate::pooling::ways_on;
 use crate::progress::Watcher;
 
 pub type Assignment = (String, Value);
@@ -20,6 +22,12 @@ pub struct RecordedOptions {
     /// Read only the rows with this value
     #[arg(long, value_name = "COLUMN=VALUE", value_parser = assignment)]
     only: Vec<Assignment>,
+    /// Make this column part of the subject; repeat it for several
+    #[arg(long, value_name = "COLUMN")]
+    subject: Vec<String>,
+    /// Rows that differ in this column are repetitions all the same; repeat it for several
+    #[arg(long, value_name = "COLUMN")]
+    pool: Vec<String>,
     /// A table with the features of the classes that were run
     #[arg(long, value_name = "FILE")]
     pub features: Vec<PathBuf>,
@@ -43,9 +51,20 @@ impl RecordedOptions {
         let layout = only.fold(RunsLayout::new(&self.score), |layout, (column, value)| {
             layout.only(column, value)
         });
-        let mut runs = layout.read(path, &layout.space(path, defaults, run_length)?)?;
+        let layout = self.subject.iter().fold(layout, RunsLayout::subject);
+        let layout = self.pool.iter().fold(layout, RunsLayout::pool);
+        let mut runs = match layout.read(path, &layout.space(path, defaults, run_length)?) {
+            Err(tuning_gain::Error::Ambiguous { path, factor }) => {
+                let ways = ways_on(&factor, "subject", "--subject");
+                bail!("{}: {factor}; read the rows of one with --only, {ways}", path.display())
+            }
+            runs => runs?,
+        };
         for features in &self.features {
-            runs = runs.with_features(&Subjects::read(features)?)?;
+            let features = Subjects::read(features)?;
+            let names = runs.subjects().names().iter().chain(features.names());
+            Names::from_iter(names).point_out_lookalikes("subjects");
+            runs = runs.with_features(&features)?;
         }
         Ok(runs)
     }

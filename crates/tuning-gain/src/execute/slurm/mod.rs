@@ -88,7 +88,7 @@ impl Slurm {
 
     fn work_off(
         &self,
-        queue: &Queue,
+        queue: &mut Queue,
         trials: &[Trial],
         observer: &dyn Observer,
         finished: &mut Finished<'_>,
@@ -131,10 +131,10 @@ impl Executor for Slurm {
         observer: &dyn Observer,
         finished: &mut Finished<'_>,
     ) -> Result<()> {
-        let queue = Queue::of(&self.folder)?;
-        let result = self.work_off(&queue, trials, observer, finished);
-        if matches!(result, Err(Error::NothingWorks { .. })) {
-            // These failures are to be tried again, so they must not be found again.
+        let mut queue = Queue::of(&self.folder, &self.settings.options)?;
+        let result = self.work_off(&mut queue, trials, observer, finished);
+        if matches!(result, Err(Error::NothingWorks { .. } | Error::GeneratorChanged { .. })) {
+            // These trials are to be tried again, so they must not be found again.
             queue.cancel()?;
             wait(&queue, &(), &mut || Ok(()))?;
             Tasks::new(&self.folder).clear()?;

@@ -8,10 +8,11 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::basis::Basis;
 use super::evidence::{Evidence, Mean, SIGNALS};
-use super::hazards::{Barred, has_score};
+use super::hazards::Barred;
 use super::pool::{KINDS, Posterior, signal_of};
+use super::risk::{Risk, Tallies};
 use crate::Configuration;
-use crate::runs::{Cell, Cells};
+use crate::runs::{Cell, Cells, has_score};
 
 /// How many of the configurations that were tried stay in the race.
 const SHORTLIST: usize = 24;
@@ -23,14 +24,32 @@ pub(super) struct Belief<'a> {
     pub evidence: &'a Evidence,
     posterior: &'a Posterior,
     barred: Barred,
+    /// Those, and the values that may be run but are not worth proposing.
+    shunned: Barred,
+    tallies: Tallies,
+    failures: &'a Failures,
+    /// The lead of the default's scores over a failure.
+    stake: f64,
+    /// What the default's scores are expected to be.
+    baseline: f64,
     /// The candidates, the most promising first. It may be empty if all fail.
     pub race: Vec<Candidate>,
+}
+
+/// What the failures of all subjects say.
+#[derive(Clone, Default)]
+pub(super) struct Failures {
+    pub barred: Barred,
+    pub tallies: Tallies,
+    /// The median of [`Evidence::stake`].
+    pub stake: Option<f64>,
 }
 
 pub(super) struct Candidate {
     pub configuration: Configuration,
     vector: DVector<f64>,
     mean: Option<Mean>,
+    risk: Option<Risk>,
 }
 
 /// A candidate's true score: `effects · direction + constant`, plus `on_level` times the error of
@@ -48,6 +67,8 @@ pub(super) struct Verdict {
     pub gain: f64,
     pub better: f64,
     pub worse: f64,
+    /// The chance that it is better if only failures tell them apart.
+    pub safer: f64,
 }
 
 impl<'a> Belief<'a> {
@@ -56,10 +77,27 @@ impl<'a> Belief<'a> {
         cells: &'a Cells,
         evidence: &'a Evidence,
         posterior: &'a Posterior,
-        barred: &Barred,
+        failures: &'a Failures,
     ) -> Self {
-        let barred = barred.and(basis, Some(cells).filter(|cells| has_score(cells)).into_iter());
-        let mut belief = Self { basis, cells, evidence, posterior, barred, race: Vec::new() };
+        let own = Some(cells).filter(|cells| has_score(cells)).into_iter();
+        let barred = failures.barred.and(basis, own);
+        let tallies = failures.tallies.of_one(basis, cells);
+        // Without any spread, only the sign of a stake matters.
+        let stake = evidence.stake.or(failures.stake).unwrap_or(1.0);
+        let ruinous = tallies.ruinous(basis, stake).chain(failures.tallies.ruinous(basis, stake));
+        let mut belief = Self {
+            basis,
+            cells,
+            evidence,
+            posterior,
+            shunned: barred.with(ruinous),
+            barred,
+            tallies,
+            failures,
+            stake,
+            baseline: 0.0,
+            race: Vec::new(),
+        };
         let mut effects = DVector::zeros(basis.dimensions);
         for (kind, share) in belief.kinds() {
             effects.axpy(
@@ -69,6 +107,7 @@ impl<'a> Belief<'a> {
             );
         }
         let default = basis.space.default_configuration();
+        belief.baseline = belief.expected(&belief.candidate(default));
         let mut tried: Vec<_> = evidence.means.iter().filter(|(c, _)| belief.allows(c)).collect();
         // A first sieve, so that the model is asked about few of a million configurations.
         let promise = |mean: &Mean| mean.value * mean.count / (mean.count + 1.0);
@@ -76,13 +115,14 @@ impl<'a> Belief<'a> {
         let tried = tried.into_iter().take(SHORTLIST).map(|(configuration, _)| configuration);
         let mut race: Vec<(f64, Candidate)> = Vec::new();
         for configuration in
-            [default].into_iter().chain(tried).chain([&basis.best(&effects, &belief.barred)])
+            [default].into_iter().chain(tried).chain([&basis.best(&effects, &belief.shunned)])
         {
             if belief.allows(configuration)
                 && race.iter().all(|(_, c)| c.configuration != *configuration)
             {
                 let candidate = belief.candidate(configuration);
-                race.push((belief.expected(&candidate), candidate));
+                let expected = belief.expected(&candidate);
+                race.push((expected - belief.toll(&candidate, expected), candidate));
             }
         }
         race.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -121,12 +161,29 @@ impl<'a> Belief<'a> {
             let of_level = (own.on_level - base.on_level).powi(2);
             let variance =
                 effects.variance_along(&direction) + of_level + own.variance + base.variance;
-            let better = Normal::standard().cdf(gain / variance.sqrt());
+            let mut better = Normal::standard().cdf(gain / variance.sqrt());
+            if let Some(risk) = candidate.risk {
+                better += risk.chance * (risk.better(gain, variance, self.stake) - better);
+            }
             verdict.gain += share * gain;
             verdict.better += share * better;
             verdict.worse += share * (1.0 - better);
         }
+        if let Some(risk) = candidate.risk {
+            verdict.gain -= risk.chance * risk.loss(verdict.gain, self.stake);
+            verdict.safer = risk.chance * risk.better(0.0, 0.0, self.stake);
+            let without_signal = self.posterior.shares[0];
+            verdict.better += without_signal * verdict.safer;
+            verdict.worse += without_signal * (risk.chance - verdict.safer);
+        }
         verdict
+    }
+
+    /// What a candidate that scores `score` is expected to lose by failing more than the default.
+    fn toll(&self, candidate: &Candidate, score: f64) -> f64 {
+        candidate
+            .risk
+            .map_or(0.0, |risk| risk.chance * risk.loss(score - self.baseline, self.stake))
     }
 
     /// The best configuration in one world that fits the evidence, and its lead there over the
@@ -137,7 +194,7 @@ impl<'a> Belief<'a> {
         let (effects, level) =
             (self.posterior.effects[kind].draw(rng), rng.sample::<f64, _>(StandardNormal));
         // Interactions may hide where the effects do not point, so a stranger runs too.
-        let mut outsiders = vec![self.basis.best(&effects, &self.barred), self.basis.random(rng)];
+        let mut outsiders = vec![self.basis.best(&effects, &self.shunned), self.basis.random(rng)];
         outsiders.dedup();
         outsiders
             .retain(|c| self.allows(c) && self.race.iter().all(|known| known.configuration != *c));
@@ -146,7 +203,9 @@ impl<'a> Belief<'a> {
             let Forecast { direction, constant, on_level, variance } =
                 self.forecast(candidate, kind);
             let own = variance.sqrt() * rng.sample::<f64, _>(StandardNormal);
-            (effects.dot(&direction) + constant + on_level * level + own, candidate)
+            let score = effects.dot(&direction) + constant + on_level * level + own;
+            let loss = |risk: Risk| risk.draw_loss(score - self.baseline, self.stake, rng);
+            (score - candidate.risk.map_or(0.0, loss), candidate)
         });
         let (leading, _) = scored.next()?;
         let (score, rival) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -164,6 +223,12 @@ impl<'a> Belief<'a> {
             configuration: configuration.clone(),
             vector: self.basis.vector(configuration),
             mean,
+            risk: Risk::of(
+                configuration,
+                self.basis,
+                self.cells,
+                [&self.tallies, &self.failures.tallies],
+            ),
         }
     }
 

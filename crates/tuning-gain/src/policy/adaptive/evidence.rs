@@ -17,6 +17,8 @@ pub(super) struct Evidence {
     /// The standard deviation of a score over configurations and seeds.
     pub spread: f64,
     pub scores: usize,
+    /// By how many spreads the default's scores lead a failure, if they have a spread.
+    pub stake: Option<f64>,
     pub means: IndexMap<Configuration, Mean>,
     /// For each of [`SIGNALS`]; empty unless the scores differ.
     pub fits: Vec<Fit>,
@@ -64,10 +66,12 @@ impl Evidence {
             if repeats > 0.0 { squares / repeats * unseen / values.len() as f64 } else { 0.0 };
         let spread = (core_metrics::stats::variance(&values).unwrap_or(0.0) + noise).sqrt();
         let level = core_metrics::stats::mean(&values).unwrap_or(0.0);
+        let usual = means.get(basis.space.default_configuration()).map_or(level, |mean| mean.value);
+        let stake = (spread > 0.0).then(|| (usual - runs.failure_worth(subject)) / spread);
         for mean in means.values_mut() {
             mean.value = if spread > 0.0 { (mean.value - level) / spread } else { 0.0 };
         }
-        let mut evidence = Self { spread, scores, means, fits: Vec::new() };
+        let mut evidence = Self { spread, scores, stake, means, fits: Vec::new() };
         if spread > 0.0 {
             let columns: Vec<_> = evidence.means.keys().map(|c| basis.vector(c)).collect();
             let vectors = DMatrix::from_columns(&columns);

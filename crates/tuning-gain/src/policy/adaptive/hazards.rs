@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::basis::Basis;
-use crate::runs::Cells;
+use crate::runs::{Cells, has_score};
 use crate::{Configuration, Runs};
 
 const LEAST_FAILURES: usize = 3;
@@ -39,7 +39,11 @@ impl Barred {
             }
         }
         tallies.retain(|_, &mut (failures, scores)| is_hazard(failures, scores));
-        let mut levels: Vec<_> = tallies.into_keys().chain(self.0.iter().copied()).collect();
+        self.with(tallies.into_keys())
+    }
+
+    pub fn with(&self, more: impl Iterator<Item = (usize, usize)>) -> Self {
+        let mut levels: Vec<_> = more.chain(self.0.iter().copied()).collect();
         levels.sort_unstable();
         Self(levels)
     }
@@ -68,11 +72,7 @@ fn is_hazard(failures: usize, scores: usize) -> bool {
     failures >= LEAST_FAILURES.max(2 * scores)
 }
 
-pub(super) fn has_score(cells: &Cells) -> bool {
-    cells.values().any(|cell| !cell.scores.is_empty())
-}
-
-fn changed_levels(
+pub(super) fn changed_levels(
     basis: &Basis,
     configuration: &Configuration,
 ) -> impl Iterator<Item = (usize, usize)> {

@@ -8,6 +8,7 @@ mod gaussian;
 mod hazards;
 mod pool;
 mod race;
+mod risk;
 mod stakes;
 
 use std::cell::OnceCell;
@@ -15,13 +16,13 @@ use std::cell::OnceCell;
 use sbst_traits::Seed;
 
 use self::basis::Basis;
-use self::belief::{Belief, Verdict};
+use self::belief::{Belief, Failures, Verdict};
 use self::evidence::Evidence;
 use self::hazards::{Barred, default_fails};
 use self::pool::{Pool, Posterior};
 use self::stakes::{Stakes, lengthenings};
 use super::longer::{Purchase, longest_run};
-use super::{Choice, Funds, Policy, Request, SLACK, Setup, figure};
+use super::{Choice, Funds, Hurry, Policy, Request, SLACK, Setup, figure};
 use crate::ranking::sizes;
 use crate::runs::Cells;
 use crate::{Result, Runs};
@@ -44,7 +45,15 @@ const SHARED_DRAWS: u32 = 32;
 pub(crate) struct Experience<'a> {
     runs: &'a Runs,
     sizes: Vec<f64>,
-    lesson: OnceCell<(Pool, Stakes)>,
+    lesson: OnceCell<Lesson>,
+}
+
+/// What is known before a study's first trial.
+#[derive(Clone)]
+struct Lesson {
+    pool: Pool,
+    stakes: Stakes,
+    failures: Failures,
 }
 
 impl<'a> Experience<'a> {
@@ -56,9 +65,9 @@ impl<'a> Experience<'a> {
 pub(super) struct Adaptive {
     basis: Basis,
     sizes: Vec<f64>,
-    /// What was known before the first trial.
-    prior: (Pool, Stakes),
+    prior: Lesson,
     seed: Seed,
+    hurry: Hurry,
 }
 
 /// The model, fitted to some runs.
@@ -70,38 +79,51 @@ struct State<'a> {
     /// Of the subjects whose scores differ.
     posteriors: Vec<Option<Posterior>>,
     newcomer: Posterior,
-    barred: Barred,
+    failures: Failures,
     /// Whether a subject without runs would leave its default.
     is_default_beaten: bool,
     /// Whether the default fails on most subjects, so that one failure more is no accident.
     is_default_broken: bool,
     stakes: Stakes,
     spreads: Vec<f64>,
+    hurry: Hurry,
 }
 
 impl Adaptive {
     pub fn new(setup: &Setup<'_>) -> Self {
         let basis = Basis::new(setup.space);
-        let mut prior = (Pool::new(basis.dimensions), Stakes::new());
+        let mut prior = Lesson {
+            pool: Pool::new(basis.dimensions),
+            stakes: Stakes::new(),
+            failures: Failures::default(),
+        };
         if let Some(Experience { runs, sizes, lesson }) = setup.experience {
             let learn = || {
-                let state = State::fit(&basis, &prior, runs, sizes);
-                (state.pool.remembered(), state.stakes.remembered())
+                let state = State::fit(&basis, &prior, runs, sizes, setup.hurry);
+                Lesson {
+                    pool: state.pool.remembered(),
+                    stakes: state.stakes.remembered(),
+                    failures: state.failures,
+                }
             };
             prior = lesson.get_or_init(learn).clone();
         }
-        Self { basis, sizes: setup.sizes.clone(), prior, seed: setup.seed }
+        Self { basis, sizes: setup.sizes.clone(), prior, seed: setup.seed, hurry: setup.hurry }
     }
 }
 
 impl Policy for Adaptive {
     fn plan(&mut self, runs: &Runs, funds: Funds) -> Result<Vec<Request>> {
-        let state = State::fit(&self.basis, &self.prior, runs, &self.sizes);
+        let state = State::fit(&self.basis, &self.prior, runs, &self.sizes, self.hurry);
         let seed = self.seed.split(funds.spent as u64);
         // Rounds double at first, so that even a huge budget is not spent blind.
         let opening = funds.spent.max(SHORTEST_ROUND * self.sizes.len() as f64);
         let total = funds.spent + funds.left;
-        let size = (total * ROUND_SHARE).min(opening).max(SHORTEST_ROUND).min(funds.left + SLACK);
+        let size = (total * ROUND_SHARE)
+            .min(opening)
+            .min(funds.at_once)
+            .max(SHORTEST_ROUND)
+            .min(funds.left + SLACK);
 
         let gain = state.length_gain().unwrap_or(0.0);
         let worth: Vec<_> = state.spreads.iter().map(|spread| spread * gain).collect();
@@ -132,29 +154,44 @@ impl Policy for Adaptive {
     }
 
     fn choose(&mut self, runs: &Runs) -> Result<Vec<Choice>> {
-        let state = State::fit(&self.basis, &self.prior, runs, &self.sizes);
-        Ok((0..self.sizes.len()).map(|subject| state.choice(subject)).collect())
+        let state = State::fit(&self.basis, &self.prior, runs, &self.sizes, self.hurry);
+        let of_newcomers = OnceCell::new();
+        let choice = |subject| {
+            if runs.cells(subject).is_empty() {
+                return of_newcomers.get_or_init(|| state.choice(subject)).clone();
+            }
+            state.choice(subject)
+        };
+        Ok((0..self.sizes.len()).map(choice).collect())
     }
 }
 
 impl<'a> State<'a> {
     fn fit(
         basis: &'a Basis,
-        (pool, stakes): &(Pool, Stakes),
+        Lesson { pool, stakes, failures }: &Lesson,
         runs: &'a Runs,
         sizes: &[f64],
+        hurry: Hurry,
     ) -> Self {
         let evidence: Vec<_> =
             (0..sizes.len()).map(|subject| Evidence::of(runs, subject, basis)).collect();
         let varies = |evidence: &&Evidence| !evidence.fits.is_empty();
-        let (pool, posteriors) = pool.learn(&Vec::from_iter(evidence.iter().filter(varies)));
+        let (pool, posteriors) = pool.learn(&Vec::from_iter(evidence.iter().filter(varies)), hurry);
         let mut posteriors = posteriors.into_iter();
         let posteriors =
             evidence.iter().map(|own| varies(&own).then(|| posteriors.next()).flatten()).collect();
         let (stakes, spreads) = stakes.learn(runs, &evidence, sizes);
-        let (newcomer, barred) = (pool.newcomer(), Barred::for_all(basis, runs));
+        let known_stakes: Vec<_> = evidence.iter().filter_map(|own| own.stake).collect();
+        let all_cells = (0..sizes.len()).map(|subject| runs.cells(subject));
+        let failures = Failures {
+            barred: Barred::for_all(basis, runs),
+            tallies: failures.tallies.and(basis, all_cells.clone()),
+            stake: core_metrics::stats::median(&known_stakes).ok().or(failures.stake),
+        };
+        let newcomer = pool.newcomer();
         let (no_runs, nothing) = (Cells::default(), Evidence::default());
-        let is_default_beaten = Belief::new(basis, &no_runs, &nothing, &newcomer, &barred)
+        let is_default_beaten = Belief::new(basis, &no_runs, &nothing, &newcomer, &failures)
             .first_with(|verdict| verdict.better > (SHARED_ODDS * verdict.worse).max(0.5))
             .is_some();
         Self {
@@ -164,11 +201,12 @@ impl<'a> State<'a> {
             pool,
             posteriors,
             newcomer,
-            barred,
+            failures,
             is_default_beaten,
-            is_default_broken: default_fails(basis, (0..sizes.len()).map(|at| runs.cells(at))),
+            is_default_broken: default_fails(basis, all_cells),
             stakes,
             spreads,
+            hurry,
         }
     }
 
@@ -179,7 +217,7 @@ impl<'a> State<'a> {
             self.runs.cells(subject),
             &self.evidence[subject],
             posterior,
-            &self.barred,
+            &self.failures,
         )
     }
 
@@ -190,7 +228,8 @@ impl<'a> State<'a> {
     /// What one more trial anywhere is worth to all subjects, through the shared effects.
     fn shared_worth(&self, seed: Seed) -> f64 {
         let (shared, mut rng) = (self.pool.shared(), seed.split(0).rng());
-        let best = |effects: &_| self.basis.vector(&self.basis.best(effects, &self.barred));
+        let best =
+            |effects: &_| self.basis.vector(&self.basis.best(effects, &self.failures.barred));
         let leader = best(&shared.mean);
         let draws = (0..SHARED_DRAWS).map(|_| shared.draw(&mut rng));
         let regret = draws.map(|draw| (best(&draw) - &leader).dot(&draw)).sum::<f64>()
@@ -219,7 +258,12 @@ impl<'a> State<'a> {
                 _ => Choice::new(default, "the default failed, and nothing is known to be better"),
             };
         } else if belief.evidence.is_flat() {
-            return Choice::new(default, format!("all {scores} runs gave the same score"));
+            return match belief.first_with(|verdict| verdict.safer > LEAST_CHANCE) {
+                Some((safer, _)) => {
+                    Choice::new(&safer.configuration, "the default fails more often")
+                }
+                None => Choice::new(default, format!("all {scores} runs gave the same score")),
+            };
         }
         let Some((candidate, verdict)) = belief.first_with(|verdict| self.convinces(verdict))
         else {

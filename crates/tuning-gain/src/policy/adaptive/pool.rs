@@ -3,8 +3,11 @@
 //! A subject's *kind* is its signal, and whether its effects follow the shared ones or are its own.
 //! Each subject is judged against what all the others say, so its runs are never counted twice.
 
+use std::cell::LazyCell;
+
 use super::evidence::{Evidence, Fit, SIGNALS};
 use super::gaussian::{Factor, Gaussian, Prior};
+use crate::policy::Hurry;
 
 /// The correlation of a follower's effects with the shared ones.
 const FOLLOWING: f64 = 0.9;
@@ -54,7 +57,10 @@ impl Pool {
     }
 
     /// The pool after these subjects, whose scores must differ, and the posterior of each.
-    pub fn learn(&self, subjects: &[&Evidence]) -> (Self, Vec<Posterior>) {
+    ///
+    /// Leaving out each subject in turn is slow in a large space. In a hurry, each half of them is
+    /// judged against the other half instead.
+    pub fn learn(&self, subjects: &[&Evidence], hurry: Hurry) -> (Self, Vec<Posterior>) {
         let mut pool = self.clone();
         let mut shares = vec![normalized(self.counts); subjects.len()];
         let mut posteriors = Vec::new();
@@ -68,12 +74,21 @@ impl Pool {
                 .collect();
             pool.shared = self.shared.clone();
             votes.iter().for_each(|vote| pool.shared.add(1.0, vote));
-            let judge = |(evidence, vote): (&&Evidence, &Factor)| {
+            let without = |left_out: &mut dyn Iterator<Item = &Factor>| {
                 let mut others = pool.shared.clone();
-                others.add(-1.0, vote);
-                judged([&loner, &follower(&others)], &evidence.fits)
+                left_out.for_each(|vote| others.add(-1.0, vote));
+                follower(&others)
             };
-            posteriors = subjects.iter().zip(&votes).map(judge).collect();
+            let halves = LazyCell::new(|| {
+                [0, 1].map(|half| without(&mut votes.iter().skip(half).step_by(2)))
+            });
+            let judge = |(at, evidence): (usize, &&Evidence)| {
+                if hurry.is_due() {
+                    return judged([&loner, &halves[at % 2]], &evidence.fits);
+                }
+                judged([&loner, &without(&mut [&votes[at]].into_iter())], &evidence.fits)
+            };
+            posteriors = subjects.iter().enumerate().map(judge).collect();
             for _ in 0..MIXING_STEPS {
                 let known = std::mem::replace(&mut pool.counts, self.counts);
                 for (shares, likelihoods) in shares.iter_mut().zip(&posteriors) {
@@ -82,6 +97,9 @@ impl Pool {
                     }));
                     pool.counts.iter_mut().zip(*shares).for_each(|(count, share)| *count += share);
                 }
+            }
+            if hurry.is_due() {
+                break;
             }
         }
         posteriors.iter_mut().zip(shares).for_each(|(posterior, shares)| posterior.shares = shares);

@@ -2,17 +2,21 @@
 
 use std::cell::OnceCell;
 use std::collections::BinaryHeap;
+use std::rc::Rc;
 
 use rand::Rng;
 use sbst_traits::Seed;
 
 use super::State;
 use super::belief::Belief;
-use super::hazards::{default_fails, has_score};
+use super::hazards::default_fails;
 use crate::policy::Request;
+use crate::runs::has_score;
 use crate::{Configuration, IndexMap};
 
 const REGRET_DRAWS: u32 = 24;
+/// All subjects without runs have one outlook, so its error would not average out.
+const NEWCOMER_DRAWS: u32 = 192;
 /// No subject is ever quite settled, and none is expected to regret more than this many spreads.
 const REGRETS: (f64, f64) = (1e-3, 1.0);
 const RIVALS: usize = 3;
@@ -21,7 +25,7 @@ const RIVAL_DRAWS: usize = 12;
 /// One subject's place in the queue for trials.
 struct Entrant<'a> {
     /// Worked out only if the subject comes to the front.
-    outlook: OnceCell<Outlook<'a>>,
+    outlook: OnceCell<Rc<Outlook<'a>>>,
     trials: usize,
     planned: IndexMap<Configuration, usize>,
 }
@@ -63,7 +67,9 @@ pub(super) fn round(state: &State<'_>, count: usize, seed: Seed) -> (Vec<Request
     let mut queue: BinaryHeap<_> =
         subjects.map(|subject| worth(subject, &entrants[subject])).collect();
     let (mut requests, mut last_worth, mut rng) = (Vec::new(), 0.0, seed.rng());
+    let of_newcomers = OnceCell::new();
     while requests.len() < count
+        && !state.hurry.is_due()
         && let Some((bits, std::cmp::Reverse(subject))) = queue.pop()
     {
         let entrant = &mut entrants[subject];
@@ -73,28 +79,37 @@ pub(super) fn round(state: &State<'_>, count: usize, seed: Seed) -> (Vec<Request
             entrant.trials += 1;
             requests.push(Request { subject, configuration });
             last_worth = f64::from_bits(bits);
+        } else if state.runs.cells(subject).is_empty() {
+            let shared =
+                of_newcomers.get_or_init(|| outlook(state, subject, NEWCOMER_DRAWS, &mut rng));
+            entrant.outlook.get_or_init(|| Rc::clone(shared));
         } else {
-            entrant.outlook.get_or_init(|| outlook(state, subject, &mut rng));
+            entrant.outlook.get_or_init(|| outlook(state, subject, REGRET_DRAWS, &mut rng));
         }
         queue.push(worth(subject, entrant));
     }
     (requests, last_worth)
 }
 
-fn outlook<'a>(state: &'a State<'_>, subject: usize, rng: &mut impl Rng) -> Outlook<'a> {
+fn outlook<'a>(
+    state: &'a State<'_>,
+    subject: usize,
+    draws: u32,
+    rng: &mut impl Rng,
+) -> Rc<Outlook<'a>> {
     let belief = state.belief(subject);
-    let losses = (0..REGRET_DRAWS).filter_map(|_| belief.upset(rng)).map(|(_, lead)| lead);
+    let losses = (0..draws).filter_map(|_| belief.upset(rng)).map(|(_, lead)| lead);
     let can_compare =
         belief.evidence.spread > 0.0 && !default_fails(state.basis, [belief.cells].into_iter());
     let verdict = belief.first_with(|_| can_compare).map(|(_, verdict)| verdict);
     let forgone = verdict.filter(|verdict| !state.convinces(verdict)).map(|verdict| verdict.gain);
-    let regret = losses.sum::<f64>() / f64::from(REGRET_DRAWS) + forgone.unwrap_or(0.0);
-    Outlook {
+    let regret = losses.sum::<f64>() / f64::from(draws) + forgone.unwrap_or(0.0);
+    Rc::new(Outlook {
         regret: regret.clamp(REGRETS.0, REGRETS.1),
         is_unproven: forgone.is_some(),
         patience: belief.signal().max(0.05).recip(),
         belief,
-    }
+    })
 }
 
 /// The least tried of the leader and a few configurations that might beat it. One that cannot win

@@ -79,7 +79,7 @@ impl Stakes {
     }
 }
 
-/// A configuration's mean at a longer run length, against that at the default one.
+/// A configuration's worth at a longer run length, against that at the default one.
 pub(super) struct Lengthening {
     pub gain: f64,
     /// Whether all those runs, long and short, gave one score.
@@ -94,17 +94,14 @@ pub(super) fn lengthenings(runs: &Runs, subject: usize) -> impl Iterator<Item = 
         let short = runs
             .cells(subject)
             .get(&space.as_long_as(configuration, space.default_configuration()))?;
-        let gain = long.mean()? - short.mean()?;
+        let (first, failure) = (*short.scores.first()?, runs.failure_worth(subject));
+        let gain = long.worth(failure)? - short.worth(failure)?;
         Some(Lengthening {
             gain,
-            is_futile: long
-                .scores
-                .iter()
-                .chain(&short.scores)
-                .all(|&score| score == long.scores[0]),
+            is_futile: long.scores.iter().chain(&short.scores).all(|&score| score == first),
             logarithm: space.cost(configuration).ln(),
             // Subjects differ in what time gives them, however many runs are made.
-            variance: 1.0 + 1.0 / long.scores.len() as f64 + 1.0 / short.scores.len() as f64,
+            variance: 1.0 + 1.0 / long.trials() as f64 + 1.0 / short.trials() as f64,
         })
     })
 }
