@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sbst_io::OutputFolder;
 
 use super::matilda::table_names;
-use crate::{Analysis, Dataset, Instances, Model, Result};
+use crate::{Analysis, Dataset, Error, Instances, Model, Result};
 
 const REPORT: &str = "report.html";
 
@@ -27,13 +27,13 @@ impl Analysis {
     /// They replace the whole output of an earlier analysis there, as [`sbst_io::OutputFolder`]
     /// describes. Other files stay, and it is an error if one of them is in the way.
     pub fn write_tables(&self, folder: impl AsRef<Path>) -> Result<()> {
-        TABLES.write(folder.as_ref(), |new| self.put_tables(new))
+        replace(TABLES, folder.as_ref(), |new| self.put_tables(new))
     }
 
     /// As [`write_tables`](Self::write_tables), with `model.json` and `report.html`.
     #[cfg(feature = "report")]
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
-        EVERYTHING.write(folder.as_ref(), |new| {
+        replace(EVERYTHING, folder.as_ref(), |new| {
             self.put_tables(new)?;
             self.model.save(new.join(Self::MODEL_FILE))?;
             Ok(sbst_io::write_atomically(new.join(REPORT), self.report().to_html().as_bytes())?)
@@ -47,6 +47,19 @@ impl Analysis {
         names.extend([Self::MODEL_FILE, REPORT].map(PathBuf::from));
         Ok(EVERYTHING.check(folder.as_ref(), &names)?)
     }
+}
+
+/// An error names the file's place in `folder`, since the place where it was put together is gone.
+fn replace(
+    kind: OutputFolder,
+    folder: &Path,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<()> {
+    let mut written = kind.write(folder, fill);
+    if let Err(Error::Write(error)) = &mut written {
+        error.path = folder.join(error.path.file_name().unwrap_or_default());
+    }
+    written
 }
 
 /// The tables that release 0.1 wrote, which kept no manifest. MATILDA's own have the same names and
