@@ -8,6 +8,7 @@ mod csv;
 mod error;
 #[cfg(feature = "read")]
 mod features;
+mod folder;
 #[cfg(feature = "read")]
 mod junit;
 #[cfg(feature = "read")]
@@ -35,6 +36,7 @@ pub use coverage::{Coverage, CoverageBuilder, Edit, Granularity, Patch, Place, S
 pub use error::ReadError;
 #[cfg(feature = "read")]
 pub use features::Numbers;
+pub use folder::{FolderError, OutputFolder};
 #[cfg(feature = "read")]
 pub use junit::{JunitReport, Outcome, TestCase};
 #[cfg(feature = "read")]
