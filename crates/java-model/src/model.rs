@@ -1,6 +1,7 @@
 //! The model: its inputs, its files and its table of classes.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
@@ -17,7 +18,7 @@ use crate::{Class, ClassId, Diagnostic, Error, FileId, Jdk, SourceFile, files_un
 #[derive(Debug, Clone, Default)]
 pub struct Sources {
     /// Folders to search for `.java` files, or such files. Of two classes with one name, the
-    /// first counts.
+    /// first root's counts, and within a root the one at the path of its name.
     pub roots: Vec<PathBuf>,
     /// Further files, each a path and its text. They come before those of `roots`.
     pub texts: Vec<(PathBuf, String)>,
@@ -42,6 +43,7 @@ pub struct Model {
     slots: boxcar::Vec<Slot>,
     diagnostics: Mutex<BTreeSet<Diagnostic>>,
     other_files: Vec<PathBuf>,
+    shadowed: Vec<(FileId, SourceFile)>,
 }
 
 struct FileEntry {
@@ -88,10 +90,14 @@ impl Model {
             slots: boxcar::Vec::new(),
             diagnostics: Mutex::new(diagnostics.into_iter().collect()),
             other_files,
+            shadowed: Vec::new(),
         };
         Known::register(&model);
+        let mut files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let copies = misplaced_copies(&files, &sources.roots);
+        files.sort_by_cached_key(|file| copies.contains(&file.path));
         for file in files {
-            model.add(file?, sources.jdk_first);
+            model.add(file, sources.jdk_first);
         }
         Ok(model)
     }
@@ -99,14 +105,17 @@ impl Model {
     fn add(&mut self, source: SourceFile, jdk_first: bool) {
         let names: Vec<_> =
             source.type_names.iter().map(|it| qualified(&source.package, it)).collect();
-        let rival = names.iter().find_map(|name| match self.top_level.get(name) {
-            Some(&first) => Some((name, self.file(first).path.display().to_string())),
-            None if jdk_first && self.jdk()?.exports(name) => Some((name, "the JDK".into())),
-            None => None,
-        });
-        if let Some((name, rival)) = rival {
+        let ignore = |name: &str, rival: &dyn Display| {
             let message = format!("ignored, because {rival} declares {name} too");
-            return self.report(Diagnostic::about(&source.path, message));
+            self.report(Diagnostic::about(&source.path, message));
+        };
+        for name in &names {
+            if let Some(&first) = self.top_level.get(name) {
+                ignore(name, &self.file(first).path.display());
+                return self.shadowed.push((first, source));
+            } else if jdk_first && self.jdk().is_some_and(|jdk| jdk.exports(name)) {
+                return ignore(name, &"the JDK");
+            }
         }
         let id = FileId(self.files.len() as u32);
         self.top_level.extend(names.into_iter().map(|name| (name, id)));
@@ -140,6 +149,16 @@ impl Model {
     /// The files under the roots that are not Java sources.
     pub fn other_files(&self) -> &[PathBuf] {
         &self.other_files
+    }
+
+    /// The files that were ignored, each after the file that declares one of its classes too.
+    pub fn shadowed_files(&self) -> &[(FileId, SourceFile)] {
+        &self.shadowed
+    }
+
+    /// The content of a file such as `META-INF/MANIFEST.MF` in each jar and class folder that has it.
+    pub fn class_path_files(&self, path: &str) -> impl Iterator<Item = Vec<u8>> {
+        self.library.files(path)
     }
 
     /// The JDK that names are resolved against.
@@ -217,6 +236,19 @@ impl Model {
     pub(crate) fn import_cache(&self, file: FileId) -> &Mutex<HashMap<Name, Option<Imported>>> {
         &self.files[file.0 as usize].imported
     }
+}
+
+/// The files that declare a class which their root also has at the path of its name.
+fn misplaced_copies(files: &[SourceFile], roots: &[PathBuf]) -> HashSet<PathBuf> {
+    let paths: HashSet<_> = files.iter().map(|file| &file.path).collect();
+    let is_copy = |file: &&SourceFile| {
+        let folder = PathBuf::from_iter(file.package.split('.'));
+        let homes = || file.type_names.iter().map(|name| folder.join(format!("{name}.java")));
+        let mut own_roots = roots.iter().filter(|root| file.path.starts_with(root));
+        !homes().any(|home| file.path.ends_with(home))
+            && own_roots.any(|root| homes().any(|home| paths.contains(&root.join(home))))
+    };
+    files.iter().filter(is_copy).map(|file| file.path.clone()).collect()
 }
 
 /// Our locks guard caches, which a panic elsewhere leaves valid.

@@ -82,13 +82,17 @@ impl Library {
     /// The bytes of a class, and whether they are the JDK's.
     pub fn read(&self, name: &str) -> Option<(Cow<'_, [u8]>, bool)> {
         let file = file_of(name);
-        let from_entry = |entry: &Entry| match entry {
-            Entry::Jar(jar) => jar.read(&file),
-            Entry::Folder(folder) => File::open(folder.join(&file)).ok().map(read_bounded),
-        };
         let from_jdk = self.jdk.as_ref().and_then(|jdk| jdk.read(name));
         (from_jdk.map(|bytes| (bytes, true)))
-            .or_else(|| Some((self.entries.iter().find_map(from_entry)?.into(), false)))
+            .or_else(|| Some((self.files(&file).next()?.into(), false)))
+    }
+
+    /// The content of a file in each entry that has it.
+    pub fn files(&self, file: &str) -> impl Iterator<Item = Vec<u8>> {
+        self.entries.iter().filter_map(move |entry| match entry {
+            Entry::Jar(jar) => jar.read(file),
+            Entry::Folder(folder) => File::open(folder.join(file)).ok().map(read_bounded),
+        })
     }
 }
 
