@@ -1,7 +1,7 @@
 //! What to measure, and the run.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use java_model::{Jdk, Model, Sources};
@@ -10,6 +10,7 @@ use sbst_traits::{Observer, Progress};
 
 use crate::facts::{self, FileFacts};
 use crate::flow::Shapes;
+use crate::modules::{self, Part};
 use crate::{Error, Group, Metrics};
 
 /// The code of so many files is freed at a time, so that memory grows only with the declarations.
@@ -76,12 +77,59 @@ impl<'a> Extractor<'a> {
         if groups.is_empty() {
             return Err(Error::NoGroups);
         }
-        let mut model = Model::load(sources)?;
-        let files: Vec<_> = model.files().collect();
-        if files.is_empty() {
+        let model = Model::load(sources.clone())?;
+        if model.files().len() == 0 {
             return Err(Error::NoSources);
         }
-        let (shapes, done) = (Shapes::default(), AtomicU64::new(0));
+        let total = model.files().len() + model.shadowed_files().len();
+        let run = Run { groups, observer, shapes: Shapes::default(), done: 0.into(), total };
+        let parts = modules::parts(&model, &sources);
+        let Some((first, others)) = parts.split_first() else {
+            return run.measure(model, |_| true);
+        };
+        let measure = |part: &Part| {
+            let model = Model::load(Sources { roots: part.roots(), ..sources.clone() })?;
+            let mut metrics = run.measure(model, |path| part.holds(path))?;
+            metrics
+                .diagnostics
+                .retain(|note| note.path.as_ref().is_none_or(|path| part.holds(path)));
+            Ok::<_, Error>(metrics)
+        };
+        let mut all = measure(first)?;
+        for part in others {
+            let Metrics { rows, diagnostics, .. } = measure(part)?;
+            all.rows.extend(rows);
+            all.diagnostics.extend(diagnostics);
+        }
+        // Only the first reading has listed the folders.
+        let is_about_listing = |path: &Path| parts.iter().all(|part| !part.holds(path));
+        let mut notes = model.diagnostics();
+        notes.retain(|note| note.path.as_deref().is_some_and(is_about_listing));
+        all.diagnostics.extend(notes);
+        all.diagnostics.sort();
+        all.diagnostics.dedup();
+        Ok(all)
+    }
+}
+
+/// What the parts of one measurement share.
+struct Run<'a> {
+    groups: Vec<Group>,
+    observer: &'a dyn Observer,
+    shapes: Shapes,
+    done: AtomicU64,
+    total: usize,
+}
+
+impl Run<'_> {
+    fn measure(
+        &self,
+        mut model: Model,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Result<Metrics, Error> {
+        let Self { groups, observer, shapes, done, total } = self;
+        let files: Vec<_> =
+            model.files().filter(|&file| is_wanted(&model.file(file).path)).collect();
         let mut measured = Vec::with_capacity(files.len());
         for batch in files.chunks(BATCH) {
             // With the largest first, no thread is left alone with one at the end.
@@ -93,9 +141,9 @@ impl<'a> Extractor<'a> {
                 if observer.cancelled() {
                     return Err(Error::Cancelled);
                 }
-                let facts = FileFacts::of(&model, file, &groups, &shapes);
+                let facts = FileFacts::of(&model, file, groups, shapes);
                 let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-                observer.progress(&Progress { done, total: Some(files.len() as u64), best: &[] });
+                observer.progress(&Progress { done, total: Some(*total as u64), best: &[] });
                 Ok(facts)
             });
             measured.extend(facts.collect::<Result<Vec<_>, _>>()?);
@@ -104,7 +152,7 @@ impl<'a> Extractor<'a> {
             }
         }
         measured.sort_by_key(|facts| facts.file);
-        let mut metrics = facts::tabulate(&model, measured, &groups);
+        let mut metrics = facts::tabulate(&model, measured, groups);
         // The only diagnostics without a file are about the JDK and the libraries.
         let resolves = groups.iter().any(|group| group.needs_names_resolved());
         metrics.diagnostics.retain(|it| resolves || it.path.is_some());

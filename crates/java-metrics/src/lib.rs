@@ -10,6 +10,7 @@ mod halstead;
 mod keywords;
 mod lexemes;
 mod metric;
+mod modules;
 mod operands;
 mod packages;
 mod subject;

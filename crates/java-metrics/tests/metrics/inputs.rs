@@ -180,3 +180,28 @@ fn nothing_to_do_is_an_error() {
     token.cancel();
     assert!(matches!(extractor(&[MODERN]).observer(&token).run(), Err(Error::Cancelled)));
 }
+
+#[test]
+fn modules_that_repeat_a_name_each_see_their_own_class() {
+    let top = tempfile::tempdir().unwrap();
+    let files = [
+        ("attic/A.java", "class A extends Deep { }"),
+        ("core/src/main/java/a/A.java", "class A { }"),
+        ("core/src/main/java/a/B.java", "class B extends A { }"),
+        ("core/src/main/java/a/Base.java", "class Base { } class Deep extends Base { }"),
+        ("web/src/main/java/a/A.java", "class A extends Base { }"),
+        ("web/src/main/java/a/C.java", "class C extends A { }"),
+    ];
+    for (path, text) in files {
+        let path = top.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, format!("package a; {text}")).unwrap();
+    }
+    let metrics = extractor(&[]).roots([top.path()]).run().unwrap();
+    let depth = metrics.column("inheritance_depth").unwrap();
+    let depths = files.map(|(path, _)| {
+        metrics.rows.iter().find(|row| row.file.ends_with(path)).unwrap().values[depth].unwrap()
+    });
+    assert_eq!((depths, metrics.rows.len()), ([3.0, 1.0, 2.0, 1.0, 2.0, 3.0], 7));
+    assert!(metrics.diagnostics.iter().all(|note| note.path.is_none()));
+}
