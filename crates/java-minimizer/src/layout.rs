@@ -1,7 +1,7 @@
 //! Finding the roots of a project without running its build.
 //!
 //! A source root is wherever files lie under the path of their package, which holds for any build
-//! tool. Build files are read only for the encoding and for resource folders.
+//! tool. Build files tell the encoding, the resource folders, and which roots come first.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
@@ -10,8 +10,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use java_model::{TokenKind, files_under, tokens};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
+use crate::build::{self, Ranks};
 use crate::{Error, IndexSet};
 
 /// What builds write, and folders of files that only look like sources.
@@ -60,17 +61,26 @@ pub(crate) fn source_roots(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     if sources.is_empty() {
         return Err(Error::NoSources(folder.display().to_string()));
     }
+    let ranks = Ranks::new(folder, &sources, &[]);
+    sources.sort_by_key(|root| ranks.of(root).without_tests());
     Ok(sources)
+}
+
+pub(crate) fn is_named_for_tests(folder: &OsStr) -> bool {
+    let name = folder.to_string_lossy();
+    let singular = name.trim_end_matches('s');
+    name == "it"
+        || name.starts_with("test")
+        || ["Test", "-test", "_test"].iter().any(|it| singular.ends_with(it))
 }
 
 pub(crate) fn is_of_a_tool(name: &OsStr) -> bool {
     OF_TOOLS.iter().any(|it| name == *it)
 }
 
-/// The folders beside the roots, and those that Maven is told of. Those of tests come first.
+/// The folders that Maven is told of, and those beside the roots. Those of tests come first.
 pub(crate) fn resource_roots(sources: &[PathBuf]) -> Vec<PathBuf> {
-    let usual = sources.iter().filter(|root| root.ends_with("java"));
-    let mut found: IndexSet<_> = usual.map(|it| it.with_file_name("resources")).collect();
+    let mut found = IndexSet::default();
     for module in modules(sources) {
         let declared = in_pom(module, |node| {
             let is_resource =
@@ -81,6 +91,9 @@ pub(crate) fn resource_roots(sources: &[PathBuf]) -> Vec<PathBuf> {
         let inside = declared.iter().filter(|it| !it.is_empty() && !it.starts_with(['.', '/']));
         found.extend(inside.map(|path| module.join(path)));
     }
+    let usual = sources.iter().filter(|root| root.ends_with("java"));
+    found.extend(usual.map(|root| root.with_file_name("resources")));
+    found.extend(modules(sources).iter().map(|module| module.join("src/main/resources")));
     let mut found: Vec<_> =
         found.into_iter().filter(|it| it.is_dir() && !sources.contains(it)).collect();
     found.sort_by_key(|path| !path.ends_with("test/resources"));
@@ -123,13 +136,10 @@ pub(crate) fn head(path: &Path) -> String {
 
 /// The texts of the elements that match.
 fn in_pom(folder: &Path, matches: fn(Node) -> bool) -> Vec<String> {
-    // No path or encoding needs an entity, and a small file could expand to gigabytes.
-    let text = head(&folder.join("pom.xml")).replace('&', "&amp;");
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let Ok(pom) = Document::parse_with_options(&text, options) else { return Vec::new() };
-    let nodes = pom.descendants().filter(|&node| matches(node));
-    let texts = nodes.filter_map(|node| node.text()?.trim().rsplit("basedir}/").next());
-    texts.filter(|text| !text.contains('$')).map(String::from).collect()
+    build::in_xml(&folder.join("pom.xml"), |node| {
+        let text = node.text()?.trim().rsplit("basedir}/").next()?;
+        (matches(node) && !text.contains('$')).then(|| text.to_owned())
+    })
 }
 
 pub(crate) fn modules(sources: &[PathBuf]) -> IndexSet<&Path> {
@@ -142,7 +152,7 @@ pub(crate) fn module_of(root: &Path) -> Option<&Path> {
     around.find(|folder| has_build_file(folder) || root.starts_with(folder.join("src")))
 }
 
-fn has_build_file(folder: &Path) -> bool {
+pub(crate) fn has_build_file(folder: &Path) -> bool {
     BUILD_FILES.iter().any(|name| folder.join(name).is_file())
 }
 

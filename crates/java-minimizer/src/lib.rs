@@ -2,6 +2,7 @@
 // Some of what the analysis records is only read when a result is compiled and run.
 #![cfg_attr(not(feature = "verify"), allow(dead_code, unused_imports))]
 
+mod build;
 mod coverage;
 mod entry;
 mod error;
@@ -18,6 +19,7 @@ mod resources;
 mod rewrite;
 #[cfg(feature = "verify")]
 mod verify;
+mod view;
 
 pub use coverage::{Accuracy, Covered};
 pub use error::Error;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use java_model::{Decl, Diagnostic, NameKind, Target};
+use java_model::{Decl, Diagnostic, Model, NameKind, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::reach::{Fact, Reach};
@@ -74,6 +74,11 @@ impl Minimized<'_> {
         output::write(self, folder.as_ref())
     }
 
+    /// The declarations that it was made from.
+    pub fn model(&self) -> &Model {
+        &self.minimizer.model
+    }
+
     /// What became of a declaration.
     pub fn decision(&self, decl: Decl) -> Decision {
         self.reach.decision(&self.minimizer.model, decl)
@@ -113,6 +118,14 @@ impl Minimized<'_> {
         };
         let (jdk, repairs) = (model.jdk().map(|jdk| jdk.version()), self.tree.repairs.clone());
         Summary { mode: self.mode, jdk, counts, repairs, diagnostics: self.diagnostics() }
+    }
+
+    /// The strings in the code that stays.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.reach.followed.iter().filter_map(|(_, found)| match &found.target {
+            Target::Text(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// Each class that is missing is reported once. Without a JDK, most are.

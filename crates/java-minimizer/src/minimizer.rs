@@ -1,8 +1,12 @@
 //! The steps from a project to its minimized form.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use java_model::{Diagnostic, Model, Sources};
 use serde::{Deserialize, Serialize};
 
+use crate::build::Ranks;
 use crate::entry::{self, Entry};
 use crate::reach::{self, Fact, Reason};
 use crate::repair::{Damage, Lessons};
@@ -48,9 +52,17 @@ impl Request {
 /// what the others have parsed and resolved.
 pub struct Minimizer {
     pub(crate) project: Project,
-    pub(crate) model: Model,
+    pub(crate) model: Arc<Model>,
     pub(crate) resources: Resources,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The sources that come before those of the roots.
+    pub(crate) overlay: Vec<(PathBuf, String)>,
+    /// How near each root is to the tests.
+    pub(crate) ranks: Ranks,
+    /// The roots that `resources` are from, in order.
+    pub(crate) resource_roots: Vec<PathBuf>,
+    /// The project as the tests of certain modules see it.
+    pub(crate) views: boxcar::Vec<Minimizer>,
 }
 
 /// A request with its names resolved, and what earlier attempts have taught.
@@ -70,30 +82,27 @@ impl Minimizer {
 
     /// Reads a project, with further sources, each a path and its text. They replace the files
     /// that declare the same classes.
-    pub fn with_overlay(
-        project: Project,
-        texts: Vec<(std::path::PathBuf, String)>,
-    ) -> Result<Self, Error> {
+    pub fn with_overlay(project: Project, texts: Vec<(PathBuf, String)>) -> Result<Self, Error> {
         layout::check_build_files(&project.folder, &project.sources)?;
-        let Project { sources, classpath, encoding, jdk, .. } = project.clone();
-        let model = Model::load(Sources {
-            roots: sources,
-            texts,
-            classpath,
-            jdk,
-            encoding,
-            jdk_first: true,
-        })?;
-        if model.files().len() == 0 {
-            let roots: Vec<_> = project.sources.iter().map(|it| it.display().to_string()).collect();
-            return Err(Error::NoSources(roots.join(", ")));
-        }
-        let mut diagnostics = Vec::new();
-        let resources = resources::find(&project, &model, &mut diagnostics)?;
-        Ok(Self { project, model, resources, diagnostics })
+        let model = load(&project, texts.clone())?;
+        let ranks = Ranks::new(&project.folder, &project.sources, &[]);
+        Self::assemble(project, model, texts, ranks)
     }
 
-    /// The project's declarations.
+    pub(crate) fn assemble(
+        project: Project,
+        model: Arc<Model>,
+        overlay: Vec<(PathBuf, String)>,
+        ranks: Ranks,
+    ) -> Result<Self, Error> {
+        let (mut diagnostics, views) = Default::default();
+        let resource_roots = ranks.resource_roots(&project);
+        let resources = resources::find(&resource_roots, &project, &model, &mut diagnostics)?;
+        Ok(Self { project, model, resources, diagnostics, overlay, ranks, resource_roots, views })
+    }
+
+    /// The project's declarations. Where modules repeat the name of a class, a test sees its own
+    /// module's, and [`Minimized::model`] is another.
     pub fn model(&self) -> &Model {
         &self.model
     }
@@ -105,16 +114,19 @@ impl Minimizer {
 
     /// Decides what to keep and repairs it, by static analysis alone. Nothing is run or written.
     pub fn minimize(&self, request: &Request) -> Result<Minimized<'_>, Error> {
-        Ok(self.carry_out(&self.plan(request)?))
+        let (view, plan) = self.plan(request)?;
+        Ok(view.carry_out(&plan))
     }
 
-    pub(crate) fn plan(&self, request: &Request) -> Result<Plan, Error> {
-        let model = &self.model;
+    /// The plan, after the view of the project that it belongs to.
+    pub(crate) fn plan(&self, request: &Request) -> Result<(&Self, Plan), Error> {
+        let view = self.view_for(&request.tests)?;
+        let model = &view.model;
         if request.tests.is_empty() && request.keep.is_empty() && request.mode != Mode::Repair {
             return Err(Error::NoTests);
         }
         let entries = request.tests.iter().map(|name| Entry::named(model, name));
-        let entries = entries.collect::<Result<Vec<_>, _>>()?.concat();
+        let entries = entries.collect::<Result<Vec<_>, _>>()?;
         let mut roots: Vec<_> = entries.iter().flat_map(|entry| entry.roots(model)).collect();
         for name in &request.keep {
             let facts = entry::declarations(model, name)?
@@ -126,7 +138,7 @@ impl Minimizer {
             let ran = request.covered.members(model)?;
             roots.extend(ran.into_iter().map(|member| (Fact::Runs(member), Reason::Covered)));
         }
-        Ok(Plan { mode: request.mode, entries, roots, lessons: Lessons::default() })
+        Ok((view, Plan { mode: request.mode, entries, roots, lessons: Lessons::default() }))
     }
 
     pub(crate) fn carry_out(&self, plan: &Plan) -> Minimized<'_> {
@@ -135,4 +147,14 @@ impl Minimizer {
         let tree = rewrite::sweep(&self.model, &reach, &damage);
         Minimized { minimizer: self, mode: plan.mode, reach, tree }
     }
+}
+
+pub(crate) fn load(project: &Project, texts: Vec<(PathBuf, String)>) -> Result<Arc<Model>, Error> {
+    let Project { sources: roots, classpath, encoding, jdk, .. } = project.clone();
+    let model = Model::load(Sources { roots, texts, classpath, jdk, encoding, jdk_first: true })?;
+    if model.files().len() == 0 {
+        let roots: Vec<_> = project.sources.iter().map(|root| root.display().to_string()).collect();
+        return Err(Error::NoSources(roots.join(", ")));
+    }
+    Ok(Arc::new(model))
 }

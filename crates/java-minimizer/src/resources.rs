@@ -17,8 +17,9 @@ pub(crate) const SERVICES: &str = "META-INF/services";
 /// For each path on the class path, its file. A service has the lists of all roots.
 pub(crate) type Resources = IndexMap<PathBuf, Vec<PathBuf>>;
 
-/// The files in the resource folders, and those beside the sources.
+/// The files in `roots`, each of which is a resource folder or a source root of the project.
 pub(crate) fn find(
+    roots: &[PathBuf],
     project: &Project,
     model: &Model,
     diagnostics: &mut Vec<Diagnostic>,
@@ -35,12 +36,14 @@ pub(crate) fn find(
             }
         }
     };
-    for root in &project.resources {
-        let listing = Listing::new(root, layout::is_of_a_tool, diagnostics)?;
-        listing.files.iter().for_each(|file| add(file, root));
-    }
-    for file in model.other_files().iter().filter(|file| !file.ends_with("package.html")) {
-        project.sources.iter().for_each(|root| add(file, root));
+    for root in roots {
+        if project.resources.contains(root) {
+            let listing = Listing::new(root, layout::is_of_a_tool, diagnostics)?;
+            listing.files.iter().for_each(|file| add(file, root));
+        } else {
+            let files = model.other_files().iter().filter(|file| !file.ends_with("package.html"));
+            files.for_each(|file| add(file, root));
+        }
     }
     Ok(found)
 }

@@ -166,4 +166,6 @@ fn a_batch_writes_its_table_but_not_over_its_list() {
     let (status, text, _) = history.run(SBST, "java batch list.csv --out table.csv");
     assert!(status == 1 && text.contains("1 pass, 0 fail, 1 undecided"), "{text}");
     assert_eq!((history.read("table.csv").lines().count(), &*history.read("list.csv")), (3, list));
+    history.run(SBST, "java batch list.csv --out table.tsv");
+    assert!(history.read("table.tsv").starts_with("name\tcommit\ttest\t"));
 }

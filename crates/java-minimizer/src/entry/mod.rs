@@ -1,13 +1,16 @@
 //! Entry points: a test, and what its framework calls around it.
 
 mod names;
+mod suites;
+
+use std::collections::BTreeMap;
 
 use java_model::syntax::{Annotation, Flags, MemberKind};
 use java_model::{ClassId, Decl, MemberId, Model, Target};
-pub(crate) use names::declarations;
+pub(crate) use names::{class_of, declarations};
 
-use crate::Error;
 use crate::reach::{Fact, Reason};
+use crate::{Error, IndexSet};
 
 const TEST_ANNOTATIONS: [&str; 6] =
     ["Test", "Theory", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
@@ -23,61 +26,118 @@ pub(crate) enum Framework {
     Junit5,
 }
 
-/// One or all tests of a class.
+/// A test, or a class with all that JUnit finds in it.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
-    #[cfg_attr(not(feature = "verify"), expect(dead_code))]
     pub name: String,
     pub class: ClassId,
-    pub methods: Vec<MemberId>,
+    /// What runs it.
     pub framework: Framework,
+    /// The tests that were named. With none, JUnit finds them.
+    pub methods: Vec<MemberId>,
+    /// Whether `suite()` is called.
+    pub has_suite: bool,
+    /// Whether code chooses its tests, and so may find some that `groups` lack.
+    pub is_open: bool,
+    groups: Vec<Group>,
+}
+
+/// The tests of one class and one framework.
+#[derive(Debug, Clone)]
+struct Group {
+    class: ClassId,
+    framework: Framework,
+    methods: Vec<MemberId>,
 }
 
 impl Entry {
-    /// The name of a class also stands for its `@Nested` classes, each an entry of its own.
-    pub fn named(model: &Model, name: &str) -> Result<Vec<Self>, Error> {
+    pub fn named(model: &Model, name: &str) -> Result<Self, Error> {
+        let fail = |problem: &str| Error::NotATest { name: name.into(), problem: problem.into() };
         let (class, members) = names::resolve(model, name)?;
-        let is_nested = |&it: &ClassId| {
-            model
-                .class_syntax(it)
-                .is_some_and(|it| it.annotations.iter().any(|it| it.name() == "Nested"))
-        };
-        let inner = model.member_classes(class).filter(|it| members.is_none() && is_nested(it));
-        let inner: Vec<_> =
-            inner.flat_map(|it| Self::named(model, model.name(it))).flatten().collect();
-        match Self::new(model, name, class, members) {
-            Err(error) if inner.is_empty() => Err(error),
-            own => Ok(own.into_iter().chain(inner).collect()),
+        let whole = if members.is_none() { Self::of_class(model, name, class) } else { None };
+        let entry = whole.or_else(|| Self::of_members(model, name, class, members)).ok_or_else(|| {
+            fail("it is neither a test of JUnit 3, 4 or 5 nor a `main`; to keep it, name it as one to keep")
+        })?;
+        let is_concrete = |group: &Group| !model.class(group.class).flags.contains(Flags::ABSTRACT);
+        if entry.framework != Framework::Main
+            && !entry.is_open
+            && !entry.groups.iter().any(is_concrete)
+        {
+            return Err(fail("its class is abstract; name a subclass"));
         }
+        Ok(entry)
     }
 
-    fn new(
+    fn of_class(model: &Model, name: &str, class: ClassId) -> Option<Self> {
+        let held = suites::held_classes(model, class);
+        let groups = held.iter().flat_map(|&held| Group::all(model, held, None));
+        let groups: Vec<_> = groups.filter(|group| group.framework != Framework::Main).collect();
+        let has_suite = suites::suite(model, class).is_some();
+        let most = groups.iter().map(|group| group.framework).max();
+        let framework = match most.max(suites::declared_framework(model, class))? {
+            // JUnit 4 runs the tests of JUnit 3 in a build that has it, and honours `@Ignore`.
+            Framework::Junit3 if model.find_class("org.junit.runner.JUnitCore").is_some() => {
+                Framework::Junit4
+            }
+            framework => framework,
+        };
+        let is_open = held.iter().any(|&held| suites::is_open(model, held));
+        let (name, methods) = (name.into(), Vec::new());
+        Some(Self { name, class, framework, methods, has_suite, is_open, groups })
+    }
+
+    fn of_members(
         model: &Model,
         name: &str,
         class: ClassId,
         members: Option<Vec<MemberId>>,
-    ) -> Result<Self, Error> {
-        let fail = |problem: &str| Error::NotATest { name: name.into(), problem: problem.into() };
-        let all = || model.lineage(class).flat_map(|owner| model.members(owner)).collect();
-        let mut tests: Vec<_> = (members.unwrap_or_else(all).into_iter())
-            .filter_map(|method| Some((framework(model, class, method)?, method)))
-            .collect();
-        let framework = tests.iter().map(|test| test.0).max().ok_or_else(|| {
-            fail("it is neither a test of JUnit 3, 4 or 5 nor a `main`; to keep it, name it as one to keep")
-        })?;
-        if framework != Framework::Main && model.class(class).flags.contains(Flags::ABSTRACT) {
-            return Err(fail("its class is abstract; name a subclass"));
-        }
-        tests.retain(|test| test.0 == framework);
-        let methods = tests.iter().flat_map(|test| match model.member(test.1).is_virtual() {
-            true => model.implementations(class, test.1).into_vec(),
-            false => vec![test.1],
-        });
-        let methods: crate::IndexSet<_> = methods.collect();
-        Ok(Self { name: name.into(), class, methods: methods.into_iter().collect(), framework })
+    ) -> Option<Self> {
+        let group = Group::all(model, class, members).pop()?;
+        let (framework, methods) = (group.framework, group.methods.clone());
+        let has_suite = matches!(framework, Framework::Junit3 | Framework::Junit4)
+            && suites::suite(model, class).is_some_and(|suite| !suites::only_lists(model, suite));
+        let (name, groups) = (name.into(), vec![group]);
+        Some(Self { name, class, framework, methods, has_suite, is_open: false, groups })
     }
 
     pub fn roots(&self, model: &Model) -> Vec<(Fact, Reason)> {
+        let mut around = vec![Fact::Initialized(self.class)];
+        if self.methods.is_empty() {
+            let held = suites::held_classes(model, self.class);
+            around.extend(held.into_iter().flat_map(|class| suites::needs(model, class)));
+        } else if self.has_suite {
+            around.extend(suites::suite(model, self.class).map(Fact::Runs));
+        }
+        let tests = self.groups.iter().flat_map(|group| group.roots(model));
+        tests.chain(around.into_iter().map(|fact| (fact, Reason::Framework))).collect()
+    }
+
+    /// The methods that are known to be its tests.
+    pub fn tests(&self) -> impl Iterator<Item = MemberId> {
+        self.groups.iter().flat_map(|group| group.methods.iter().copied())
+    }
+}
+
+impl Group {
+    /// The tests among some or all members of a class, those of the newest framework last.
+    fn all(model: &Model, class: ClassId, members: Option<Vec<MemberId>>) -> Vec<Self> {
+        let all = || model.lineage(class).flat_map(|owner| model.members(owner)).collect();
+        let mut tests = BTreeMap::<_, IndexSet<_>>::new();
+        for method in members.unwrap_or_else(all) {
+            let Some(framework) = framework(model, class, method) else { continue };
+            let methods = tests.entry(framework).or_default();
+            if model.member(method).is_virtual() {
+                methods.extend(model.implementations(class, method));
+            } else {
+                methods.insert(method);
+            }
+        }
+        let group =
+            |(framework, methods)| Self { class, framework, methods: Vec::from_iter(methods) };
+        tests.into_iter().map(group).collect()
+    }
+
+    fn roots(&self, model: &Model) -> Vec<(Fact, Reason)> {
         let tests = self.methods.iter().map(|&method| (Fact::Runs(method), Reason::Entry));
         let mut around = vec![Fact::Initialized(self.class)];
         let has_instance = |&class: &ClassId| !model.class(class).flags.contains(Flags::STATIC);
@@ -100,17 +160,6 @@ impl Entry {
         // An override inherits `@Test` under JUnit 4.
         around.extend(self.methods.iter().flat_map(|&it| model.overridden(it)).map(Fact::Declared));
         tests.chain(around.into_iter().map(|fact| (fact, Reason::Framework))).collect()
-    }
-
-    /// Whether `suite()` wraps the tests in a `TestSetup` or its like, which a run by name skips.
-    #[cfg(feature = "verify")]
-    pub fn is_decorated(&self, model: &Model) -> bool {
-        let decorates = |class| {
-            model.lineage(class).any(|it| model.name(it) == "junit.extensions.TestDecorator")
-        };
-        let mut uses = model.members_named(self.class, "suite").flat_map(|it| model.body_uses(it));
-        self.framework == Framework::Junit3
-            && uses.any(|found| matches!(found.target, Target::Instance(class) if decorates(class)))
     }
 
     fn constructors(&self, model: &Model, class: ClassId) -> Vec<MemberId> {
@@ -188,10 +237,7 @@ pub(crate) fn framework(model: &Model, class: ClassId, method: MemberId) -> Opti
         && member.flags.contains(Flags::PUBLIC)
         && syntax.params.is_empty();
     let is_case = model.lineage(class).any(|it| model.name(it) == "junit.framework.TestCase");
-    let has_runner = model
-        .lineage(class)
-        .filter_map(|it| model.class_syntax(it))
-        .any(|it| it.annotations.iter().any(|it| it.name() == "RunWith"));
+    let has_runner = suites::annotation(model, class, "RunWith").is_some();
     let marked =
         [method].into_iter().chain(model.overridden(method)).find(|&it| is_test(model, it));
     match marked {
@@ -204,7 +250,7 @@ pub(crate) fn framework(model: &Model, class: ClassId, method: MemberId) -> Opti
                 !file.text.contains("org.junit.jupiter") || file.text.contains("org.junit.Test");
             Some(if is_plain && is_old { Framework::Junit4 } else { Framework::Junit5 })
         }
-        None => (is_named && (is_case || model.has_unknown_ancestor(class)))
-            .then_some(Framework::Junit3),
+        None if is_case && is_named => Some(Framework::Junit4),
+        None => (is_named && model.has_unknown_ancestor(class)).then_some(Framework::Junit3),
     }
 }

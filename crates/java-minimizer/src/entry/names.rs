@@ -23,8 +23,7 @@ pub(super) fn resolve(
     name: &str,
 ) -> Result<(ClassId, Option<Vec<MemberId>>), Error> {
     let unknown = |near| Error::Unknown { name: name.into(), near };
-    let parts = name.trim().split_once("::").or_else(|| name.trim().split_once('#'));
-    let (class_name, member) = parts.map_or((name.trim(), None), |(class, it)| (class, Some(it)));
+    let (class_name, member) = split(name);
     let Some(class) = source_class(model, class_name) else {
         return Err(unknown(near_classes(model, class_name, member)));
     };
@@ -47,6 +46,16 @@ pub(super) fn resolve(
         )));
     }
     Ok((class, Some(found)))
+}
+
+/// The source class that a name is of, whether or not it has the member.
+pub(crate) fn class_of(model: &Model, name: &str) -> Option<ClassId> {
+    source_class(model, split(name).0)
+}
+
+fn split(name: &str) -> (&str, Option<&str>) {
+    let parts = name.trim().split_once("::").or_else(|| name.trim().split_once('#'));
+    parts.map_or((name.trim(), None), |(class, member)| (class, Some(member)))
 }
 
 fn source_class(model: &Model, name: &str) -> Option<ClassId> {

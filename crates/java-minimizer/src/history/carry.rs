@@ -4,13 +4,13 @@
 //! the tests that the minimizer does not need are deleted, and what is left is minimized again
 //! there. So the text is carried without repairs, which depend on the code around it.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use java_model::{Decl, FileId, MemberId, SourceFile, Target};
 
-use crate::entry::{self, Entry};
+use crate::entry;
+use crate::layout::is_named_for_tests;
 use crate::rewrite::Edits;
 use crate::verify::missing_runner;
 use crate::{Decision, Error, Minimized, Minimizer, Repair, Request, layout};
@@ -38,8 +38,8 @@ impl Carried {
         top: &Path,
         folders: Vec<PathBuf>,
     ) -> Result<Self, Error> {
+        let (minimizer, plan) = minimizer.plan(&Request::new([test]))?;
         let (model, sources) = (&minimizer.model, &minimizer.project.sources);
-        let plan = minimizer.plan(&Request::new([test]))?;
         if let Some(jar) = plan.entries.iter().find_map(|entry| missing_runner(model, entry)) {
             return Err(Error::NoRunner(jar));
         }
@@ -62,9 +62,11 @@ impl Carried {
                 let names = file.type_names.iter().map(|name| format!("{}.{name}", file.package));
                 carried.subjects.extend(names.map(|name| name.trim_start_matches('.').into()));
             } else if is_kept || is_among_subjects || !file.text.is_ascii() {
-                let text = match is_kept {
-                    true => without_other_tests(&minimized, &plan.entries, id),
-                    false => file.text.clone(),
+                // A suite or a runner may find tests that the analysis does not.
+                let text = if is_kept && !plan.entries.iter().any(|entry| entry.is_open) {
+                    without_other_tests(&minimized, id)
+                } else {
+                    file.text.clone()
                 };
                 carried.texts.push((file.path.clone(), text));
                 carried.recodings.extend(Repair::of_encoding(file));
@@ -111,14 +113,6 @@ fn test_folders(minimizer: &Minimizer, top: &Path, mut folders: Vec<PathBuf>) ->
     folders
 }
 
-fn is_named_for_tests(folder: &OsStr) -> bool {
-    let name = folder.to_string_lossy();
-    let singular = name.trim_end_matches('s');
-    name == "it"
-        || name.starts_with("test")
-        || ["Test", "-test", "_test"].iter().any(|it| singular.ends_with(it))
-}
-
 fn looks_like_test(file: &SourceFile) -> bool {
     let name = file.path.file_stem().unwrap_or_default().to_string_lossy();
     let is_prefixed =
@@ -129,12 +123,10 @@ fn looks_like_test(file: &SourceFile) -> bool {
 }
 
 /// Other members stay, for a revision in which the test needs more, or reflects on them.
-fn without_other_tests(minimized: &Minimized<'_>, entries: &[Entry], file: FileId) -> String {
+fn without_other_tests(minimized: &Minimized<'_>, file: FileId) -> String {
     let model = &minimized.minimizer.model;
-    // A decorating `suite()` is the evidence that a failure may not be the test's own.
-    let needs_suite = entries.iter().any(|entry| entry.is_decorated(model));
     let is_other = |&it: &MemberId| {
-        let is_suite = model.member(it).name == "suite" && !needs_suite;
+        let is_suite = model.member(it).name == "suite";
         (is_suite || entry::framework(model, it.class, it).is_some())
             && minimized.decision(Decl::Member(it)) == Decision::Remove
     };

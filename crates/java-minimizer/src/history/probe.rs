@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::carry::Carried;
 use super::{Commit, Repository, Setup};
+use crate::build::Ranks;
 use crate::error::at;
 use crate::output::put;
 use crate::repair::is_jdk_name;
@@ -54,6 +55,9 @@ impl Probe {
 pub trait ProbeObserver: Observer {
     /// Called after each revision or snapshot, also for one that an earlier run has stored.
     fn probed(&self, _probe: &Probe, _was_stored: bool) {}
+
+    /// Called if an earlier release has stored outcomes under other rules. They are judged again.
+    fn outdated(&self, _outcomes: usize) {}
 
     /// Called once if the state cannot be stored. The work goes on.
     fn cannot_store(&self, _problem: &str) {}
@@ -159,12 +163,16 @@ impl<'a> Prober<'a> {
                 repository.replace(&carried.folders, from, tree, &self.limit)?;
             }
             roots.retain(|root| !carried.folders.iter().any(|it| root.starts_with(tree.join(it))));
-            let project = setup.project(tree, [carried.roots.clone(), roots].concat());
+            let mut project = setup.project(tree, [carried.roots.clone(), roots].concat());
+            if setup.sources.is_empty() {
+                let ranks = Ranks::new(&project.folder, &project.sources, &[]);
+                project.sources.sort_by_key(|root| ranks.of(root).is_outside());
+            }
             let minimizer = Minimizer::with_overlay(project, carried.texts.clone())?;
             let (mut recodings, mut impostor) = (carried.recodings.clone(), None);
             let mut probe = self.run(setup, &minimizer, &test.0, &mut |minimized| {
                 let kept = || minimized.files().iter().filter_map(|file| file.source);
-                recodings.retain(|it| kept().any(|id| minimizer.model.file(id).path == it.path));
+                recodings.retain(|it| kept().any(|id| minimized.model().file(id).path == it.path));
                 impostor = carried.impostor(minimized).map(String::from);
                 inspect(minimized)
             })?;
@@ -196,7 +204,7 @@ impl<'a> Prober<'a> {
         test: &str,
         inspect: Inspect<'_>,
     ) -> Result<Probe, Error> {
-        let plan = minimizer.plan(&Request::new([test]))?;
+        let (minimizer, plan) = minimizer.plan(&Request::new([test]))?;
         let verified = minimizer.verify_with(plan, &setup.run, &self.toolchain, &self.limit)?;
         self.go_on()?;
         let outcome = verified.outcome();

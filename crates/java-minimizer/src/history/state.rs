@@ -13,12 +13,18 @@ use super::{ProbeObserver, Setup};
 use crate::Error;
 use crate::error::at;
 
-const FORMAT: Format = Format { name: "java-minimizer state", version: 1 };
+const FORMAT: Format = Format { name: "java-minimizer state", version: 2 };
+/// It has no `rules`.
+const FIRST_FORMAT: Format = Format { version: 1, ..FORMAT };
+/// Counts the changes to how outcomes are judged.
+const RULES: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Content<T> {
     /// What was asked for.
     job: Value,
+    #[serde(default)]
+    rules: u32,
     done: Vec<T>,
 }
 
@@ -34,8 +40,17 @@ impl<T: Serialize + DeserializeOwned> State<T> {
         let name = format!("{kind}-{:08x}.json", crc32fast::hash(job.to_string().as_bytes()));
         let path = setup.state.as_ref().map(|folder| folder.join(name));
         let stored = path.as_deref().filter(|_| !setup.restart).map(read).transpose()?.flatten();
-        let content = stored.filter(|it| it.job == job);
-        let content = content.unwrap_or(Content { job, done: Vec::new() });
+        let done = match stored {
+            Some(stored) if stored.job != job => Vec::new(),
+            Some(stored) if stored.rules == RULES => stored.done,
+            // One wrong outcome would lead a search to the wrong commit.
+            Some(stored) => {
+                setup.observer.outdated(stored.done.len());
+                Vec::new()
+            }
+            None => Vec::new(),
+        };
+        let content = Content { job, rules: RULES, done };
         Ok(Self { path, content, has_warned: false })
     }
 
@@ -65,11 +80,14 @@ impl<T: Serialize + DeserializeOwned> State<T> {
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<Content<T>>, Error> {
-    path.exists().then(|| FORMAT.load(path)).transpose().map_err(Error::State)
+    let load = || FIRST_FORMAT.load(path).or_else(|_| FORMAT.load(path));
+    path.exists().then(load).transpose().map_err(Error::State)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
     use super::*;
     use crate::history::batch::Stored;
     use crate::{Cause, Outcome, Probe};
@@ -90,6 +108,30 @@ mod tests {
     }
 
     #[test]
+    fn outcomes_of_the_first_format_are_judged_again() {
+        struct Listener(AtomicUsize);
+        impl crate::Observer for Listener {}
+        impl ProbeObserver for Listener {
+            fn outdated(&self, outcomes: usize) {
+                self.0.store(outcomes, Ordering::Relaxed);
+            }
+        }
+        let (folder, listener) = (tempfile::tempdir().unwrap(), Listener(0.into()));
+        let setup = Setup { state: Some(folder.path().into()), ..Setup::default() };
+        let open = || State::<Probe>::open("bisect", 1.into(), &setup.clone().observer(&listener));
+
+        let new = open().unwrap();
+        let mut old: Value =
+            serde_json::from_slice(&fs::read(sample("bisect-1.json")).unwrap()).unwrap();
+        old["model"]["job"] = new.content.job;
+        fs::write(new.path.unwrap(), old.to_string()).unwrap();
+        let mut state = open().unwrap();
+        assert_eq!((state.done().len(), listener.0.load(Ordering::Relaxed)), (0, 3));
+        state.add(Probe::undecided("new".into()), &());
+        assert_eq!(open().unwrap().done().len(), 1);
+    }
+
+    #[test]
     fn only_the_same_job_resumes_and_a_foreign_file_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let setup = Setup { state: Some(folder.path().join("new")), ..Setup::default() };
@@ -102,8 +144,8 @@ mod tests {
         assert!(open(1, &other).unwrap().done().is_empty());
 
         let path = state.path.unwrap();
-        let later = r#"{"format":"java-minimizer state","version":2,"model":0}"#;
-        for (content, problem) in [(later, "version 2"), ("{\"form", "not a whole")] {
+        let later = r#"{"format":"java-minimizer state","version":3,"model":0}"#;
+        for (content, problem) in [(later, "version 3"), ("{\"form", "not a whole")] {
             fs::write(&path, content).unwrap();
             assert!(open(1, &setup).err().unwrap().to_string().contains(problem));
             assert_eq!(fs::read_to_string(&path).unwrap(), content);

@@ -44,6 +44,8 @@ pub(crate) struct Reach<'m> {
     pub unreadable: IndexSet<FileId>,
     /// Whether code that may run looks at classes through reflection.
     pub is_reflective: bool,
+    /// Whether it can tell which members or nested classes they have.
+    pub sees_members: bool,
 }
 
 /// In some class, the source method `method` overrides, implements or hides `base`.
@@ -110,7 +112,12 @@ pub(crate) fn mark<'m>(
         marker.need_everything();
     }
     marker.close();
-    Reach { is_reflective: marker.reflection.is_used(), ..marker.reach }
+    let reflection = &marker.reflection;
+    Reach {
+        is_reflective: reflection.is_used(),
+        sees_members: reflection.sees_members(),
+        ..marker.reach
+    }
 }
 
 /// Whether a member is used by something other than code that names it, which would be cut.
@@ -182,7 +189,7 @@ impl Marker<'_, '_> {
         self.keep_namesakes(class);
         if self.mode != Mode::Coverage {
             self.callbacks(class);
-            self.reflect(class);
+            self.reflect(class, node);
         }
     }
 }

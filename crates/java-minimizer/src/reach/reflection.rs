@@ -20,6 +20,8 @@ const INCURIOUS: [&str; 7] = [
     "org.apache.logging.",
     "org.apache.commons.logging.",
 ];
+/// The part of JUnit that does.
+const JUNIT_REFLECTION: &str = "org.junit.platform.commons.";
 /// Those of Hamcrest's matchers that do.
 const BEAN_MATCHERS: [&str; 2] = ["hasProperty", "samePropertyValuesAs"];
 const SERIAL_HOOKS: [&str; 7] = [
@@ -57,6 +59,11 @@ impl Reflection<'_> {
         self.creates || self.inspects || self.lists_nested || self.serializes
     }
 
+    /// Whether it can tell which members or nested classes a class has.
+    pub fn sees_members(&self) -> bool {
+        self.inspects || self.lists_nested
+    }
+
     /// Whether a string is the name, or its first word as in `"with" + property`.
     fn may_spell(&self, name: &str) -> bool {
         let verb = name.split(char::is_uppercase).next().filter(|it| it.len() > 2 && *it != "test");
@@ -77,9 +84,9 @@ impl Reflection<'_> {
                 |(ty, _): &(Type, _)| ty.class().is_some_and(|it| model.class(it).source.is_some());
             let looks = model.signature(method).params.iter().any(is_opaque)
                 || call.arguments.iter().any(takes_source);
-            if (looks && !INCURIOUS.iter().any(|prefix| owner.starts_with(prefix)))
-                || BEAN_MATCHERS.contains(&name.as_str())
-            {
+            let is_curious = !INCURIOUS.iter().any(|prefix| owner.starts_with(prefix))
+                || owner.starts_with(JUNIT_REFLECTION);
+            if (looks && is_curious) || BEAN_MATCHERS.contains(&name.as_str()) {
                 self.note_name("Introspector");
             }
         } else if matches!(owner, "java.lang.Class" | "java.lang.reflect.Constructor")
@@ -116,7 +123,7 @@ impl Reflection<'_> {
             | "Proxy" => self.inspects = true,
             "getMethods" | "getDeclaredMethods" => (self.inspects, self.binds) = (true, true),
             "getType" | "getGenericType" => self.fills = true,
-            "getClasses" | "getDeclaredClasses" => self.lists_nested = true,
+            "getClasses" | "getDeclaredClasses" | "getNestMembers" => self.lists_nested = true,
             "Introspector" | "PropertyDescriptor" | "XMLEncoder" | "XMLDecoder" | "JAXBContext" => {
                 (self.creates, self.inspects, self.binds) = (true, true, true);
             }
@@ -204,14 +211,17 @@ impl<'m> Marker<'_, 'm> {
         }
     }
 
-    pub(super) fn reflect(&mut self, class: ClassId) {
+    pub(super) fn reflect(&mut self, class: ClassId, node: Node) {
         let graph = &self.reach.graph;
         let (exposed, instance) =
             (graph.node(Fact::Exposed(class)), graph.node(Fact::Instantiated(class)));
         if let Some(node) = exposed.filter(|_| self.reflection.creates) {
             self.create(class, node, Reason::Reflection);
         }
-        if let Some(node) = exposed.or(instance).filter(|_| self.reflection.lists_nested) {
+        // Reflection may get from one class to any other that is there.
+        let whole = if self.mode == Mode::Classes { Some(node) } else { None };
+        if let Some(node) = exposed.or(instance).or(whole).filter(|_| self.reflection.lists_nested)
+        {
             for nested in self.model.member_classes(class) {
                 self.need(Fact::Exposed(nested), node, Reason::Reflection);
             }

@@ -3,11 +3,10 @@
 use java_model::{FileId, Model};
 
 /// The JDK's own packages, and those of `javax` that it once had.
-const PREFIXES: [&str; 20] = [
+const PREFIXES: [&str; 19] = [
     "java.",
     "jdk.",
     "sun.",
-    "com.sun.",
     "org.omg.",
     "netscape.javascript.",
     "javafx.",
@@ -26,10 +25,21 @@ const PREFIXES: [&str; 20] = [
     "javax.xml.ws.",
 ];
 
+/// The JDK's part of `com.sun`. JNA, Jersey, JavaMail and JAXB's own jars live there too.
+const IN_COM_SUN: &str = "accessibility.internal awt beans corba crypto.provider glass image.codec \
+    imageio istack.internal jarsigner java java_cup.internal javadoc javafx jdi jmx jndi management \
+    media.sound mirror naming.internal net.httpserver net.ssl nio org.apache org.glassfish org.omg \
+    prism rmi rowset script.javascript security source swing tools.apt tools.attach tools.classfile \
+    tools.doclets tools.doclint tools.internal tools.javac tools.javadoc tools.javah tools.javap \
+    tools.jconsole tools.jdeps tools.jdi tracing xml.internal";
+
 /// Whether a class or package is, or was, part of the JDK.
 pub(crate) fn is_jdk_name(name: &str) -> bool {
     let name = format!("{name}.");
-    PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    match name.strip_prefix("com.sun.") {
+        Some(rest) => IN_COM_SUN.split(' ').any(|package| rest.starts_with(&format!("{package}."))),
+        None => PREFIXES.iter().any(|prefix| name.starts_with(prefix)),
+    }
 }
 
 /// The name of a class that does not resolve in a file, in full if it can be told, provided that
@@ -50,5 +60,20 @@ pub(super) fn vanished_class(model: &Model, file: FileId, name: &str) -> Option<
         [] => packages.iter().any(|it| is_jdk_name(it)).then(|| name.to_owned()),
         [only] => is_jdk_name(only).then(|| format!("{only}.{name}")),
         ref gone => gone.iter().all(|it| is_jdk_name(it)).then(|| name.to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_jdk_name;
+
+    #[test]
+    fn only_a_part_of_com_sun_is_the_jdk() {
+        for name in ["image.codec.jpeg", "javadoc.Doc", "net.ssl", "xml.internal.bind.Util"] {
+            assert!(is_jdk_name(&format!("com.sun.{name}")), "{name}");
+        }
+        for name in ["jna.Native", "jersey.api", "mail.smtp", "xml.bind.v2", "tools.xjc.Driver"] {
+            assert!(!is_jdk_name(&format!("com.sun.{name}")), "{name}");
+        }
     }
 }

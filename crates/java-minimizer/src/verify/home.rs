@@ -7,6 +7,7 @@ use java_model::Listing;
 
 use super::Workspace;
 use super::toolchain::digest;
+use crate::build::{Build, TestJvm};
 use crate::entry::Entry;
 use crate::error::at;
 use crate::{Error, Minimized, layout, resources};
@@ -21,13 +22,24 @@ pub(super) struct Module {
 }
 
 impl Workspace<'_, '_> {
-    pub fn module(&self, entry: &Entry) -> Result<Module, Error> {
+    pub fn module_folder(&self, entry: &Entry) -> PathBuf {
         let (model, project) = (&self.minimizer.model, &self.minimizer.project);
         let file = model.class(entry.class).source.map(|(file, _)| &model.file(file).path);
-        let holds_test = |root: &&PathBuf| file.is_some_and(|file| file.starts_with(root));
-        let module = project.sources.iter().find(holds_test).and_then(|it| layout::module_of(it));
-        let original = Path::new(".").join(module.unwrap_or(&project.folder));
+        let root = file.and_then(|file| self.minimizer.ranks.root_of(file));
+        Path::new(".").join(root.and_then(layout::module_of).unwrap_or(&project.folder))
+    }
 
+    pub fn build(&self, entry: &Entry) -> Option<Build> {
+        Build::of(&self.module_folder(entry), &self.minimizer.project.folder)
+    }
+
+    /// Without a build, it is that of a plain `java`.
+    pub fn test_jvm(&self, entry: &Entry) -> TestJvm {
+        self.build(entry).as_ref().map(TestJvm::of).unwrap_or_default()
+    }
+
+    pub fn module(&self, entry: &Entry) -> Result<Module, Error> {
+        let original = self.module_folder(entry);
         let listing = Listing::new(&original, layout::is_of_a_tool, &mut Vec::new())?;
         let sizes = listing.files.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
         if listing.files.len() > MAX_FILES || sizes.sum::<u64>() > MAX_BYTES {

@@ -17,6 +17,7 @@ use crate::{Error, Minimized};
 const OPTIONS: &str = "-encoding UTF-8 -g -nowarn -proc:none -implicit:none -Xmaxerrs 10000";
 /// The folder of an attempt's files, within the one that `javac` runs in.
 const SOURCES: &str = "sources";
+const COMPILED: &str = "compiled";
 
 /// One error of `javac`.
 pub(super) struct Rejection {
@@ -68,7 +69,7 @@ impl Workspace<'_, '_> {
         minimized: &Minimized<'_>,
         entries: &[Entry],
     ) -> Result<Vec<Rejection>, Error> {
-        let classes = self.fresh("classes")?;
+        let classes = self.fresh(COMPILED)?;
         let is_there = |it: &&Entry| missing_runner(&self.minimizer.model, it).is_none();
         let mut support: BTreeSet<_> =
             entries.iter().filter(is_there).map(|it| runner(it.framework)).collect();
@@ -87,7 +88,7 @@ impl Workspace<'_, '_> {
         let prepare = || self.write_sources(&files);
         let verdict = self.toolchain.compile(self.built.get(), &classes, prepare, self.observer)?;
         let (mut errors, problem) = match verdict {
-            Verdict::Accepted => return self.copy_resources().map(|()| Vec::new()),
+            Verdict::Accepted => return self.arrange(minimized, &classes).map(|()| Vec::new()),
             Verdict::Rejected(messages) => {
                 let first = messages.lines().next().unwrap_or_default();
                 (parse(&messages, minimized), format!("it says {first}"))
@@ -109,8 +110,8 @@ impl Workspace<'_, '_> {
             list += &format!("\"{SOURCES}/{path}\"\n");
         }
         put(&self.path("files"), list.as_bytes())?;
-        let options = OPTIONS.split(' ').chain(["-d", "classes", "@files", "-cp"]);
-        Ok(options.map(OsString::from).chain([self.classpath()?]).collect())
+        let options = OPTIONS.split(' ').chain(["-d", COMPILED, "@files", "-cp"]);
+        Ok(options.map(OsString::from).chain([self.compile_path(&self.path(COMPILED))?]).collect())
     }
 }
 

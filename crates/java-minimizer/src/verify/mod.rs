@@ -2,8 +2,11 @@
 //! trusted.
 
 mod archive;
+mod class_path;
+mod gaps;
 mod home;
 mod javac;
+mod lookups;
 mod outcome;
 mod remedies;
 mod resident;
@@ -17,12 +20,14 @@ use std::time::Duration;
 use java_model::{Decl, MemberId};
 use sbst_traits::{Observer, Progress};
 
+use self::lookups::Sight;
 pub use self::outcome::{Outcome, TestResult};
 pub(crate) use self::toolchain::Toolchain;
 use self::trial::{Legacy, Trial};
 use self::workspace::Workspace;
 #[cfg(feature = "history")]
 pub(crate) use self::{javac::missing_runner, toolchain::stamps, trial::GIT_LOCATIONS};
+use crate::build::Build;
 use crate::entry::Entry;
 use crate::minimizer::Plan;
 use crate::reach::Fact;
@@ -39,7 +44,7 @@ const MAX_MISSES: u32 = 4;
 pub struct Run {
     /// How long one test may take; a minute by default.
     pub timeout: Duration,
-    /// Further arguments for `java`, such as `-ea`.
+    /// Further arguments for `java`, such as `-Xmx2g`. They override those of the build.
     pub java_options: Vec<String>,
     /// The folder that tests run in, and may write to. By default each gets a copy of its module.
     pub workdir: Option<PathBuf>,
@@ -57,8 +62,7 @@ pub struct Verified<'m> {
     pub minimized: Minimized<'m>,
     /// Why it does not compile, if it does not.
     pub rejected: Option<String>,
-    /// One for each test of the request, in order, and for each `@Nested` class of a class that it
-    /// names; none after [`Verifier::compile`].
+    /// One for each test of the request, in order; none after [`Verifier::compile`].
     pub tests: Vec<TestResult>,
     /// How many versions it took. If one, static analysis alone gave the same.
     pub attempts: u32,
@@ -104,20 +108,20 @@ impl<'m, 'o> Verifier<'m, 'o> {
 
     /// Like [`Minimizer::minimize`], and then repairs or cuts what `javac` rejects.
     pub fn compile(&self, request: &Request) -> Result<Verified<'m>, Error> {
-        let (plan, toolchain) = (self.minimizer.plan(request)?, self.toolchain()?);
-        Session::new(self.minimizer, plan, &toolchain, self.observer).compile()
+        let ((view, plan), toolchain) = (self.minimizer.plan(request)?, self.toolchain()?);
+        Session::new(view, plan, &toolchain, self.observer).compile()
     }
 
     /// Like [`Verifier::compile`], and then runs each test in a JVM of its own.
     ///
     /// Whatever a test misses is kept, and the test is run again. A failure is checked against
-    /// whole classes.
+    /// whole classes, and so is a pass if the test can see what was removed.
     pub fn verify(&self, request: &Request) -> Result<Verified<'m>, Error> {
         if request.tests.is_empty() {
             return Err(Error::NoTests);
         }
-        let (plan, toolchain) = (self.minimizer.plan(request)?, self.toolchain()?);
-        self.minimizer.verify_with(plan, &self.run, &toolchain, self.observer)
+        let ((view, plan), toolchain) = (self.minimizer.plan(request)?, self.toolchain()?);
+        view.verify_with(plan, &self.run, &toolchain, self.observer)
     }
 
     fn toolchain(&self) -> Result<Toolchain, Error> {
@@ -134,19 +138,20 @@ impl Minimizer {
 
     pub(crate) fn verify_with(
         &self,
-        plan: Plan,
+        mut plan: Plan,
         run: &Run,
         toolchain: &Toolchain,
         observer: &dyn Observer,
     ) -> Result<Verified<'_>, Error> {
+        // Code that chooses tests would not tell of one that was removed.
+        if plan.mode == Mode::Members && plan.entries.iter().any(|entry| entry.is_open) {
+            plan.mode = Mode::Classes;
+        }
         let mut session = Session::new(self, plan, toolchain, observer);
         let mut verified = session.decide(run)?;
         for (entry, test) in session.plan.entries.iter().zip(&mut verified.tests) {
-            if let Outcome::Fail { exception, .. } = &test.outcome
-                && let Some(excuse) = session.excuse(entry)
-            {
-                let cause = format!("it fails with {exception}, {excuse}");
-                test.outcome = Outcome::Undecided { cause };
+            if let Some(excuse) = session.excuse(entry, &test.outcome, &verified.minimized) {
+                test.outcome = test.outcome.doubted(&excuse);
             }
         }
         Ok(verified)
@@ -160,6 +165,8 @@ struct Session<'m, 'o> {
     attempts: u32,
     /// Whether the last runs still missed code that a wider mode has.
     is_short: bool,
+    /// The most that any run could see.
+    sight: Sight,
 }
 
 impl<'m, 'o> Session<'m, 'o> {
@@ -170,7 +177,7 @@ impl<'m, 'o> Session<'m, 'o> {
         observer: &'o dyn Observer,
     ) -> Self {
         let workspace = Workspace::new(minimizer, toolchain, observer);
-        Self { minimizer, plan, workspace, attempts: 0, is_short: false }
+        Self { minimizer, plan, workspace, attempts: 0, is_short: false, sight: Sight::Nothing }
     }
 
     fn compile(&mut self) -> Result<Verified<'m>, Error> {
@@ -209,7 +216,7 @@ impl<'m, 'o> Session<'m, 'o> {
             // One run clears both the minimization and the JDK of blame, if it fails alike.
             let first_plan = self.widen(Mode::Classes);
             let at_best = self.settle(run, Legacy::Only)?.outcome();
-            if at_best == verified.outcome() {
+            if at_best == verified.outcome() && self.sight < Sight::Classes {
                 self.plan = first_plan;
                 return Ok(verified);
             }
@@ -220,8 +227,10 @@ impl<'m, 'o> Session<'m, 'o> {
             let first_plan = self.widen(wider);
             let second = self.settle(run, Legacy::AfterThrow)?;
             let is_decided = !matches!(verified.outcome(), Outcome::Undecided { .. });
+            let is_unchecked = second.rejected.is_some() && self.sight < Sight::Classes;
+            let is_whole = self.sight < Sight::Classes || wider == Mode::Repair;
             // The messages count too: two assertions of one test throw the same class.
-            if is_decided && (verified.tests == second.tests || second.rejected.is_some()) {
+            if is_decided && is_whole && (verified.tests == second.tests || is_unchecked) {
                 self.plan = first_plan;
                 break;
             }
@@ -245,17 +254,17 @@ impl<'m, 'o> Session<'m, 'o> {
             for entry in &self.plan.entries {
                 let name = &entry.name;
                 let damage = Damage::new(&self.minimizer.model, &self.plan.lessons);
-                let flaw = entry.methods.iter().find_map(|&it| damage.loss(Decl::Member(it)));
+                let flaw = entry.tests().find_map(|test| damage.loss(Decl::Member(test)));
                 let lost = flaw.map(|it| format!("the test cannot be compiled: {}", it.message));
                 let result = match verified.rejected.clone().or(lost) {
                     Some(cause) => TestResult::new(name, Outcome::Undecided { cause }),
                     None => {
                         let trial = self.workspace.run(&verified.minimized, entry, run, legacy)?;
                         missed.extend(self.missed(&verified.minimized, &trial, misses > 0));
-                        TestResult {
-                            java_options: trial.options.clone(),
-                            ..TestResult::new(name, trial.outcome(&verified.minimized))
-                        }
+                        let sight = trial.sight(&verified.minimized);
+                        self.sight = self.sight.max(sight);
+                        let outcome = self.judge(entry, &trial, &verified.minimized, sight);
+                        TestResult { java_options: trial.options, ..TestResult::new(name, outcome) }
                     }
                 };
                 verified.tests.push(result);
@@ -282,23 +291,70 @@ impl<'m, 'o> Session<'m, 'o> {
         needed.flat_map(|decl| Fact::all_of(model, decl)).collect()
     }
 
-    /// Why a failure of this test may not be its own.
-    fn excuse(&self, entry: &Entry) -> Option<String> {
-        if self.workspace.observer.cancelled() {
-            Some("but the check of that was cancelled".into())
-        } else if entry.is_decorated(&self.minimizer.model) {
-            Some("perhaps because it ran without the set-up that suite() wraps around it".into())
-        } else {
-            self.silent_loss(entry).map(|loss| format!("perhaps because we {loss}"))
+    /// The outcome of a run, unless the run itself puts that in doubt.
+    fn judge(
+        &self,
+        entry: &Entry,
+        trial: &Trial,
+        minimized: &Minimized<'_>,
+        sight: Sight,
+    ) -> Outcome {
+        let outcome = trial.outcome(minimized);
+        let lost_class = minimized.reach.lost.iter().find(|decl| matches!(decl, Decl::Class(_)));
+        if let Some(&class) = lost_class.filter(|_| sight == Sight::Classes) {
+            let name = minimized.model().show(class);
+            return outcome.doubted(&format!("it lists classes, and {name} cannot be compiled"));
+        }
+        let build = || self.workspace.build(entry);
+        if let Some(name) = trial.stray_resource(minimized)
+            && build().as_ref().is_some_and(Build::has_usual_resources)
+        {
+            return outcome
+                .doubted(&format!("the build does not copy {name} from among the sources"));
+        }
+        if !matches!(outcome, Outcome::Fail { .. }) {
+            return outcome;
+        }
+        if let Some(lookup) = trial.vain_lookup(minimized) {
+            return outcome.doubted(&lookup);
+        }
+        let filters = || build().as_ref().is_some_and(Build::filters_resources);
+        match trial.template(minimized).filter(|_| filters()) {
+            Some(name) => outcome.doubted(&format!("the build fills in the resource {name}")),
+            None => outcome,
         }
     }
 
-    /// Something that this test may use, and that is gone without a stub in its place.
-    fn silent_loss(&self, entry: &Entry) -> Option<String> {
+    /// Why the last outcome of a test may not be that of its build.
+    fn excuse(&self, entry: &Entry, outcome: &Outcome, last: &Minimized<'_>) -> Option<String> {
+        let workspace = &self.workspace;
+        let is_failure = matches!(outcome, Outcome::Fail { .. });
+        if matches!(outcome, Outcome::Undecided { .. }) {
+            return None;
+        } else if workspace.observer.cancelled() && (is_failure || self.sight > Sight::Nothing) {
+            return Some("our check of that was cancelled".into());
+        }
+        let is_alone = self.plan.entries.len() == 1 && last.mode == Mode::Members;
+        let own = (!is_alone).then(|| self.needed_by(entry));
+        let needed = own.as_ref().unwrap_or(last);
+        if let Some(gap) = gaps::other_code(needed) {
+            return Some(gap);
+        } else if !is_failure {
+            let lost = needed.reach.missed_silently.first()?;
+            return Some(format!("we removed {}, which it may use", needed.model().show(*lost)));
+        } else if let Some(loss) = needed.tree.silent_losses.first() {
+            return Some(format!("we {loss}"));
+        }
+        let (module, build) = (workspace.module_folder(entry), workspace.build(entry));
+        gaps::missing_input(needed, &module, build.as_ref(), &workspace.test_jvm(entry))
+    }
+
+    /// The members that one test may use.
+    fn needed_by(&self, entry: &Entry) -> Minimized<'m> {
         let mut plan = Plan { mode: Mode::Members, ..self.plan.clone() };
         plan.roots.retain(|root| root.1 == Reason::Observed);
         plan.roots.extend(entry.roots(&self.minimizer.model));
-        self.minimizer.carry_out(&plan).tree.silent_losses.into_iter().next()
+        self.minimizer.carry_out(&plan)
     }
 
     /// A wider mode, if the outcome may be our doing.
@@ -306,7 +362,8 @@ impl<'m, 'o> Session<'m, 'o> {
         let was_cut =
             !self.plan.lessons.statements.is_empty() || !self.plan.lessons.declarations.is_empty();
         let is_doubtful = |test: &TestResult| match test.outcome {
-            Outcome::Pass => false,
+            _ if self.sight == Sight::Classes => verified.rejected.is_none(),
+            Outcome::Pass => self.sight == Sight::Members && self.plan.mode < Mode::Classes,
             // The JDK, a test framework or a child process may reflect where we cannot see it.
             Outcome::Fail { .. } => self.plan.mode < Mode::Classes,
             Outcome::Undecided { .. } => {
@@ -314,9 +371,9 @@ impl<'m, 'o> Session<'m, 'o> {
             }
         };
         let wider = match self.plan.mode {
-            Mode::Coverage | Mode::Members => Mode::Classes,
-            Mode::Classes => Mode::Repair,
             Mode::Repair => return None,
+            Mode::Coverage | Mode::Members if self.sight < Sight::Classes => Mode::Classes,
+            _ => Mode::Repair,
         };
         (verified.tests.iter().any(is_doubtful) && !self.workspace.observer.cancelled())
             .then_some(wider)

@@ -32,6 +32,18 @@ impl Outcome {
         }
     }
 
+    /// Undecided, since `reason` may be what made it pass or fail.
+    pub(super) fn doubted(&self, reason: &str) -> Self {
+        let cause = match self {
+            Self::Pass => format!("it passes, but {reason}"),
+            Self::Fail { exception, .. } => {
+                format!("it fails with {exception}, perhaps because {reason}")
+            }
+            Self::Undecided { cause } => cause.clone(),
+        };
+        Self::Undecided { cause }
+    }
+
     /// Whether both pass, or both fail with one class of exception.
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self, other) {

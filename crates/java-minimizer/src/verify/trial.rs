@@ -1,7 +1,7 @@
 //! One run of one test, and what it shows.
 
 use std::fs;
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::Command;
 
 use java_model::{ClassId, MemberId, Model, tokens};
@@ -10,7 +10,9 @@ use sbst_io::process::{Ending, Finished};
 use super::javac::missing_runner;
 use super::toolchain::digest;
 use super::{Outcome, Run, Workspace};
+use crate::build::TestJvm;
 use crate::entry::{Entry, Framework};
+use crate::error::at;
 use crate::output::put;
 use crate::reach::Fact;
 use crate::repair::{SUFFIX, is_jdk_name, renamed};
@@ -94,16 +96,18 @@ impl Workspace<'_, '_> {
         run: &Run,
         options: Vec<String>,
     ) -> Result<Trial, Error> {
+        let jvm = self.test_jvm(entry);
         if let Some(workdir) = &run.workdir {
-            return self.run_once(entry, run, options, workdir);
+            return self.run_once(entry, run, &jvm, options, workdir);
         }
         let module = self.module(entry)?;
         let files = self.readable(&module, minimized)?;
-        let inputs = digest((self.built.get(), files, &entry.name, &options, &run.java_options));
+        let inputs =
+            digest((self.built.get(), files, &entry.name, &jvm, &options, &run.java_options));
         if let Some(trial) = self.toolchain.trials.borrow().get(&inputs) {
             return Ok(trial.clone());
         }
-        let trial = self.run_once(entry, run, options, &self.fresh_home(&module)?)?;
+        let trial = self.run_once(entry, run, &jvm, options, &self.fresh_home(&module)?)?;
         if trial.trouble.is_none() {
             self.toolchain.trials.borrow_mut().insert(inputs, trial.clone());
         }
@@ -126,6 +130,7 @@ impl Workspace<'_, '_> {
         &self,
         entry: &Entry,
         run: &Run,
+        jvm: &TestJvm,
         options: Vec<String>,
         home: &Path,
     ) -> Result<Trial, Error> {
@@ -134,16 +139,19 @@ impl Workspace<'_, '_> {
         let mut java = Command::new(self.jdk.tool("java"));
         GIT_LOCATIONS.iter().for_each(|name| _ = java.env_remove(name));
         java.current_dir(home).args(["-XX:+UseSerialGC", "-Djava.system.class.loader=sbst.Loader"]);
+        if jvm.has_basedir {
+            java.arg(format!("-Dbasedir={}", path::absolute(home).map_err(at(home))?.display()));
+        }
         // Unlike a property, a variable also reaches the JVMs that a test starts.
-        java.env("SBST_STUB_LOG", &log).args(&options).args(&run.java_options);
+        java.env("SBST_STUB_LOG", &log).args(&jvm.options).args(&options).args(&run.java_options);
         java.env("SBST_MAX_SECONDS", (run.timeout.as_secs_f64() + GRACE_SECONDS).to_string());
         java.arg("-cp")
-            .arg(self.classpath()?)
+            .arg(self.run_path()?)
             .args(["sbst.Runner", &format!("{:?}", entry.framework)]);
         let methods: IndexSet<_> =
             entry.methods.iter().map(|&it| model.member(it).name.as_str()).collect();
-        let finished =
-            self.execute(java.arg(renamed(model.name(entry.class))).args(methods), run.timeout)?;
+        java.arg(renamed(model.name(entry.class))).arg(entry.has_suite.to_string()).args(methods);
+        let finished = self.execute(&mut java, run.timeout)?;
 
         let text = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
         let lines = text.lines().filter_map(|line| line.split_once('\t'));
@@ -191,7 +199,7 @@ fn undecided(cause: String) -> Outcome {
 }
 
 /// The name that a class had before its package was renamed.
-fn original(name: &str) -> String {
+pub(super) fn original(name: &str) -> String {
     let parts = name
         .split('.')
         .map(|part| part.strip_suffix(SUFFIX).filter(|it| renamed(it) == part).unwrap_or(part));
@@ -199,11 +207,12 @@ fn original(name: &str) -> String {
 }
 
 impl Trial {
-    fn texts(&self, kind: &str) -> impl Iterator<Item = &str> {
+    pub fn texts(&self, kind: &str) -> impl Iterator<Item = &str> {
         self.log.iter().filter(move |line| line.0 == kind).map(|line| line.1.as_str())
     }
 
-    fn thrown(&self, kind: &str) -> impl Iterator<Item = (&str, &str)> {
+    /// The texts that have two parts, such as the class and the message of an exception.
+    pub fn pairs(&self, kind: &str) -> impl Iterator<Item = (&str, &str)> {
         self.texts(kind).filter_map(|text| text.split_once('\t'))
     }
 
@@ -233,21 +242,21 @@ impl Trial {
         if let Some(cause) = self.interference(minimized) {
             return undecided(cause);
         }
-        let Some((exception, message)) = self.thrown("failed").next() else {
-            let none_ran =
-                || undecided("no test ran; is it ignored, or does an assumption fail?".into());
-            return self.trouble.clone().unwrap_or_else(|| {
-                self.texts("passed").next().map_or_else(none_ran, |_| Outcome::Pass)
-            });
+        let outcome = if let Some((exception, message)) = self.pairs("failed").next() {
+            let message = if message == "null" { "" } else { message }.into();
+            Outcome::Fail { exception: original(exception), message }
+        } else if let Some(trouble) = &self.trouble {
+            trouble.clone()
+        } else if self.texts("passed").next().is_some() {
+            Outcome::Pass
+        } else {
+            undecided("no test ran; is it ignored, or does an assumption fail?".into())
         };
-        if let Some(package) = self.package_without_annotations(&minimized.minimizer.model) {
-            return undecided(format!(
-                "it fails with {exception}, perhaps because we left out the annotations of the package {package}"
-            ));
-        }
-        Outcome::Fail {
-            exception: original(exception),
-            message: if message == "null" { "" } else { message }.into(),
+        match self.package_without_annotations(minimized.model()) {
+            Some(package) => {
+                outcome.doubted(&format!("we left out the annotations of the package {package}"))
+            }
+            None => outcome,
         }
     }
 
@@ -302,11 +311,11 @@ impl Trial {
             .or_else(|| {
                 ["failed", "unable", "cause"]
                     .into_iter()
-                    .flat_map(|kind| self.thrown(kind))
+                    .flat_map(|kind| self.pairs(kind))
                     .find_map(of_environment)
             })
             .or_else(|| {
-                self.thrown("unable")
+                self.pairs("unable")
                     .next()
                     .map(|(class, message)| format!("the test cannot start: {class}: {message}"))
             })

@@ -1,21 +1,17 @@
 //! Where the attempts on one snapshot are compiled and run.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::OsString;
-use std::path::{self, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
-use std::{env, fs, io};
 
 use java_model::Jdk;
 use sbst_io::process::{self, Finished};
 use sbst_traits::Observer;
 
-use super::toolchain::digest;
 use super::{Outcome, Toolchain};
 use crate::error::at;
-use crate::output::put;
-use crate::repair::renamed_path;
-use crate::{Error, Minimizer, resources};
+use crate::{Error, Minimizer};
 
 pub(super) struct Workspace<'m, 'o> {
     pub minimizer: &'m Minimizer,
@@ -50,24 +46,6 @@ impl<'m, 'o> Workspace<'m, 'o> {
         }
         fs::create_dir(&folder).map_err(at(&folder))?;
         Ok(folder)
-    }
-
-    /// Tests get copies, because they may write beside their resources.
-    pub fn copy_resources(&self) -> Result<(), Error> {
-        for (path, files) in &self.minimizer.resources {
-            let content = resources::content(files)?;
-            put(&self.path("classes").join(renamed_path(path)), &content)?;
-            self.built.update(|built| digest((built, path, &content)));
-        }
-        Ok(())
-    }
-
-    pub fn classpath(&self) -> Result<OsString, Error> {
-        let entries =
-            self.minimizer.project.classpath.iter().map(|it| path::absolute(it).map_err(at(it)));
-        let entries: Vec<_> =
-            [Ok(self.path("classes"))].into_iter().chain(entries).collect::<Result<_, _>>()?;
-        env::join_paths(entries).map_err(io::Error::other).map_err(at(self.toolchain.folder()))
     }
 
     pub fn execute(

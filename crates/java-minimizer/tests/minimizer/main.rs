@@ -5,4 +5,5 @@ mod corpus;
 mod fixture;
 mod history;
 mod inputs;
+mod verdicts;
 mod verify;

@@ -3,26 +3,61 @@ package sbst;
 import java.lang.reflect.Constructor;
 import java.util.Enumeration;
 import java.util.List;
+import junit.framework.Test;
 import junit.framework.TestCase;
 import junit.framework.TestFailure;
 import junit.framework.TestResult;
+import junit.framework.TestSuite;
 
-/** Builds each case by name, so suite() is not called and a constructor's error stays itself. */
 final class Junit3 extends Runner {
     @Override
     void run(Class<?> type, List<String> methods) throws Throwable {
-        for (String method : methods) {
+        Test suite = hasSuite ? (Test) type.getMethod("suite").invoke(null) : null;
+        if (methods.isEmpty()) {
             TestResult result = new TestResult();
-            create(type, method).run(result);
-            Enumeration<?> problems = result.errorCount() > 0 ? result.errors() : result.failures();
-            if (problems.hasMoreElements()) {
-                failed(((TestFailure) problems.nextElement()).thrownException());
-            } else if (result.runCount() > 0) {
-                passed();
+            (suite == null ? new TestSuite(type) : suite).run(result);
+            report(result);
+        }
+        for (String method : methods) {
+            TestResult result = only(type, method);
+            if (suite != null) {
+                suite.run(result);
             }
+            if (result.runCount() == 0 && result.wasSuccessful()) {
+                create(type, method).run(result);
+            }
+            report(result);
         }
     }
 
+    /** Skips all other cases of a suite, but not what is wrapped around them. */
+    private static TestResult only(final Class<?> type, final String method) {
+        return new TestResult() {
+            @Override
+            protected void run(TestCase test) {
+                if (test.getClass() == type && method.equals(test.getName())) {
+                    super.run(test);
+                }
+            }
+        };
+    }
+
+    private static void report(TestResult result) {
+        report(result.errors());
+        report(result.failures());
+        if (result.runCount() > 0) {
+            passed();
+        }
+    }
+
+    private static void report(Enumeration<?> problems) {
+        while (problems.hasMoreElements()) {
+            TestFailure problem = (TestFailure) problems.nextElement();
+            ended(problem.failedTest().toString(), problem.thrownException());
+        }
+    }
+
+    /** Unlike in a suite, a constructor's error stays itself. */
     private static TestCase create(Class<?> type, String method) throws Exception {
         Constructor<?> constructor;
         try {

@@ -11,7 +11,7 @@ import org.junit.runner.notification.RunListener;
 final class Junit4 extends Runner {
     @Override
     void run(Class<?> type, final List<String> methods) {
-        Filter chosen = new Filter() {
+        final Filter chosen = new Filter() {
             @Override
             public boolean shouldRun(Description test) {
                 for (Description child : test.getChildren()) {
@@ -21,7 +21,7 @@ final class Junit4 extends Runner {
                 }
                 // A parameterized test has its arguments after its name.
                 String name = test.getDisplayName().split("[\\[( ]", 2)[0];
-                return methods.contains(name) || name.equals("initializationError");
+                return methods.isEmpty() || methods.contains(name) || name.equals("initializationError");
             }
 
             @Override
@@ -35,10 +35,10 @@ final class Junit4 extends Runner {
 
             @Override
             public void testFailure(Failure failure) {
-                if (failure.getTestHeader().startsWith("initializationError")) {
-                    unable(failure.getException());
-                } else {
-                    failed(failure.getException());
+                // What a suite() wraps cannot be filtered, so other tests may run too.
+                Description test = failure.getDescription();
+                if (chosen.shouldRun(test) || !test.getDisplayName().endsWith(")")) {
+                    ended(failure.getTestHeader(), failure.getException());
                 }
             }
 
@@ -48,12 +48,13 @@ final class Junit4 extends Runner {
 
             @Override
             public void testFinished(Description test) {
-                if (!skipped) {
+                if (!skipped && chosen.shouldRun(test)) {
                     passed();
                 }
                 skipped = false;
             }
         });
-        junit.run(Request.aClass(type).filterWith(chosen));
+        Request all = Request.aClass(type);
+        junit.run(methods.isEmpty() ? all : all.filterWith(chosen));
     }
 }

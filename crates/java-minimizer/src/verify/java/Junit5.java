@@ -15,6 +15,9 @@ final class Junit5 extends Runner implements TestExecutionListener {
     @Override
     void run(Class<?> type, List<String> methods) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
+        if (methods.isEmpty()) {
+            request.selectors(DiscoverySelectors.selectClass(type));
+        }
         for (Method method : ReflectionSupport.findMethods(
                 type, it -> methods.contains(it.getName()), HierarchyTraversalMode.TOP_DOWN)) {
             request.selectors(DiscoverySelectors.selectMethod(type, method));

@@ -4,13 +4,17 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.List;
 
-/** Runs some methods of a class, and logs how they end. There is a subclass for each framework. */
+/** Runs tests of a class, and logs how they end. There is a subclass for each framework. */
 public abstract class Runner {
     private static final int MAX_CAUSES = 20;
 
+    /** Whether suite() is to be called. */
+    boolean hasSuite;
+
+    /** Without methods, the framework finds the tests. */
     abstract void run(Class<?> type, List<String> methods) throws Throwable;
 
-    /** Takes the subclass, the test class and the methods. */
+    /** Takes the subclass, the test class, whether it has a suite, and the methods. */
     public static void main(String[] args) {
         // The log must be open before a test can install a security manager.
         Stub.log("started", args[1]);
@@ -18,7 +22,8 @@ public abstract class Runner {
         try {
             Runner runner = (Runner) Class.forName("sbst." + args[0]).getDeclaredConstructor().newInstance();
             Class<?> type = Class.forName(args[1], false, Runner.class.getClassLoader());
-            runner.run(type, Arrays.asList(args).subList(2, args.length));
+            runner.hasSuite = Boolean.parseBoolean(args[2]);
+            runner.run(type, Arrays.asList(args).subList(3, args.length));
         } catch (InvocationTargetException e) {
             failed(e.getCause());
         } catch (ExceptionInInitializerError e) {
@@ -55,6 +60,12 @@ public abstract class Runner {
         log("failed", thrown);
     }
 
+    /** JUnit 3 and 4 report a test that they cannot start as the failure of one that they make up. */
+    static void ended(String test, Throwable thrown) {
+        boolean isMadeUp = test.startsWith("initializationError") || test.startsWith("warning(junit.");
+        log(isMadeUp ? "unable" : "failed", thrown);
+    }
+
     /** The test could not be started. */
     static void unable(Throwable thrown) {
         log("unable", thrown);
@@ -63,6 +74,10 @@ public abstract class Runner {
     private static void log(String kind, Throwable thrown) {
         for (int depth = 0; thrown != null && depth < MAX_CAUSES; depth++) {
             Stub.log(depth == 0 ? kind : "cause", thrown.getClass().getName() + "\t" + thrown.getMessage());
+            StackTraceElement[] frames = thrown.getStackTrace();
+            if (frames.length > 0) {
+                Stub.log("thrower", frames[0].getClassName());
+            }
             thrown = thrown.getCause();
         }
     }

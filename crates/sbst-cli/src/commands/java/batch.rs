@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "LIST.csv")]
     list: PathBuf,
     /// Write a row for each, with its outcome and its errors by cause
-    #[arg(long, value_name = "FILE.csv", value_parser = output_path(&[".csv"]))]
+    #[arg(long, value_name = "FILE.csv", value_parser = output_path(&[".csv", ".tsv"]))]
     out: Option<PathBuf>,
     /// Write the repaired sources of the first row to DIR/1, and so on
     #[arg(long, value_name = "DIR")]

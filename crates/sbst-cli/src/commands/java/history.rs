@@ -109,6 +109,10 @@ impl ProbeObserver for Watcher {
         self.note(format!("{}{remark}", line(probe)));
     }
 
+    fn outdated(&self, outcomes: usize) {
+        self.note(format!("an earlier release judged {outcomes} by other rules; they run again"));
+    }
+
     fn cannot_store(&self, problem: &str) {
         self.note(format!("warning: this run cannot be resumed: {problem}; see --state"));
     }

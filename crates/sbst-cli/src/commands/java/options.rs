@@ -66,7 +66,7 @@ pub struct RunOptions {
     /// How long one test may take
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = humantime::parse_duration)]
     timeout: Duration,
-    /// An argument for java, such as -ea; repeat it for more
+    /// An argument for java, such as -Xmx2g, after those of the build; repeat it for more
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
     java_option: Vec<String>,
     /// The folder that tests run in and may write to [default: a copy of each test's module]
