@@ -340,7 +340,9 @@ impl<'m, 'o> Session<'m, 'o> {
         if let Some(gap) = gaps::other_code(needed) {
             return Some(gap);
         } else if !is_failure {
-            let lost = needed.reach.missed_silently.first()?;
+            // Code that names a lost field has become a stub, but a call may land elsewhere.
+            let is_code = |decl: &&Decl| matches!(decl, Decl::Member(member) if needed.model().member(*member).kind.is_callable());
+            let lost = needed.reach.missed_silently.iter().find(is_code)?;
             return Some(format!("we removed {}, which it may use", needed.model().show(*lost)));
         } else if let Some(loss) = needed.tree.silent_losses.first() {
             return Some(format!("we {loss}"));

@@ -321,6 +321,9 @@ fn a_failure_counts_unless_the_test_may_have_used_what_was_lost() {
                 if (maker.make() != null) throw new AssertionError();
             }
         }
+        class Passes {
+            public static void main(String[] args) { Maker maker = new PackMaker(); maker.make().hashCode(); }
+        }
         class Reflects {
             public static void main(String[] args) throws Exception {
                 Maker.class.getDeclaredMethod("make");
@@ -332,8 +335,12 @@ fn a_failure_counts_unless_the_test_may_have_used_what_was_lost() {
     let doubt =
         "undecided: it fails with java.lang.AssertionError, perhaps because we removed a.Pack";
     assert_outcomes(
-        &verify(&minimizer, &["a.Dispatches", "a.Reflects"]),
-        &[doubt, "fail: java.lang.IllegalStateException"],
+        &verify(&minimizer, &["a.Dispatches", "a.Passes", "a.Reflects"]),
+        &[
+            doubt,
+            "undecided: it passes, but we removed a.PackMaker",
+            "fail: java.lang.IllegalStateException",
+        ],
     );
 }
 
