@@ -233,7 +233,7 @@ def annealing() -> Iterator[Case]:
 
 def tuning() -> Iterator[Case]:
     def learning(classes: int) -> list[object]:
-        return ["--runs", make.tuning_runs(classes), "--pool", "config", "--splits", 2]
+        return ["--runs", make.tuning_runs(classes), "--splits", 2]
 
     def rank(size: int, *options: object) -> Case:
         def arguments(n: int) -> list[object]:

@@ -12,7 +12,7 @@ mod folder;
 #[cfg(feature = "read")]
 mod junit;
 #[cfg(feature = "read")]
-mod model_file;
+pub mod model_file;
 #[cfg(feature = "read")]
 mod names;
 #[cfg(feature = "process")]
@@ -40,11 +40,10 @@ pub use folder::{FolderError, OutputFolder};
 #[cfg(feature = "read")]
 pub use junit::{JunitReport, Outcome, TestCase};
 #[cfg(feature = "read")]
-pub use model_file::Format;
-#[cfg(feature = "read")]
 pub use names::{Names, normal_form};
 #[cfg(feature = "read")]
 pub use repetitions::{Factor, Repetitions};
+pub use sbst_traits::Format;
 #[cfg(feature = "read")]
 pub use table::{Column, Row, Table};
 #[cfg(feature = "read")]

@@ -145,10 +145,14 @@ impl Watched {
         let levels = self.clash?.map(|level| self.levels[level].to_owned());
         // A setting comes again with the next technique or subject, and a measurement seldom does.
         let singles = self.counts.iter().filter(|&&rows| rows == 1).count();
-        let is_measured = !self.has_text
-            && 2 * singles > self.levels.len()
-            && (self.has_fraction || self.levels.len() >= MANY_NUMBERS);
-        let numbers_the_rows = singles == self.levels.len()
+        let levels_count = self.levels.len();
+        let is_measured = if levels_count > MOST_LEVELS {
+            10 * singles > levels_count
+        } else {
+            let has_numbers = !self.has_text && (self.has_fraction || levels_count >= MANY_NUMBERS);
+            has_numbers && 2 * singles > levels_count
+        };
+        let numbers_the_rows = singles == levels_count
             && words(&self.name).iter().all(|word| is_among(NUMBERINGS, word));
         let is_setting = words(&self.name).iter().any(|word| is_among(SETTINGS, word));
         if is_measured && !is_setting || numbers_the_rows {

@@ -69,3 +69,14 @@ fn seeds_outcomes_and_what_a_group_shares_are_harmless() {
         assert!(!is_factor(name, cells), "{name}: {cells}");
     }
 }
+
+#[test]
+fn a_hundred_values_are_a_setting_only_if_they_all_come_again() {
+    let cells =
+        |cell: fn(usize) -> usize| Vec::from_iter((0..400).map(|row| cell(row).to_string()));
+    assert!(is_factor("problem", &cells(|row| row / 4).join(" ")));
+    assert!(!is_factor(
+        "generations",
+        &cells(|row| 1_000 / (1 + row % 7) + row * row / 900).join(" ")
+    ));
+}

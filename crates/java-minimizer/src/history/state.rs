@@ -4,18 +4,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sbst_io::Format;
+use sbst_io::{Format, model_file};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{ProbeObserver, Setup};
 use crate::Error;
 use crate::error::at;
 
-const FORMAT: Format = Format { name: "java-minimizer state", version: 2 };
-/// It has no `rules`.
-const FIRST_FORMAT: Format = Format { version: 1, ..FORMAT };
+const FORMAT: Format = Format::new("java-minimizer state", &[add_rules]);
 /// Counts the changes to how outcomes are judged.
 const RULES: u32 = 1;
 
@@ -23,7 +21,6 @@ const RULES: u32 = 1;
 struct Content<T> {
     /// What was asked for.
     job: Value,
-    #[serde(default)]
     rules: u32,
     done: Vec<T>,
 }
@@ -70,7 +67,7 @@ impl<T: Serialize + DeserializeOwned> State<T> {
     fn write(&self, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder).map_err(at(folder))?;
-        Ok(FORMAT.save(path, &self.content)?)
+        Ok(model_file::save(FORMAT, path, &self.content)?)
     }
 
     pub fn finish(&self) {
@@ -80,8 +77,14 @@ impl<T: Serialize + DeserializeOwned> State<T> {
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<Content<T>>, Error> {
-    let load = || FIRST_FORMAT.load(path).or_else(|_| FORMAT.load(path));
-    path.exists().then(load).transpose().map_err(Error::State)
+    path.exists().then(|| model_file::load(FORMAT, path)).transpose().map_err(Error::State)
+}
+
+/// Version 1 did not say by which rules its outcomes were judged.
+fn add_rules(json: &str) -> Result<String, String> {
+    let mut content: Map<_, _> = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    content.insert("rules".into(), 0.into());
+    Ok(Value::from(content).to_string())
 }
 
 #[cfg(test)]

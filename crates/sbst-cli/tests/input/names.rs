@@ -35,7 +35,7 @@ fn in_every_page_and_on_the_terminal() {
         "bench diff old.csv new.csv --all",
         "bench run none.csv --suite list.txt -- sh -c echo${IFS}1 {benchmark}",
         "anneal <script>.qubo",
-        "tune rank subjects.csv --runs runs.csv --pool size --splits 2",
+        "tune rank subjects.csv --runs runs.csv --splits 2",
         "tune run study.toml --trials 10 --dir state",
         "tune replay runs.csv --parameter size=0 --splits 2 --trials 9 --time 1h",
     ] {

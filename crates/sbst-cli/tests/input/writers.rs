@@ -35,7 +35,7 @@ fn a_replaced_file_is_the_old_one_until_the_new_one_is_whole() {
         ("anneal model.qubo --reads 1 --samples {}", "samples.json"),
         ("anneal model.qubo --reads 1 --report {}", "page.html"),
         (
-            "tune rank subjects.csv --runs runs.csv --pool size --ranker forest --splits 1 --save {}",
+            "tune rank subjects.csv --runs runs.csv --ranker forest --splits 1 --save {}",
             "gain.json",
         ),
         ("java metrics . --out {}", "metrics.csv"),

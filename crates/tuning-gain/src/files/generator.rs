@@ -6,12 +6,12 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use sbst_io::Format;
+use sbst_io::{Format, model_file};
 
 use super::Folder;
 use crate::{Error, Result};
 
-const FORMAT: Format = Format { name: "tuning-gain generator", version: 1 };
+const FORMAT: Format = Format::new("tuning-gain generator", &[]);
 /// What parts the files in an option, a class path or a line for a shell.
 const SEPARATORS: &str = " \t\n=:;,@'\"<>|&()";
 
@@ -101,7 +101,7 @@ impl GeneratorWatch {
         }
         let mut watch = Self { record, checksums, files: watched };
         if has_results && watch.record.exists() {
-            let stored: BTreeMap<String, u32> = FORMAT.load(&watch.record)?;
+            let stored: BTreeMap<String, u32> = model_file::load(FORMAT, &watch.record)?;
             for (name, checksum) in &stored {
                 if watch.checksums.get(name) != Some(checksum) {
                     return Err(watch.refusal(name));
@@ -114,7 +114,7 @@ impl GeneratorWatch {
                 let folder = folder.path().display();
                 log::warn!("{folder} has no checksums of its generator, so this one is trusted");
             }
-            FORMAT.save(&watch.record, &watch.checksums)?;
+            model_file::save(FORMAT, &watch.record, &watch.checksums)?;
         }
         Ok(watch)
     }
@@ -139,7 +139,7 @@ impl GeneratorWatch {
             log::warn!("`{}` changes while trials run, so it counts as their output", output.name);
             self.checksums.remove(&output.name);
             self.files.retain(|(file, _)| file.name != output.name);
-            FORMAT.save(&self.record, &self.checksums)?;
+            model_file::save(FORMAT, &self.record, &self.checksums)?;
         }
         Ok(())
     }

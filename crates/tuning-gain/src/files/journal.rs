@@ -11,7 +11,7 @@ use crate::policy::Request;
 use crate::tuner::Ledger;
 use crate::{Error, Outcome, Result, Seed, Space};
 
-const FORMAT: Format = Format { name: "tuning-gain journal", version: 1 };
+const FORMAT: Format = Format::new("tuning-gain journal", &[]);
 const HEADER_START: &[u8] = br#"{"header":"#;
 /// The fields of an [`Identity`].
 const PARTS: [&str; 4] = ["command", "parameters", "subjects", "seed"];
@@ -63,7 +63,7 @@ impl Journal {
         log.lock()?;
         let damage = || Error::file(&path, "it has been edited, and no longer fits its header");
         if !log.starts_like(HEADER_START)? {
-            let problem = format_args!("it is not a {}; choose another folder", FORMAT.name);
+            let problem = format_args!("it is not a {}; choose another folder", FORMAT.name());
             return Err(Error::file(&path, problem));
         }
         let refusal = |part| {
@@ -77,7 +77,8 @@ impl Journal {
             (Line::Header { format, version, study: stored }, _) if !has_header => {
                 has_header = true;
                 changed = PARTS.into_iter().find(|&part| stored[part] != study[part]);
-                Ok(FORMAT.check(&path, Format { name: &format, version })?)
+                let known = FORMAT.check_name(&format).and_then(|()| FORMAT.check_version(version));
+                known.map_err(|error| Error::file(&path, error))
             }
             (Line::Done(_, outcome), Some(part)) if outcome.score().is_some() => Err(refusal(part)),
             (_, Some(_)) => Ok(()),
@@ -113,8 +114,8 @@ impl Journal {
         }
         if !has_header || changed.is_some() {
             log.append(&Line::Header {
-                format: FORMAT.name.into(),
-                version: FORMAT.version,
+                format: FORMAT.name().into(),
+                version: FORMAT.version(),
                 study,
             })?;
         }

@@ -1,20 +1,20 @@
 use std::path::Path;
 
-use sbst_io::Format;
+use sbst_io::{Format, model_file};
 
 use crate::Result;
 use crate::ranking::GainModel;
 
-const FORMAT: Format = Format { name: "tuning-gain model", version: 1 };
+const FORMAT: Format = Format::new("tuning-gain model", &[]);
 
 impl GainModel {
     /// Writes the model as JSON. A kill leaves the old file or the new one.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Ok(FORMAT.save(path, self)?)
+        Ok(model_file::save(FORMAT, path, self)?)
     }
 
     /// The model that [`save`](Self::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(FORMAT.load(path)?)
+        Ok(model_file::load(FORMAT, path)?)
     }
 }

@@ -14,6 +14,8 @@ use crate::{Error, Outcome, Parameter, Result, Runs, Space, Subjects, Value};
 const SUBJECT_COLUMNS: [&str; 4] = ["subject", "target_class", "class_name", "class"];
 /// The last columns of `trials.csv`, after the score.
 const REMARKS: [&str; 2] = ["purpose", "failure"];
+/// A column with one of these in its name may change what a score means, and not just its value.
+const MEASURES: [&str; 7] = ["budget", "length", "limit", "measure", "metric", "second", "time"];
 const NO_RUN: &str = "it has no run to use";
 
 fn open(path: &Path) -> Result<(Table, Column)> {
@@ -178,9 +180,16 @@ impl RunsLayout {
             (path.as_ref(), refusal.map(|error| format!(": {error}")).unwrap_or_default());
         if rows.is_empty() {
             return Err(Error::file(path, format_args!("{NO_RUN}{cause}")));
-        } else if let Some(factor) = repetitions.factors().next() {
-            return Err(Error::Ambiguous { path: path.to_owned(), factor });
-        } else if left_out > 0 {
+        }
+        for factor in repetitions.factors() {
+            // Without named parameters, the runs are for a ranking, which pools the configurations.
+            let name = factor.name.to_lowercase();
+            if !columns.is_empty() || MEASURES.iter().any(|word| name.contains(word)) {
+                return Err(Error::Ambiguous { path: path.to_owned(), factor });
+            }
+            log::warn!("{}: `{}` varies, and is taken as a parameter", path.display(), factor.name);
+        }
+        if left_out > 0 {
             log::warn!("{}: {left_out} runs outside the space are left out{cause}", path.display());
         }
         names.point_out_lookalikes("subjects");

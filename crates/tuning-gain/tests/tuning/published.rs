@@ -7,10 +7,7 @@ use tuning_gain::*;
 use crate::{data, folder_with};
 
 fn runs() -> Runs {
-    let (layout, path) = (
-        RunsLayout::new("covered_branches").pool("generations").pool("timeline"),
-        data("evosuite_runs.csv.gz"),
-    );
+    let (layout, path) = (RunsLayout::new("covered_branches"), data("evosuite_runs.csv.gz"));
     let defaults = [("config".to_owned(), "default".into()), ("budget_s".to_owned(), 60.into())];
     let runs =
         layout.read(&path, &layout.space(&path, &defaults, Some("budget_s")).unwrap()).unwrap();
