@@ -11,7 +11,7 @@ use moea_engine::problems::TestProblem;
 use moea_engine::{Budget, minimize};
 use qubo_anneal::{Model, Sampler, Settings, SimulatedAnnealing, Tabu};
 use sbst_report::{Plot, Report};
-use test_selector::Files;
+use test_selector::{Files, Selector};
 use tuning_gain::{Landscape, Seed, Space, Tuner};
 
 /// Adds its pictures to the page, and says what it found.
@@ -62,14 +62,14 @@ fn detect_changes(_: &mut Report) -> Result<String> {
     Ok(lines.collect::<Vec<_>>().join("\n"))
 }
 
-fn select_tests(_: &mut Report) -> Result<String> {
+fn select_tests(report: &mut Report) -> Result<String> {
     let coverage = Some(data("shop/coverage.json"));
     let input = Files { coverage, ..Files::new([data("shop/junit.xml")]) }.read()?;
     let selection = test_selector::select(&input.suite)?;
-    let (kept, all) =
-        (selection.tests.iter().filter(|test| test.selected).count(), selection.tests.len());
-    let share = 100.0 * selection.cost / selection.total_cost;
-    Ok(format!("{kept} of {all} tests cover the same lines in {share:.0}% of the time."))
+    for plot in Selector::new(&input.suite).front()?.plots(Some(&selection)) {
+        report.plot(plot);
+    }
+    Ok(selection.summary())
 }
 
 fn tune(_: &mut Report) -> Result<String> {
@@ -104,10 +104,8 @@ fn repair_java(_: &mut Report) -> Result<String> {
 fn search(report: &mut Report) -> Result<String> {
     let problem = TestProblem::named("zdt3", None)?;
     let outcome = minimize(problem.encoding(), &problem, Budget::evaluations(25_000))?;
-    let (found, evaluations) = (outcome.solutions.len(), outcome.evaluations);
-    let front = outcome.solutions.iter().map(|solution| solution.objectives());
-    report.plot(Plot::fronts("The front of ZDT3", ["f1", "f2"], [("NSGA-II", front)]));
-    Ok(format!("NSGA-II found {found} trade-offs in {evaluations} evaluations."))
+    report.plot(outcome.plot(problem.pareto_front(200).as_ref()));
+    Ok(format!("NSGA-II on ZDT3. {}", outcome.summary()))
 }
 
 fn anneal(_: &mut Report) -> Result<String> {

@@ -11,6 +11,8 @@ mod math;
 mod member;
 pub mod operators;
 pub mod problems;
+#[cfg(feature = "report")]
+mod report;
 mod search;
 pub mod steps;
 mod survival;
@@ -28,6 +30,8 @@ pub use error::{Error, Result};
 pub use rand;
 #[cfg(feature = "files")]
 pub use sbst_io::WriteError;
+#[cfg(feature = "report")]
+pub use sbst_report;
 pub use sbst_traits::{
     Budget, CancelToken, Deadline, Evaluation, Observer, Optimizer, Problem, Progress, Scored,
     Seed, SettingError, StopReason,

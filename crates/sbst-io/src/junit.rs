@@ -33,6 +33,7 @@ pub struct JunitReport {
 
 /// One run of one test.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TestCase {
     /// As its runner names it: pytest's `tests/test_a.py::Class::test`, nextest's
     /// `binary module::test`, or else `pkg.Class#method`.

@@ -49,6 +49,7 @@ pub enum Ending {
 
 /// A process that has ended.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Finished {
     /// How it ended.
     pub ending: Ending,

@@ -49,6 +49,7 @@ struct Watched {
 
 /// A column that varies among repetitions. It prints as the start of a message.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Factor {
     /// The column's name, which may be empty.
     pub name: String,

@@ -33,6 +33,7 @@ pub use tables::Cells;
 
 /// Which techniques are better than which.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The settings, with the test that [`Test::Auto`] chose.
     pub settings: Settings,
@@ -50,6 +51,7 @@ pub struct Comparison {
 
 /// A test of whether any technique differs from the rest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Overall {
     /// `Kruskal-Wallis` or `Friedman`.
     pub test: String,
@@ -61,6 +63,7 @@ pub struct Overall {
 
 /// How one technique did.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Standing {
     /// Its name.
     pub name: String,
@@ -78,6 +81,7 @@ pub struct Standing {
 
 /// One technique against another.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pair {
     /// The name of the one.
     pub first: String,
@@ -98,6 +102,7 @@ pub struct Pair {
 /// The conclusion about a [`Pair`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// Significantly better, by an effect that is not negligible.
     Better,

@@ -19,6 +19,7 @@ pub struct Settings {
 /// The test of a pair of techniques.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Test {
     /// `Wilcoxon` for several subjects with one value each, and otherwise `MannWhitney`.
     #[default]

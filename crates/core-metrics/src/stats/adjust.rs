@@ -8,6 +8,7 @@ use crate::order::argsort;
 /// A correction for making many tests at once.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Adjustment {
     /// No correction.
     None,

@@ -8,6 +8,7 @@ use crate::error::{Result, check_count, check_len};
 
 /// The result of a test of whether any of several groups differs from the rest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Omnibus {
     /// The statistic, corrected for ties. It is referred to the chi-squared distribution.
     pub statistic: f64,
@@ -38,6 +39,7 @@ impl Omnibus {
 
 /// One pair of groups in Dunn's test.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct DunnPair {
     /// The index of one group.
     pub first: usize,

@@ -15,6 +15,7 @@ const LIMITS: ExactLimits = ExactLimits {
 
 /// The result of a Mann-Whitney U test.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct MannWhitney {
     /// The number of pairs in which `x` is higher; a tie counts a half.
     pub u: f64,

@@ -17,6 +17,7 @@ pub struct PValue {
 /// How a rank test finds its p-value.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Exactness {
     /// Exact while that takes no more than about a millisecond, else asymptotic.
     #[default]

@@ -6,6 +6,7 @@ use crate::error::{Result, check_count, check_len};
 
 /// Spearman's rank correlation.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Spearman {
     /// The correlation, from -1 to 1.
     pub rho: f64,

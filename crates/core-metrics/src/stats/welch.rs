@@ -6,6 +6,7 @@ use crate::error::{Result, check_level, in_range};
 
 /// The result of Welch's t-test.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Welch {
     /// The mean of `x` minus the mean of `y`.
     pub difference: f64,

@@ -15,6 +15,7 @@ const LIMITS: ExactLimits = ExactLimits {
 
 /// The result of a Wilcoxon signed-rank test.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Wilcoxon {
     /// The number of pairs that differ.
     pub nonzero: usize,
@@ -31,6 +32,7 @@ pub struct Wilcoxon {
 /// What the signed-rank test does with equal pairs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Zeros {
     /// They are dropped before ranking.
     #[default]

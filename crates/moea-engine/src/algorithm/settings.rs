@@ -24,6 +24,7 @@ pub struct Nsga2 {
 
 /// How NSGA-II cuts the front that does not fit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Truncation {
     /// Removes the most crowded point, updates the distances, and repeats.
     Stepwise,
@@ -156,6 +157,7 @@ pub struct Ibea {
 
 /// How IBEA compares two members, with each objective scaled from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Indicator {
     /// The volume that one dominates and the other does not.
     Hypervolume {

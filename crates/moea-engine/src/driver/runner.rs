@@ -8,6 +8,7 @@ use sbst_traits::{
 };
 
 use super::evaluate::Evaluator;
+use super::outcome::front_of;
 use super::{Driver, Outcome, Stagnation};
 use crate::Error;
 
@@ -24,6 +25,8 @@ pub struct Runner<'a, O> {
     threads: usize,
     observer: Option<&'a dyn Observer>,
     checkpoints: Option<(Duration, Save<'a, O>)>,
+    /// The numbers of evaluations that are yet to be traced, the next one last.
+    marks: Vec<u64>,
     /// Whether the best solutions may have reached the target. They are costly to ask for.
     may_have_target: bool,
 }
@@ -36,6 +39,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             threads: 1,
             observer: None,
             checkpoints: None,
+            marks: Vec::new(),
             may_have_target: true,
         }
     }
@@ -49,6 +53,15 @@ impl<'a, O: Optimizer> Runner<'a, O> {
     /// Reports progress after each generation, and asks before each evaluation whether to stop.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
         Self { observer: Some(observer), ..self }
+    }
+
+    /// Keeps the best objective values after each of these numbers of evaluations, in
+    /// [`Outcome::trace`]. It changes nothing else.
+    pub fn trace(mut self, evaluations: impl IntoIterator<Item = u64>) -> Self {
+        self.marks.extend(evaluations.into_iter().filter(|&mark| mark > self.driver.evaluations()));
+        self.marks.sort_unstable_by(|a, b| b.cmp(a));
+        self.marks.dedup();
+        self
     }
 
     /// Calls `save` when the run starts, whenever `interval` has passed, and when it ends.
@@ -74,14 +87,15 @@ impl<'a, O: Optimizer> Runner<'a, O> {
         let can_be_interrupted = self.observer.is_some() || self.budget.time.is_some();
         // Saving at once finds a bad path before any work is done.
         let mut next_save = self.save()?;
-        let mut results = Vec::new();
+        let (mut results, mut trace) = (Vec::new(), Vec::new());
 
         let stop = loop {
             if let Some(stop) = self.finished()?.or_else(|| deadline.reason()) {
                 break stop;
             }
             let total = self.budget.evaluations;
-            let allowed = total.map_or(u64::MAX, |total| total - self.driver.evaluations());
+            let next_mark = self.marks.last().copied().unwrap_or(u64::MAX);
+            let allowed = next_mark.min(total.unwrap_or(u64::MAX)) - self.driver.evaluations();
             let waiting = self.driver.ask();
             let batch = &waiting[..allowed.min(waiting.len() as u64) as usize];
             // The first evaluation of a batch always runs, even when saves are due without pause.
@@ -94,6 +108,9 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             evaluator.evaluate(batch, evaluate, pause, &mut results);
             self.driver.tell(&results)?;
             self.may_have_target |= results.iter().any(|result| self.reaches_target(result));
+            if let Some(mark) = self.marks.pop_if(|mark| *mark == self.driver.evaluations()) {
+                trace.extend(front_of(&self.driver.best()).map(|front| (mark, front)));
+            }
 
             let tally = &self.driver.tally;
             deadline.progress(&Progress { done: tally.evaluations, total, best: &tally.ideal });
@@ -109,6 +126,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             failures: tally.failures,
             first_error: tally.first_error.clone(),
             stop,
+            trace,
         })
     }
 

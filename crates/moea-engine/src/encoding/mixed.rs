@@ -34,6 +34,7 @@ impl Mixed {
 
 /// One variable of a [`Mixed`] encoding.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Variable {
     /// Takes a [`Value::Real`].
     Real(RealRange),

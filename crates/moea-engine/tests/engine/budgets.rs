@@ -145,3 +145,15 @@ fn a_climb_without_a_budget_ends_if_every_evaluation_fails() {
     assert_eq!((outcome.stop, outcome.failures), (StopReason::Stagnation, 10_000));
     assert!(outcome.solutions.is_empty());
 }
+
+#[test]
+fn a_trace_has_what_shorter_runs_would_give_and_changes_nothing() {
+    let problem = |x: &[f64]| bowls(x, 2);
+    let search = Search::new(unit_cube(), Nsga2::new(10)).unwrap();
+    let run = |count| search.clone().run(&problem, Budget::evaluations(count)).unwrap();
+    let mut traced = search.clone();
+    let runner = traced.runner(Budget::evaluations(100)).trace([47, 0, 10, 47, 500]);
+    let outcome = runner.run(&problem).unwrap();
+    assert_eq!(outcome.trace, [10, 47].map(|count| (count, run(count).front().unwrap())));
+    assert_eq!(outcome.solutions, run(100).solutions);
+}

@@ -148,7 +148,7 @@ fn bad_settings_are_refused_by_name() {
 fn a_target_has_one_value() {
     let sample = |target: &[f64]| {
         let settings = Settings::new().budget(Budget::evaluations(1).or_target(target));
-        qubo_anneal::Auto::default().sample(&random_model(4, 0.5, 0), &settings)
+        qubo_anneal::Auto.sample(&random_model(4, 0.5, 0), &settings)
     };
     assert!(sample(&[0.0]).is_ok() && sample(&[]).is_err());
     assert!(sample(&[0.0, 1.0]).unwrap_err().to_string().contains("target's values is 2"));

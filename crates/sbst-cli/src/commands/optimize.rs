@@ -1,22 +1,19 @@
 //! `sbst optimize`.
 
-use std::time::Instant;
+use std::iter::successors;
 
 use anyhow::{Result, ensure};
-use core_metrics::{Points, indicators};
 use moea_engine::algorithm::Indicator;
 use moea_engine::problems::TestProblem;
 use moea_engine::{
     Algorithm, Budget, Ibea, MoCell, Nsga2, Nsga3, Outcome, Paes, RandomSearch, Search, Spea2,
     StopReason,
 };
-use sbst_report::{Plot, Report};
-use sbst_traits::{Observer, Progress};
 use serde::Serialize;
 
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption, TimeOption};
-use crate::output::{Output, table};
+use crate::output::{Output, show};
 use crate::progress::Watcher;
 
 const DEFAULT_EVALUATIONS: u64 = 25_000;
@@ -112,12 +109,6 @@ struct Solution<'a> {
     objectives: &'a [f64],
 }
 
-/// A finished search, with its IGD+ at some of its evaluations.
-struct Run {
-    outcome: Outcome<Vec<f64>>,
-    convergence: Vec<(f64, f64)>,
-}
-
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
@@ -135,121 +126,61 @@ impl Args {
         let algorithm = self.algorithm.unwrap_or(usual).algorithm(self.population, self.classic);
         let truth = problem.pareto_front(TRUE_FRONT_POINTS);
         let name = algorithm.name();
-        let run = self.search(&problem, algorithm, truth.as_ref())?;
+        let outcome = self.search(&problem, algorithm)?;
+        let distances = truth.as_ref().map(|truth| outcome.convergence(truth)).transpose()?;
+        let distances = distances.unwrap_or_default();
 
-        let solutions = run.outcome.solutions.iter();
+        let solutions = outcome.solutions.iter();
         let document = Document {
             problem: problem.to_string(),
             algorithm: name,
-            evaluations: run.outcome.evaluations,
-            stop: run.outcome.stop,
-            igd_plus: run.convergence.last().map(|point| point.1),
-            igd_plus_at_start: run.convergence.first().map(|point| point.1),
+            evaluations: outcome.evaluations,
+            stop: outcome.stop,
+            igd_plus: distances.last().map(|&(_, distance)| distance),
+            igd_plus_at_start: distances.first().map(|&(_, distance)| distance),
             solutions: solutions
-                .map(|s| Solution { variables: &s.solution, objectives: s.objectives() })
+                .map(|found| Solution {
+                    variables: &found.solution,
+                    objectives: found.objectives(),
+                })
                 .collect(),
         };
-        let objectives: Vec<String> = (1..=problem.objectives()).map(|k| format!("f{k}")).collect();
-        output.print(&document, || document.describe(&objectives))?;
-        self.report.write(|| Ok(document.page(&objectives, &run, truth.as_ref())))?;
+        let title = format!("{name} on {problem}");
+        output.print(&document, || document.describe(&title, &outcome))?;
+        self.report.write(|| Ok(outcome.report(&title, truth.as_ref()).to_html()))?;
         Ok(Finding::Done)
     }
 
-    /// Runs in stages that grow by half, which changes nothing in the result.
-    fn search(
-        &self,
-        problem: &TestProblem,
-        algorithm: Algorithm,
-        truth: Option<&Points>,
-    ) -> Result<Run> {
+    fn search(&self, problem: &TestProblem, algorithm: Algorithm) -> Result<Outcome<Vec<f64>>> {
         let builder = Search::builder(problem.encoding(), algorithm).seed(self.seed.get());
         let mut search = builder.allow_clones(self.classic).build()?;
-        let unbounded = if self.time.time.is_some() { u64::MAX } else { DEFAULT_EVALUATIONS };
-        let total = self.evaluations.unwrap_or(unbounded);
-        let watcher = Staged {
-            watcher: Watcher::new("evaluations"),
-            total: (total < u64::MAX).then_some(total),
-        };
-        let (start, mut stage, mut convergence) =
-            (Instant::now(), self.population as u64, Vec::new());
-        loop {
-            let mut budget = Budget::evaluations(stage.min(total));
-            budget.time = self.time.time.map(|time| time.saturating_sub(start.elapsed()));
-            budget.stagnation = self.stagnation;
-            let outcome = search.runner(budget).threads(0).observer(&watcher).run(problem)?;
-            if let (Some(front), Some(truth)) = (outcome.front(), truth) {
-                convergence
-                    .push((outcome.evaluations as f64, indicators::igd_plus(&front, truth)?));
-            }
-            if outcome.stop != StopReason::Evaluations || outcome.evaluations == total {
-                return Ok(Run { outcome, convergence });
-            }
-            stage = if self.report.is_wanted() {
-                stage.saturating_add(stage.div_ceil(2))
-            } else {
-                total
-            };
-        }
-    }
-}
-
-/// Shows the whole run's total instead of a stage's.
-struct Staged {
-    watcher: Watcher,
-    total: Option<u64>,
-}
-
-impl Observer for Staged {
-    fn progress(&self, progress: &Progress<'_>) {
-        self.watcher.progress(&Progress { total: self.total, ..*progress });
-    }
-
-    fn cancelled(&self) -> bool {
-        self.watcher.cancelled()
+        let mut budget = self.time.limit(Budget::unlimited());
+        budget.evaluations =
+            self.evaluations.or(budget.time.is_none().then_some(DEFAULT_EVALUATIONS));
+        budget.stagnation = self.stagnation;
+        // The text shows only the start, and the page a curve whose steps grow by half.
+        let marks =
+            successors(Some(self.population as u64), |mark| mark.checked_add(mark.div_ceil(2)));
+        let marks = marks.take(if self.report.is_wanted() { usize::MAX } else { 1 });
+        let watcher = Watcher::new("evaluations");
+        Ok(search.runner(budget).threads(0).trace(marks).observer(&watcher).run(problem)?)
     }
 }
 
 impl Document<'_> {
-    fn summary(&self) -> String {
-        let Self { algorithm, problem, evaluations, stop, .. } = self;
-        let mut text = format!(
-            "{algorithm} found {} trade-offs on {problem} in {evaluations} evaluations, and stopped because {stop}.",
-            self.solutions.len()
-        );
+    fn describe(&self, title: &str, outcome: &Outcome<Vec<f64>>) -> String {
+        let mut text = format!("{title}. {}", outcome.summary());
         if let (Some(now), Some(start)) = (self.igd_plus, self.igd_plus_at_start) {
             text +=
                 &format!("\nIGD+ from the true front: {now:.5}, against {start:.5} at the start.");
         }
-        text
-    }
-
-    fn describe(&self, objectives: &[String]) -> String {
-        let (count, shown) = (self.solutions.len(), self.solutions.len().min(ROWS_SHOWN));
-        let rows = (0..shown).map(|row| {
-            let solution = &self.solutions[row * (count - 1) / (shown - 1).max(1)];
-            solution.objectives.iter().map(|value| format!("{value:.4}"))
-        });
-        let mut text = format!("{}\n\n{}", self.summary(), table(objectives, rows));
-        if shown < count {
+        text += &format!("\n\n{}", show(&outcome.table(ROWS_SHOWN)));
+        let count = self.solutions.len();
+        if count > ROWS_SHOWN {
             text += &format!(
-                "\n\nThese are {shown} of {count}; --json gives them all, with their variables."
+                "\n\nThese are {ROWS_SHOWN} of {count}; --json gives them all, with their variables."
             );
         }
         text
-    }
-
-    fn page(&self, objectives: &[String], run: &Run, truth: Option<&Points>) -> String {
-        let found = self.solutions.iter().map(|solution| solution.objectives).collect::<Vec<_>>();
-        // On parallel axes the true front would be a solid block.
-        let truth = truth.filter(|truth| truth.objectives() == 2);
-        let truth = truth.map(|truth| ("true front", truth.rows().collect()));
-        let fronts = truth.into_iter().chain([(self.algorithm, found)]);
-        let mut report = Report::new(format!("{} on {}", self.algorithm, self.problem));
-        report.text(self.summary()).plot(Plot::fronts("The front", objectives, fronts));
-        if !run.convergence.is_empty() {
-            let curve = [(self.algorithm, run.convergence.iter().copied())];
-            report.plot(Plot::convergence("Distance from the true front", "IGD+", curve).log_y());
-        }
-        report.to_html()
     }
 }

@@ -9,6 +9,7 @@ pub(super) const WHOLE_FILE: Span = 0..=u32::MAX;
 
 /// What counts as one unit of code in a JaCoCo or LCOV report.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Granularity {
     /// `pkg.Class.method(I)V` or `path:function`. The code outside any function is `path`. A change
     /// to a constant or a type, which has no code of its own, counts only for its neighbours.

@@ -63,7 +63,7 @@ impl Records {
     /// Cases of one name within a report are parts of one run.
     fn add_report(&mut self, cases: Vec<TestCase>) {
         let mut seen = Names::default();
-        for TestCase { name, seconds, lacks_time, outcome } in cases {
+        for TestCase { name, seconds, lacks_time, outcome, .. } in cases {
             let seconds = (!lacks_time).then_some(seconds);
             let is_repeat = seen.len() > seen.intern(&name);
             let runs = &mut self.of(&name).runs;

@@ -33,6 +33,7 @@ pub struct SelectQa {
 /// How SelectQA asks for each element.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Penalty {
     /// At least once, with slack variables, after the exact reductions. It loses no coverage.
     #[default]

@@ -1,13 +1,10 @@
 //! A comparison as text, Markdown, LaTeX or a page.
 
 use core_metrics::comparison::{Cells, Comparison, Observations};
-use sbst_report::{Plot, Report, Table};
+use sbst_report::{Report, Table};
 
 use super::{Document, Input};
 use crate::output::{self, printable};
-
-/// With more subjects than this, the page has no plot for each.
-const MOST_PLOTTED_SUBJECTS: usize = 30;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -60,41 +57,15 @@ impl Layout<'_> {
     }
 
     pub fn to_html(&self, input: &Input) -> String {
-        let (comparison, observations) = (&self.document.comparison, self.observations);
         let name = input.file.file_name().unwrap_or_default().display();
-        let mut page = Report::new(format!("Comparison of the techniques in {name}"));
-        page.text(comparison.method());
-        for note in &comparison.notes {
-            page.text(note);
-        }
-        let add = |page: &mut Report, cells: Cells| {
-            page.text(cells.caption).table(Table::new(cells.header, cells.rows));
-        };
-        let boxes = |title: &str, values: &dyn Fn(usize) -> Vec<f64>| {
-            let index = |name| observations.techniques().iter().position(|other| other == name);
-            let names = comparison.techniques.iter().map(|standing| &standing.name);
-            Plot::boxes(
-                title,
-                &input.value,
-                names.filter_map(|name| Some((name, values(index(name)?)))),
-            )
-        };
-
-        add(page.heading("Techniques"), comparison.standings_table());
-        page.plot(boxes("All values", &|technique| observations.pooled(technique)));
-        add(page.heading("Pairs"), comparison.matrix_table());
-        add(&mut page, comparison.pairs_table());
+        let title = format!("Comparison of the techniques in {name}");
+        let comparison = &self.document.comparison;
+        let mut page = Report::comparison(title, &input.value, comparison, self.observations);
         if comparison.subjects > 1 {
-            add(page.heading("Subjects"), comparison.subjects_table(observations));
-            if comparison.subjects <= MOST_PLOTTED_SUBJECTS && observations.has_repetitions() {
-                for (subject, name) in observations.subjects().iter().enumerate() {
-                    page.plot(boxes(name, &|technique| {
-                        observations.values(technique, subject).to_vec()
-                    }));
-                }
-            }
             // The first is the table of medians, which the page has already.
-            self.subject_tables().skip(1).for_each(|cells| add(&mut page, cells));
+            for cells in self.subject_tables().skip(1) {
+                page.cells(cells);
+            }
         }
         page.to_html()
     }
