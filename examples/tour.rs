@@ -47,19 +47,16 @@ fn data(name: &str) -> PathBuf {
 
 fn order_benchmarks(report: &mut Report) -> Result<String> {
     let history = History::read(data("history.csv"))?;
-    let first = &bench_prioritizer::order(&history)?.order[0];
     let strategies = [Strategy::Forecast, Strategy::Greedy(Goal::ChangeHistory)];
-    let walk = WalkForward::new(&history, strategies).run()?;
-    let curves = walk.strategies.iter().map(|scored| (&scored.strategy, &scored.detection[1..]));
-    report.plot(Plot::detection_curves("How early past changes would have been found", curves));
-    Ok(format!("Run {} first: {}.", first.benchmark, first.reason))
+    report.plot(WalkForward::new(&history, strategies).run()?.plot());
+    Ok(bench_prioritizer::order(&history)?.summary())
 }
 
-fn detect_changes(_: &mut Report) -> Result<String> {
+fn detect_changes(report: &mut Report) -> Result<String> {
     let (old, new) = (Results::read(data("go-old.txt"))?, Results::read(data("go-new.txt"))?);
-    let changes = Detector::default().diff(&old, &new)?.changes;
-    let lines = changes.iter().map(|change| format!("{}: {}", change.benchmark, change.verdict));
-    Ok(lines.collect::<Vec<_>>().join("\n"))
+    let diff = Detector::default().diff(&old, &new)?;
+    report.table(diff.summary().table(true));
+    Ok(diff.summary().to_string())
 }
 
 fn select_tests(report: &mut Report) -> Result<String> {
@@ -110,8 +107,8 @@ fn search(report: &mut Report) -> Result<String> {
 
 fn anneal(_: &mut Report) -> Result<String> {
     let model = Model::read(data("portfolio.qubo"))?;
-    let (lowest, random) = (qubo_anneal::solve(&model)?.best().energy, model.mean_energy());
-    let mut text = format!("The lowest energy found is {lowest}; random values average {random}.");
+    let found = qubo_anneal::solve(&model)?;
+    let (lowest, mut text) = (found.best().energy, found.summary(&model).to_string());
     let samplers: [(_, &dyn Sampler); 2] =
         [("Annealing", &SimulatedAnnealing::new()), ("Tabu search", &Tabu::new())];
     for (name, sampler) in samplers {

@@ -10,6 +10,15 @@ pub enum Error {
     /// A file could not be read.
     #[error(transparent)]
     Read(#[from] sbst_io::ReadError),
+    /// A table's rows of one benchmark differ in a column that [`OtherColumns`](crate::OtherColumns)
+    /// does not name.
+    #[error("{cause}; make it part of the benchmark's name, or pool over it")]
+    VaryingColumn {
+        /// The file, and how the column varies.
+        cause: sbst_io::ReadError,
+        /// The column.
+        factor: Box<sbst_io::Factor>,
+    },
     /// A file could not be written.
     #[error(transparent)]
     Write(#[from] sbst_io::WriteError),
@@ -43,9 +52,6 @@ pub enum Error {
     /// A walk forward found no version to score.
     #[error("nothing to score: no benchmark changes in the third version or a later one")]
     NothingToScore,
-    /// A walk forward was stopped before it had scored a version.
-    #[error("no version was scored before {0}")]
-    StoppedEarly(sbst_traits::StopReason),
     /// A suite's program could not be started.
     #[error(transparent)]
     Process(#[from] sbst_io::process::ProcessError),
@@ -89,14 +95,6 @@ pub enum Error {
         new: String,
         /// What is wrong.
         problem: String,
-    },
-    /// The file's format is from a later release.
-    #[error("{} is in history format {format}, which this release cannot read", path.display())]
-    UnknownFormat {
-        /// The file.
-        path: PathBuf,
-        /// The format version that it states.
-        format: String,
     },
     /// Rewriting the file would lose some of it.
     #[error("will not rewrite {}, since {reason}", path.display())]

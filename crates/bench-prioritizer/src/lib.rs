@@ -1,22 +1,27 @@
 #![doc = include_str!("../README.md")]
 
-mod columns;
 pub mod detection;
 mod error;
 pub mod harness;
 mod history;
+mod measurement;
 mod order;
+#[cfg(feature = "report")]
+mod report;
 pub mod runner;
 pub mod synthetic;
 mod unit;
 
-pub use columns::OtherColumns;
 pub use error::{Error, Result};
-pub use history::{ChangeKind, History, Measurement, Store};
+pub use harness::columns::OtherColumns;
+pub use history::{ChangeKind, History, Store};
+pub use measurement::Measurement;
 pub use order::{
     Aptec, Awareness, Goal, NextVersion, Order, Preset, Prioritizer, Ranked, Scores, SearchSummary,
     Settings, Signals, Strategy, WalkForward, WalkScores, order,
 };
-pub use sbst_io::{Coverage, ReadError, WriteError};
-pub use sbst_traits::{CancelToken, Observer, Progress, Seed, SettingError, StopReason};
+pub use sbst_io::{Coverage, Factor, ReadError, WriteError};
+pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 pub use unit::Unit;
+#[cfg(feature = "report")]
+pub use {report::ChangeList, sbst_report};

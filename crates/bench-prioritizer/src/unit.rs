@@ -44,11 +44,6 @@ impl Unit {
         Self { text: text.to_owned(), quantity, scale: above_scale / below_scale, is_rate }
     }
 
-    /// The unit as it was written.
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
     /// Whether this is a throughput: something per unit of time.
     pub fn higher_is_better(&self) -> bool {
         self.is_rate

@@ -58,9 +58,6 @@ pub enum Error {
         /// What it lacks.
         what: &'static str,
     },
-    /// The threads could not be started.
-    #[error("cannot start the threads: {0}")]
-    Threads(String),
     /// An outside program gave no samples.
     #[cfg(feature = "external")]
     #[error("the sampler `{program}` failed: {problem}")]

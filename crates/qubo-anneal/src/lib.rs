@@ -8,6 +8,7 @@ mod model;
 mod sampler;
 mod samples;
 mod settings;
+mod summary;
 
 pub use error::{Error, Result};
 pub use formats::Format;
@@ -21,5 +22,11 @@ pub use sampler::{
 pub use samples::{Improvement, Sample, SampleSet};
 #[cfg(feature = "files")]
 pub use sbst_io::{ReadError, WriteError};
+#[cfg(feature = "report")]
+pub use sbst_report;
 pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
+/// The version of `serde_json` whose values [`External::parameter`] takes.
+#[cfg(feature = "external")]
+pub use serde_json;
 pub use settings::Settings;
+pub use summary::Summary;

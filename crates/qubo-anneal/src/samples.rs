@@ -8,6 +8,7 @@ use crate::{Error, Label, Model, Vartype};
 
 /// One value for each variable, with its energy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sample {
     /// The values by variable index: 0 or 1 for a QUBO, -1 or 1 for an Ising model.
     pub values: Vec<i8>,
@@ -34,6 +35,7 @@ impl Sample {
 
 /// A read that was better than all before it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Improvement {
     /// The read, counted from 1.
     pub read: u64,
@@ -62,7 +64,8 @@ pub struct SampleSet {
 }
 
 impl SampleSet {
-    /// Gathers the reads of a sampler of your own, and computes their energies.
+    /// Gathers the reads of a sampler of your own, and computes their energies. It fails if there
+    /// is none, or one does not fit the model.
     pub fn new(model: &Model, reads: impl IntoIterator<Item = Vec<i8>>) -> Result<Self, Error> {
         let mut set = Self::empty(model.vartype(), model.label_set().clone());
         for values in reads {
@@ -114,19 +117,20 @@ impl SampleSet {
         set.finished(usize::MAX)
     }
 
+    /// The same run with every energy negated, as samples of the [negated](Model::negated) model.
+    #[must_use]
+    pub fn negated(mut self) -> Self {
+        self.samples.iter_mut().for_each(|sample| sample.energy = 0.0 - sample.energy);
+        self.improvements.iter_mut().for_each(|step| step.energy = 0.0 - step.energy);
+        self.keep(usize::MAX);
+        self
+    }
+
     /// A set that is not to be seen until it is [`finished`](Self::finished).
     pub(crate) fn empty(vartype: Vartype, labels: Labels) -> Self {
         let (samples, improvements, stop) = (vec![], vec![], StopReason::Evaluations);
-        Self {
-            vartype,
-            labels,
-            samples,
-            reads: 0,
-            best_hits: 0,
-            stop,
-            optimal: false,
-            improvements,
-        }
+        let (reads, best_hits, optimal) = (0, 0, false);
+        Self { vartype, labels, samples, reads, best_hits, stop, optimal, improvements }
     }
 
     /// Counts a read. Until the next sort only the best is in its place.

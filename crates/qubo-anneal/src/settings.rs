@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sbst_traits::{Budget, Observer, Seed, require};
+use sbst_traits::{Budget, Observer, Seed, Threads, require, require_within};
 
 use crate::Error;
 
@@ -36,8 +36,8 @@ pub struct Settings<'a> {
     pub seed: Seed,
     /// Values for reads to start from in turn, best first. No read ends worse than it began.
     pub warm_starts: Vec<Vec<i8>>,
-    /// The number of threads, or 0 for rayon's current pool. It changes no result, unless time ends
-    /// the run.
+    /// The most threads at once, or 0 for rayon's current pool. It changes no result, unless time
+    /// ends the run.
     pub threads: usize,
     /// The most samples to return. By default all if `reads` is set, and otherwise the lowest 100.
     pub keep: Option<usize>,
@@ -135,7 +135,7 @@ impl<'a> Settings<'a> {
         require(values == 1, "the number of the target's values", values, "1, for the energy")?;
         let target = self.target.unwrap_or_default();
         require(target.is_finite(), "the target", target, "a finite number")?;
-        Ok(require(self.threads <= 1024, "the number of threads", self.threads, "at most 1024")?)
+        Ok(require_within("threads", self.threads, 0..=Threads::MOST)?)
     }
 
     pub(crate) fn is_unlimited(&self) -> bool {

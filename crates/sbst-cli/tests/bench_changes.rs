@@ -78,3 +78,13 @@ fn names_match_in_normal_form_and_lookalikes_are_pointed_out() {
         assert!(stderr.contains("`sort` and `Sort`"), "{stderr}");
     }
 }
+
+#[test]
+fn a_varying_column_is_quoted_for_the_shell() {
+    let folder = folder_with(&[("t.csv", "version,benchmark,my host,value\n1,a,x,1\n1,a,y,3\n")]);
+    for command in ["diff t.csv t.csv", "order t.csv"] {
+        let (status, _, stderr) = bench(&folder, command);
+        assert_eq!(status, 2);
+        assert!(stderr.contains("`--name-by 'my host'`, or pool over it with `--pool 'my host'`"));
+    }
+}

@@ -30,6 +30,7 @@ pub enum Verdict {
 
 /// One benchmark in two runs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Change {
     /// Its name.
     pub benchmark: String,
@@ -51,6 +52,7 @@ pub struct Change {
 
 /// Two runs compared.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Diff {
     /// The benchmarks of both runs, in the new one's order.
     pub changes: Vec<Change>,
@@ -140,10 +142,8 @@ impl Pair {
         } else if let Some(converted) = old.in_unit(&new.unit) {
             Cow::Owned(converted)
         } else {
-            return Self::unweighed(
-                new,
-                format!("`{}` does not convert to `{}`", old.unit, new.unit),
-            );
+            let reason = format!("`{}` does not convert to `{}`", old.unit, new.unit);
+            return Self::unweighed(new, reason);
         };
 
         let mut pair = Self::unweighed(new, "a value of 0 or less has no ratio");

@@ -12,6 +12,7 @@ const LEVEL: f64 = 0.0626;
 
 /// The whole suite moved together, as it does on another machine or runtime.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Drift {
     /// The median of the benchmarks' ratios.
     pub ratio: f64,

@@ -36,12 +36,8 @@ impl Estimate {
 
     pub fn of_summary(mean: f64, error: f64, count: u64, is_replicated: bool) -> Option<Self> {
         let (centre, variance) = (mean.ln(), (error / mean).powi(2));
-        (count > 1 && centre.is_finite() && variance.is_finite()).then_some(Self {
-            centre,
-            variance,
-            count: count as f64,
-            is_replicated,
-        })
+        let is_usable = count > 1 && centre.is_finite() && variance.is_finite();
+        is_usable.then_some(Self { centre, variance, count: count as f64, is_replicated })
     }
 
     fn of_values(values: Vec<f64>, is_replicated: bool) -> Option<Self> {

@@ -1,5 +1,12 @@
 //! Which benchmarks got slower or faster between two runs.
 //!
+//! A *fork* is one process, and the iterations within it are not independent. So the model is
+//! `ln(mean of a fork) = level of its run + noise`, and a test gives an interval for the difference
+//! of two levels. With a single fork, the means of ten batches stand in for forks. They miss what
+//! differs between processes, so the interval must then clear an *allowance* for that. It is also
+//! widened by the rounding of printed values. A benchmark is slower or faster only if the interval
+//! lies to one side, and the same only if the noise could not hide a large change.
+//!
 //! ```
 //! # use bench_prioritizer::detection::{Detector, Verdict};
 //! # use bench_prioritizer::harness::Sample;
@@ -22,7 +29,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use sbst_io::Names;
-use sbst_traits::{Seed, SettingError};
+use sbst_traits::{Seed, Threads, require, require_within};
 use serde::{Deserialize, Serialize};
 
 pub use self::change::{Change, Diff, Verdict};
@@ -36,7 +43,8 @@ use crate::{Error, History, Measurement, Result};
 /// How the interval of a ratio is found.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Method {
+#[non_exhaustive]
+pub enum IntervalMethod {
     /// Welch's test on the logarithms of the forks' means. It holds its nominal rate.
     #[default]
     Welch,
@@ -46,8 +54,6 @@ pub enum Method {
     Bootstrap {
         /// How often to resample, from 100 to 10 million.
         replicates: usize,
-        /// The source of the resamples.
-        seed: Seed,
     },
 }
 
@@ -55,7 +61,7 @@ pub enum Method {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Detector {
     /// How the interval is found.
-    pub method: Method,
+    pub method: IntervalMethod,
     /// The confidence of each interval: 0.99.
     pub confidence: f64,
     /// A smaller change is no change, however significant: 0.01, for 1%.
@@ -66,17 +72,23 @@ pub struct Detector {
     pub whole_suite: bool,
     /// If the suite has a [`Drift`], judge each benchmark against it. Only [`Detector::diff`] can.
     pub remove_drift: bool,
+    /// The source of the bootstrap's resamples.
+    pub seed: Seed,
+    /// The most threads at once, or 0 for rayon's current pool.
+    pub threads: usize,
 }
 
 impl Default for Detector {
     fn default() -> Self {
         Self {
-            method: Method::Welch,
+            method: IntervalMethod::Welch,
             confidence: 0.99,
             min_change: 0.01,
             process_noise: 0.25,
             whole_suite: false,
             remove_drift: false,
+            seed: Seed::default(),
+            threads: 0,
         }
     }
 }
@@ -84,8 +96,20 @@ impl Default for Detector {
 impl Detector {
     /// The paper's: 10,000 bootstrap replicates at 99%, and no other condition.
     pub fn paper() -> Self {
-        let method = Method::Bootstrap { replicates: 10_000, seed: Seed::default() };
+        let method = IntervalMethod::Bootstrap { replicates: 10_000 };
         Self { method, min_change: 0.0, ..Self::default() }
+    }
+
+    /// Sets the [`seed`](#structfield.seed).
+    #[must_use]
+    pub fn seed(self, seed: impl Into<Seed>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
+    /// Sets the number of [`threads`](#structfield.threads).
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Compares the benchmarks that both runs have. It is an error if there is none, unless the
@@ -108,9 +132,13 @@ impl Detector {
             return Err(Error::NothingInCommon { old, new });
         }
         let detector = self.for_suite_of(pairs.len());
-        let weighed: Vec<_> = pairs.par_iter().map(|(old, new)| detector.weigh(old, new)).collect();
+        let weigh_all = || pairs.par_iter().map(|(old, new)| detector.weigh(old, new)).collect();
+        let weighed: Vec<_> = Threads::new(self.threads)?.install(weigh_all);
         let drift = Drift::of(weighed.iter().filter_map(Pair::log_ratio).collect());
-        let shift = drift.filter(|_| self.remove_drift).map_or(0.0, |drift| drift.ratio.ln());
+        let shift = match drift {
+            Some(drift) if self.remove_drift => drift.ratio.ln(),
+            _ => 0.0,
+        };
         let only_in = |run: &Results, other: &Results| {
             let names = run.samples().iter().map(|sample| &sample.benchmark);
             names.filter(|name| other.get(name).is_none()).cloned().collect()
@@ -171,33 +199,27 @@ impl Detector {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let refuse =
-            |name, value: f64, allowed| Err(SettingError::new(name, value, allowed).into());
-        if !(0.5..1.0).contains(&self.confidence) {
-            return refuse("the confidence", self.confidence, "at least 0.5 and below 1");
-        }
+        let is_confidence = (0.5..1.0).contains(&self.confidence);
+        require(is_confidence, "the confidence", self.confidence, "at least 0.5 and below 1")?;
         for (name, share) in
             [("the least change", self.min_change), ("the process noise", self.process_noise)]
         {
-            if !(0.0..f64::INFINITY).contains(&share) {
-                return refuse(name, share, "0 or more");
-            }
+            require((0.0..f64::INFINITY).contains(&share), name, share, "0 or more")?;
         }
-        match self.method {
-            Method::Bootstrap { replicates, .. } if !(100..=10_000_000).contains(&replicates) => {
-                refuse("the number of replicates", replicates as f64, "from 100 to 10 million")
-            }
-            _ => Ok(()),
+        if let IntervalMethod::Bootstrap { replicates } = self.method {
+            require_within("the number of replicates", replicates, 100..=10_000_000)?;
         }
+        Ok(())
     }
 
     fn weigh(&self, old: &Sample, new: &Sample) -> Pair {
         Pair::new(old, new, |old, new| {
             let estimates = [Estimate::of(old)?, Estimate::of(new)?];
             match self.method {
-                Method::Welch => self.welch(estimates),
-                Method::Bootstrap { replicates, seed } => {
-                    let interval = bootstrap::interval(old, new, replicates, seed, self.confidence);
+                IntervalMethod::Welch => self.welch(estimates),
+                IntervalMethod::Bootstrap { replicates } => {
+                    let interval =
+                        bootstrap::interval(old, new, replicates, self.seed, self.confidence);
                     Some(Evidence { interval: interval?, allowance: 0.0 })
                 }
             }
@@ -217,9 +239,11 @@ fn point_out_lookalikes<'a>(benchmarks: impl Iterator<Item = &'a str>) {
 
 /// The benchmarks of the version before that have no value in `version` yet.
 fn awaited(history: &History, version: &str) -> Vec<String> {
-    let measured = history.measurements(version).filter(|it| it.value.is_some());
-    let measured: HashSet<_> = measured.map(|it| it.benchmark).collect();
-    let before = history.versions().take_while(|&it| it != version).last();
-    let names = before.into_iter().flat_map(|it| history.measurements(it)).map(|it| it.benchmark);
+    let measured = history.measurements(version).filter(|row| row.value.is_some());
+    let measured: HashSet<_> = measured.map(|row| row.benchmark).collect();
+    let Some(before) = history.versions().take_while(|&name| name != version).last() else {
+        return Vec::new();
+    };
+    let names = history.measurements(before).map(|row| row.benchmark);
     names.filter(|name| !measured.contains(name)).collect()
 }

@@ -1,4 +1,7 @@
-//! Weighs a sample against what a history keeps.
+//! Weighs a sample against what a history keeps: a value and an error for each version.
+//!
+//! The last value and its error stand for the old run. A *step* is the log ratio of two neighbouring
+//! values. Once there are five, their spread gives a second interval, and the result spans both.
 
 use core_metrics::stats::median;
 

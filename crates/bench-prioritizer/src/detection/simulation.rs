@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, Threads};
 use serde::{Deserialize, Serialize};
 
 use super::{Detector, Verdict};
@@ -13,6 +13,7 @@ use crate::harness::Sample;
 /// How the forks of one run differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Shape {
     /// By a log-normal factor.
     LogNormal,
@@ -64,12 +65,14 @@ impl Scenario {
 
     /// The share of `trials` in which the detector says slower or faster; 0 without trials.
     pub fn alarm_rate(&self, detector: &Detector, trials: u64, seed: Seed) -> Result<f64> {
-        let alarm = |trial| -> Result<u64> {
+        detector.check()?;
+        let is_alarm = |&trial: &u64| {
             let [old, new] = self.draw("", seed.split(trial));
-            let verdict = detector.compare(&old, &new)?.verdict;
-            Ok(matches!(verdict, Verdict::Slower | Verdict::Faster).into())
+            let change = detector.weigh(&old, &new).judge(0.0, detector.min_change);
+            matches!(change.verdict, Verdict::Slower | Verdict::Faster)
         };
-        let alarms: u64 = (0..trials).into_par_iter().map(alarm).sum::<Result<_>>()?;
+        let count = || (0..trials).into_par_iter().filter(is_alarm).count();
+        let alarms = Threads::new(detector.threads)?.install(count);
         Ok(alarms as f64 / trials.max(1) as f64)
     }
 

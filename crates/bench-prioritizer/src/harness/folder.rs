@@ -6,11 +6,12 @@ use sbst_io::{ReadError, read_text};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Reader, Reading, criterion, no_results};
+use crate::Result;
 
 /// Other files, such as plots and programs, are not opened.
 const EXTENSIONS: [&str; 7] = ["json", "csv", "tsv", "txt", "log", "out", "gz"];
 
-pub(super) fn read(root: &Path, reader: &Reader) -> Result<Reading, ReadError> {
+pub(super) fn read(root: &Path, reader: &Reader) -> Result<Reading> {
     let baseline = reader.baseline();
     let is_shown = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -52,16 +53,14 @@ pub(super) fn read(root: &Path, reader: &Reader) -> Result<Reading, ReadError> {
             }
         }
     }
-    if let Some(first) = passed_over.first().filter(|_| !reading.is_empty()) {
+    if reading.is_empty() {
+        let Some(other) = other_baseline else { return Err(no_results(root).into()) };
+        let problem = format!("Criterion has no baseline `{baseline}` there, but `{other}`");
+        return Err(ReadError::invalid(root, problem).into());
+    }
+    if let Some(first) = passed_over.first() {
         let (count, first) = (passed_over.len(), first.display());
         log::warn!("files without benchmark results were passed over: {count}, such as {first}");
     }
-    match (reading.is_empty(), other_baseline) {
-        (false, _) => Ok(reading),
-        (true, None) => Err(no_results(root)),
-        (true, Some(other)) => Err(ReadError::invalid(
-            root,
-            format!("Criterion has no baseline `{baseline}` there, but `{other}`"),
-        )),
-    }
+    Ok(reading)
 }

@@ -10,6 +10,7 @@
 //! ```
 
 mod cargo;
+pub(crate) mod columns;
 mod criterion;
 mod family;
 mod folder;
@@ -72,11 +73,6 @@ impl Results {
     /// [`Reader`] has the options.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         Reader::default().read([path])
-    }
-
-    /// As [`Results::read`], taking what Criterion stored under `--save-baseline NAME`.
-    pub fn read_baseline(path: impl AsRef<Path>, baseline: &str) -> Result<Self> {
-        Reader { baseline: Some(baseline.to_owned()), ..Reader::default() }.read([path])
     }
 
     /// Reads the text of a result file, or what a harness printed. Errors call it `name`.
@@ -161,23 +157,11 @@ impl IntoIterator for Results {
     }
 }
 
-impl From<Vec<Sample>> for Results {
-    fn from(samples: Vec<Sample>) -> Self {
-        samples.into_iter().collect()
-    }
-}
-
-impl From<Results> for Vec<Sample> {
-    fn from(results: Results) -> Self {
-        results.samples
-    }
-}
-
 impl From<Stored> for Results {
     fn from(stored: Stored) -> Self {
         match stored {
-            Stored::Samples(samples) => samples.into(),
-            Stored::Failed { samples, failures } => Self { failures, ..samples.into() },
+            Stored::Samples(samples) => Self::from_iter(samples),
+            Stored::Failed { samples, failures } => Self { failures, ..Self::from_iter(samples) },
         }
     }
 }

@@ -52,13 +52,13 @@ impl Reader {
         self.baseline.as_deref().unwrap_or(criterion::LATEST)
     }
 
-    fn require(&self, text: &str, path: &Path) -> Result<Reading, ReadError> {
+    fn require(&self, text: &str, path: &Path) -> Result<Reading> {
         let reading = self.recognise(text, path)?;
-        if reading.is_empty() { Err(no_results(path)) } else { Ok(reading) }
+        if reading.is_empty() { Err(no_results(path).into()) } else { Ok(reading) }
     }
 
     /// The reading is empty if no format finds anything. A known format that is broken is an error.
-    pub(crate) fn recognise(&self, text: &str, path: &Path) -> Result<Reading, ReadError> {
+    pub(crate) fn recognise(&self, text: &str, path: &Path) -> Result<Reading> {
         let reading = json::parse(text, path)?;
         if !reading.is_empty() || reading.has_skips {
             return Ok(reading);

@@ -5,6 +5,7 @@ use crate::{Measurement, Unit};
 
 /// All that one run measured of one benchmark.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sample {
     /// The benchmark's name, with its parameters.
     pub benchmark: String,
@@ -22,6 +23,7 @@ pub struct Sample {
 /// One independent repetition of a benchmark, as a rule a process of its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Fork {
     /// The value of each iteration, in order.
     Iterations(Vec<f64>),

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use sbst_io::{Column, Names, ReadError, Table};
 
+use super::columns::{OtherColumns, check_repetitions};
 use super::{Fork, Reading, Sample, jmh};
-use crate::OtherColumns;
-use crate::columns::check_repetitions;
+use crate::Result;
 
 /// Enough to hold any title and header.
 const HEAD_BYTES: usize = 16 << 10;
@@ -15,11 +15,7 @@ const HEAD_BYTES: usize = 16 << 10;
 const PA_COLUMNS: [&str; 6] = ["benchmark", "params", "mode", "unit", "value_count", "value"];
 
 /// `None` if the text is no such table.
-pub(super) fn parse(
-    text: &str,
-    path: &Path,
-    others: &OtherColumns,
-) -> Result<Option<Reading>, ReadError> {
+pub(super) fn parse(text: &str, path: &Path, others: &OtherColumns) -> Result<Option<Reading>> {
     Ok(if let Some((table, columns)) = open(text, path, jmh::COLUMNS)? {
         Some(jmh::from_table(table, columns)?)
     } else if let Some((table, columns)) = open(text, path, PA_COLUMNS)? {
@@ -37,7 +33,8 @@ fn open<const N: usize>(
     columns: [&str; N],
 ) -> Result<Option<(Table, [Column; N])>, ReadError> {
     let table = |text: &str| Table::from_text(text.to_owned(), path, columns);
-    table(&text[..text.floor_char_boundary(HEAD_BYTES)]).ok().map(|_| table(text)).transpose()
+    let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
+    if table(head).is_ok() { table(text).map(Some) } else { Ok(None) }
 }
 
 /// Refuses a second version, whose values would pass for more forks of the first.
@@ -115,7 +112,7 @@ fn plain(
     mut table: Table,
     [benchmark, value]: [Column; 2],
     others: &OtherColumns,
-) -> Result<Reading, ReadError> {
+) -> Result<Reading> {
     let unit = table.column("unit")?;
     let mut version = OneVersion::new(&table, "version")?;
     let used: Vec<_> = [benchmark, value].into_iter().chain(unit).collect();

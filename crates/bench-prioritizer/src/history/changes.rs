@@ -10,6 +10,7 @@ const MAX_PERCENT: f64 = 1e100;
 /// What counts as the size of a change, in percent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ChangeKind {
     /// `floor(100 · |new / old − 1|)` of two adjacent versions' values, in the newer one's unit.
     Raw,

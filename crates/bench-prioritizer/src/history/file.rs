@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use sbst_io::{Column, Csv, ReadError, Row, Table};
+use sbst_traits::Format;
 
 use super::{Entry, History, repeats};
-use crate::{Error, OtherColumns, Result};
+use crate::{OtherColumns, Result};
 
 pub(super) const COLUMNS: [&str; 7] =
     ["version", "benchmark", "value", "unit", "error", "change", "seconds"];
 
 const TITLE: &str = "# sbst benchmark history format ";
-const FORMAT: &str = "1";
+const FORMAT: Format = Format::new("benchmark history", &[]);
 
 impl History {
     /// Reads a [`Store`](crate::Store)'s file, or any table with the columns `version`, `benchmark`
@@ -39,7 +40,7 @@ impl History {
     pub fn to_csv(&self) -> String {
         let benchmarks: Vec<_> = self.benchmarks().map(Csv::cell).collect();
         let units: Vec<_> = self.unit_names.iter().map(Csv::cell).collect();
-        let mut text = format!("{TITLE}{FORMAT}\n{}\n", COLUMNS.join(","));
+        let mut text = format!("{TITLE}{}\n{}\n", FORMAT.version(), COLUMNS.join(","));
         let mut digits = zmij::Buffer::new();
         for (version, entries) in self.versions().map(Csv::cell).zip(&self.versions) {
             let mut entries: Vec<_> = entries.iter().collect();
@@ -67,12 +68,12 @@ pub(super) fn read(path: &Path, others: &OtherColumns) -> Result<(History, Table
         Table::open(path, [COLUMNS[0], COLUMNS[1], COLUMNS[2]])?;
     let [.., unit, error, change, seconds] = COLUMNS.map(|name| table.column(name));
     let (unit, error, change, seconds) = (unit?, error?, change?, seconds?);
-    if let Some(format) = stated_format(&table).filter(|&format| format != FORMAT) {
-        return Err(Error::UnknownFormat { path: path.to_owned(), format: format.to_owned() });
-    }
-
-    // A benchmark may well be called `total`, and be the sum of the others.
-    if stated_format(&table).is_some() {
+    if let Some(stated) = stated_format(&table) {
+        let refuse = |problem: String| ReadError::invalid(path, problem);
+        let number =
+            stated.parse().map_err(|_| refuse(format!("`{stated}` is no format version")))?;
+        FORMAT.check_version(number).map_err(|error| refuse(error.to_string()))?;
+        // A benchmark may well be called `total`, and be the sum of the others.
         table.expect_no_total();
     }
 

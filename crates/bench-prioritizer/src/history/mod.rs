@@ -1,6 +1,6 @@
 mod changes;
+mod entries;
 mod file;
-mod measurement;
 mod repeats;
 mod store;
 
@@ -10,10 +10,9 @@ use sbst_io::{Names, normal_form};
 use serde::{Deserialize, Serialize};
 
 pub use self::changes::ChangeKind;
-pub use self::measurement::Measurement;
-pub(crate) use self::measurement::{Entries, Entry};
+pub(crate) use self::entries::{Entries, Entry};
 pub use self::store::Store;
-use crate::{Error, Result, Unit};
+use crate::{Error, Measurement, Result, Unit};
 
 /// The results of a benchmark suite over versions, oldest first.
 ///
@@ -111,11 +110,8 @@ impl History {
         let mut after = Self::default();
         for (version, entries) in self.versions().zip(&self.versions) {
             for entry in entries.iter() {
-                let name = if entry.benchmark == renamed {
-                    new
-                } else {
-                    &self.benchmarks[entry.benchmark]
-                };
+                let own = &self.benchmarks[entry.benchmark];
+                let name = if entry.benchmark == renamed { new } else { own };
                 let (benchmark, unit) = after.intern(name, &self.unit_names[entry.unit]);
                 if after.put(version, Entry { benchmark, unit, ..entry }).is_some() {
                     return Err(refuse(format!("version `{version}` has results for both")));

@@ -6,8 +6,8 @@ use sbst_io::{Names, Table};
 
 use super::History;
 use super::file::COLUMNS;
-use crate::columns::check_repetitions;
 use crate::harness::Sample;
+use crate::harness::columns::check_repetitions;
 use crate::{OtherColumns, Result};
 
 /// The rows of one benchmark in one version.

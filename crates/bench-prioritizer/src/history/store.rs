@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use sbst_io::{WriteLock, write_atomically};
 
-use super::{History, Measurement, file};
-use crate::{Error, OtherColumns, Result};
+use super::{History, file};
+use crate::{Error, Measurement, OtherColumns, Result};
 
 /// A [`History`] kept in a text file that diffs well in git.
 ///

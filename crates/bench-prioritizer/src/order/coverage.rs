@@ -29,10 +29,9 @@ impl<'a> Covered<'a> {
                 let all = coverage.and_then(|coverage| coverage.covered_by(name)).unwrap_or(&[]);
                 let changed = all.iter().copied().filter(|&unit| is_changed[unit as usize]);
                 let count = changed.clone().count();
-                (
-                    if awareness == Awareness::Coverage { changed.collect() } else { all.into() },
-                    count,
-                )
+                let units =
+                    if awareness == Awareness::Coverage { changed.collect() } else { all.into() };
+                (units, count)
             })
             .unzip();
         Self { units, unit_count, changed }
@@ -73,5 +72,14 @@ impl<'a> Covered<'a> {
             }
         }
         (order, added)
+    }
+}
+
+impl NextVersion {
+    /// The benchmarks that cover a changed unit, for [`Runner::affected`](crate::runner::Runner::affected).
+    pub fn affected(&self) -> Vec<String> {
+        let names: Vec<_> = self.coverage.iter().flat_map(|all| all.tests().iter()).collect();
+        let changed = names.iter().zip(Covered::new(&names, self, Awareness::None).changed);
+        changed.filter(|&(_, units)| units > 0).map(|(&name, _)| name.to_owned()).collect()
     }
 }

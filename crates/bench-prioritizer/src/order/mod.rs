@@ -10,7 +10,7 @@ mod suite;
 mod trial;
 mod walk;
 
-use sbst_traits::Observer;
+use sbst_traits::{Budget, Observer, Seed, StopReason};
 use serde::{Deserialize, Serialize};
 
 pub use self::forecast::Signals;
@@ -19,7 +19,7 @@ use self::past::Past;
 pub use self::search::SearchSummary;
 pub use self::settings::{Awareness, NextVersion, Preset, Settings};
 pub use self::strategy::{Goal, Strategy};
-use self::suite::Suite;
+use self::suite::{Effort, Suite};
 pub use self::walk::{Scores, WalkForward, WalkScores};
 use crate::{History, Result};
 
@@ -43,6 +43,8 @@ pub struct Prioritizer<'a> {
     history: &'a History,
     strategy: Strategy,
     settings: Settings,
+    budget: Budget,
+    seed: Seed,
     observer: &'a dyn Observer,
 }
 
@@ -63,6 +65,8 @@ pub struct Order {
     pub front: Vec<Aptec>,
     /// How the search went, if there was one.
     pub search: Option<SearchSummary>,
+    /// Why the search ended. A strategy without one always converges.
+    pub stop: StopReason,
 }
 
 /// A benchmark in an [`Order`].
@@ -93,6 +97,8 @@ impl<'a> Prioritizer<'a> {
             history,
             strategy: Strategy::default(),
             settings: Settings::default(),
+            budget: Budget::unlimited(),
+            seed: Seed::default(),
             observer: &(),
         }
     }
@@ -107,20 +113,32 @@ impl<'a> Prioritizer<'a> {
         Self { settings, ..self }
     }
 
+    /// Limits a search, which runs on one thread. A target is refused.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Sets the source of all randomness.
+    pub fn seed(self, seed: impl Into<Seed>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
     /// Lets `observer` watch a search, and stop it at the best order so far.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
         Self { observer, ..self }
     }
 
     /// Orders the benchmarks for the version after the history's latest. Ties go by name.
+    ///
+    /// It fails if a setting cannot work, or if `next` lacks what the strategy goes by.
     pub fn order(&self, next: &NextVersion) -> Result<Order> {
-        let Self { history, strategy, ref settings, observer } = *self;
-        settings.validate()?;
+        let Self { history, strategy, ref settings, ref budget, seed, observer } = *self;
+        settings.validate(budget)?;
         let awareness = settings.awareness(next, &[strategy])?;
         let mut past = Past::new(history, settings.change_kind(history)?);
         past.advance_to(history.versions.len());
         let suite = Suite::new(&past, next, awareness)?;
-        let proposal = suite.propose(strategy, settings, settings.seed, observer)?;
+        let proposal = suite.propose(strategy, settings, Effort { budget, seed, observer })?;
 
         let chosen = &proposal.orders[proposal.chosen];
         let current = chosen.iter().map(|&index| {
@@ -147,6 +165,7 @@ impl<'a> Prioritizer<'a> {
             random_aptec: random_area(chosen.len()),
             front: front.iter().map(|order| suite.objectives.aptec(order)).collect(),
             search: proposal.search,
+            stop: proposal.search.map_or(StopReason::Converged, |search| search.stop),
         })
     }
 }

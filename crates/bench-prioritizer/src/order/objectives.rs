@@ -15,6 +15,7 @@ const FRONT_DIVISIONS: usize = 12;
 ///
 /// A random order of `n` benchmarks scores `(n + 1) / 2n` on average.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Aptec {
     /// C, which is better when higher.
     pub coverage: f64,

@@ -7,10 +7,10 @@ use moea_engine::{
     Algorithm, GeneticAlgorithm, HillClimbing, Ibea, MoCell, Nsga2, Nsga3, Paes, Permutation,
     Search, Spea2,
 };
-use sbst_traits::{Budget, Observer, Seed, StopReason};
+use sbst_traits::{Evaluation, StopReason};
 use serde::{Deserialize, Serialize};
 
-use super::suite::{Proposal, Suite};
+use super::suite::{Effort, Proposal, Suite};
 use super::{Preset, Settings, Strategy};
 use crate::Result;
 
@@ -22,6 +22,7 @@ const CROSSOVER_RATE: f64 = 0.9;
 
 /// How a search went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct SearchSummary {
     /// The orders that it evaluated.
     pub evaluations: u64,
@@ -33,8 +34,7 @@ pub(super) fn run(
     suite: &Suite<'_>,
     strategy: Strategy,
     settings: &Settings,
-    seed: Seed,
-    observer: &dyn Observer,
+    Effort { budget, seed, observer }: Effort<'_>,
 ) -> Result<Proposal> {
     let (size, objectives) = (suite.names.len(), &suite.objectives);
     let is_paper = settings.preset == Preset::Paper;
@@ -51,31 +51,35 @@ pub(super) fn run(
     }
     let mut search = builder.build()?;
 
-    let mut budget =
-        Budget::evaluations(settings.evaluations.unwrap_or(GENERATIONS * population as u64));
-    budget.time = settings.time;
-    let runner = search.runner(budget).observer(observer);
-    let outcome = match strategy.goal() {
-        Some(goal) => {
-            // Lifting all keys by the same amount adds the same to every order's area.
-            let keys = objectives.weighted_shares(goal.weights(settings.weights));
-            let lowest = keys.iter().copied().fold(0.0, f64::min);
-            let gains = Gains::new(&keys.iter().map(|key| key - lowest).collect::<Vec<_>>())?;
-            runner.run(&|order: &Vec<usize>| -gains.area(order.iter().copied()))?
-        }
-        None => runner.run(&|order: &Vec<usize>| objectives.aptec(order).minimized())?,
+    let weights = strategy.goal().map_or(settings.weights, |goal| goal.weights(settings.weights));
+    let mut single_objective = None;
+    if strategy.goal().is_some() {
+        // Lifting all keys by the same amount adds the same to every order's area.
+        let keys = objectives.weighted_shares(weights);
+        let lowest = keys.iter().copied().fold(0.0, f64::min);
+        single_objective =
+            Some(Gains::new(&keys.iter().map(|key| key - lowest).collect::<Vec<_>>())?);
+    }
+    let evaluate = |order: &Vec<usize>| match &single_objective {
+        Some(gains) => Evaluation::from(-gains.area(order.iter().copied())),
+        None => objectives.aptec(order).minimized().into(),
     };
+    let mut budget = budget.clone();
+    budget
+        .evaluations
+        .get_or_insert(settings.evaluations.unwrap_or(GENERATIONS * population as u64));
+    let outcome = search.runner(budget).observer(observer).run(&evaluate)?;
 
-    let chosen = match outcome.front().filter(|front| front.len() > 1 && strategy.goal().is_none())
-    {
-        Some(front) => pick_by_weights(&front, &settings.weights)?,
-        None => 0,
+    let chosen = match outcome.front() {
+        Some(front) if front.len() > 1 && strategy.goal().is_none() => {
+            pick_by_weights(&front, &weights)?
+        }
+        _ => 0,
     };
     let search = Some(SearchSummary { evaluations: outcome.evaluations, stop: outcome.stop });
     let mut orders: Vec<_> = outcome.solutions.into_iter().map(|scored| scored.solution).collect();
     if orders.is_empty() {
         // Stopped before the first evaluation.
-        let weights = strategy.goal().map_or(settings.weights, |g| g.weights(settings.weights));
         orders.push(objectives.optimum(weights));
     }
     Ok(Proposal { orders, chosen, scores: None, search })

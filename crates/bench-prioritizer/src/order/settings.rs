@@ -1,7 +1,5 @@
-use std::time::Duration;
-
 use sbst_io::Coverage;
-use sbst_traits::{Seed, require};
+use sbst_traits::{Budget, require};
 use serde::{Deserialize, Serialize};
 
 use super::{Signals, Strategy};
@@ -13,8 +11,6 @@ use crate::{ChangeKind, Error, History, Result};
 pub struct Settings {
     /// Whose parameters the searches use.
     pub preset: Preset,
-    /// The source of all randomness.
-    pub seed: Seed,
     /// The changes that CH averages and that a walk forward scores. With `None` they are raw, except
     /// that the paper's preset takes the significant ones of a history that has them.
     pub changes: Option<ChangeKind>,
@@ -24,15 +20,14 @@ pub struct Settings {
     pub weights: [f64; 3],
     /// How much each signal counts in [`Strategy::Forecast`].
     pub signal_weights: Signals,
-    /// The evaluations that a search may spend. `None` is 100 times its population.
+    /// The evaluations of a search whose [`Budget`] names none. `None` is 100 times its population.
     pub evaluations: Option<u64>,
-    /// When to stop a search or a walk forward, with the result so far.
-    pub time: Option<Duration>,
 }
 
 /// A set of search parameters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Preset {
     /// Multi-objective searches start from points of the true front, and every child is mutated.
     #[default]
@@ -44,6 +39,7 @@ pub enum Preset {
 
 /// How an order takes changed code into account.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Awareness {
     /// nca: not at all.
     #[serde(rename = "nca")]
@@ -72,13 +68,11 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             preset: Preset::default(),
-            seed: Seed::default(),
             changes: None,
             awareness: None,
             weights: [1.0; 3],
             signal_weights: Signals::WEIGHTS,
             evaluations: None,
-            time: None,
         }
     }
 }
@@ -89,10 +83,12 @@ impl Settings {
         Self { preset: Preset::Paper, ..Self::default() }
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(super) fn validate(&self, budget: &Budget) -> Result<()> {
         check_weights("the weighting of C, CO and CH", &self.weights)?;
         check_weights("the weighting of the signals", &self.signal_weights.to_array())?;
-        Ok(require(self.evaluations != Some(0), "the number of evaluations", 0, "at least 1")?)
+        require(budget.target.is_none(), "the budget's target", "set", "left out")?;
+        let evaluations = budget.evaluations.or(self.evaluations);
+        Ok(require(evaluations != Some(0), "the number of evaluations", 0, "at least 1")?)
     }
 
     pub(super) fn change_kind(&self, history: &History) -> Result<ChangeKind> {

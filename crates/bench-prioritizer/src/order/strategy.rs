@@ -51,6 +51,7 @@ pub enum Strategy {
 
 /// What a strategy with a single objective pursues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Goal {
     /// C: cover many units early.
     Coverage,
@@ -127,13 +128,11 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::all().find(|strategy| strategy.to_string().eq_ignore_ascii_case(name)).ok_or_else(
-            || {
-                let known = Self::all().map(String::from).collect::<Vec<_>>().join(", ");
-                let expected = format_args!("one of {known}");
-                SettingError::new("the strategy", format_args!("`{name}`"), expected).into()
-            },
-        )
+        let found = Self::all().find(|strategy| strategy.to_string().eq_ignore_ascii_case(name));
+        let known = Self::all().map(String::from).collect::<Vec<_>>().join(", ");
+        let refuse =
+            || SettingError::new("the strategy", format!("`{name}`"), format!("one of {known}"));
+        Ok(found.ok_or_else(refuse)?)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rand::seq::SliceRandom;
-use sbst_traits::{Observer, Seed};
+use sbst_traits::{Budget, Observer, Seed};
 
 use super::coverage::Covered;
 use super::objectives::{Objectives, descending};
@@ -24,6 +24,13 @@ pub(super) struct Suite<'a> {
     pub elements: [Vec<f64>; 3],
     pub objectives: Objectives,
     pub awareness: Awareness,
+}
+
+/// What a strategy may spend, and draw on.
+pub(super) struct Effort<'a> {
+    pub budget: &'a Budget,
+    pub seed: Seed,
+    pub observer: &'a dyn Observer,
 }
 
 /// What a strategy makes of a suite.
@@ -89,8 +96,7 @@ impl<'a> Suite<'a> {
         &self,
         strategy: Strategy,
         settings: &Settings,
-        seed: Seed,
-        observer: &dyn Observer,
+        effort: Effort<'_>,
     ) -> Result<Proposal> {
         let [coverage, overlap, change] = &self.elements;
         let mut proposal = match strategy {
@@ -101,7 +107,7 @@ impl<'a> Suite<'a> {
             }
             Strategy::Random => {
                 let mut order: Vec<_> = (0..self.names.len()).collect();
-                order.shuffle(&mut seed.rng());
+                order.shuffle(&mut effort.seed.rng());
                 Proposal::of(order, None)
             }
             Strategy::Total | Strategy::Greedy(Goal::Coverage) => {
@@ -122,7 +128,7 @@ impl<'a> Suite<'a> {
                 self.objectives.optimum(settings.weights),
                 Some(self.objectives.weighted_shares(settings.weights)),
             ),
-            _ => search::run(self, strategy, settings, seed, observer)?,
+            _ => search::run(self, strategy, settings, effort)?,
         };
         if self.awareness == Awareness::Ranking {
             for order in &mut proposal.orders {
@@ -151,7 +157,9 @@ fn members<'a, 'h: 'a>(past: &Past<'h>, next: &'a NextVersion) -> Result<Vec<&'a
         {
             return Err(Error::NamesDiffer { covered: listed.into(), known: example.into() });
         }
-        names.extend(coverage.tests().iter().filter(|_| next.suite.is_none()));
+        if next.suite.is_none() {
+            names.extend(coverage.tests().iter());
+        }
     }
     names.sort_unstable();
     names.dedup();

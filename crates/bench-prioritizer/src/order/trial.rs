@@ -96,14 +96,14 @@ impl Tally {
         }
     }
 
-    pub fn finish(self, strategy: impl ToString) -> Result<Scores> {
+    pub fn finish(self, strategy: impl ToString) -> Scores {
         let all = self.apfd_p.concat();
-        Ok(Scores {
+        Scores {
             strategy: strategy.to_string(),
-            median: median(&all)?,
-            mean: mean(&all)?,
+            median: median(&all).unwrap_or(f64::NAN),
+            mean: mean(&all).unwrap_or(f64::NAN),
             apfd_p: self.apfd_p,
             detection: self.curve_sum.map(|sum| sum / all.len() as f64).into(),
-        })
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sbst_io::normal_form;
 use sbst_io::process::{self, Ending};
-use sbst_traits::Observer;
+use sbst_traits::{Deadline, Observer};
 use tempfile::TempDir;
 
 use super::suite::{Harness, Suite, Target};
@@ -64,13 +64,12 @@ pub(super) fn attempt(
     reader: &Reader,
     observer: &dyn Observer,
 ) -> Result<Attempt> {
-    let (start, scratch) = (Instant::now(), scratch()?);
+    let (clock, scratch) = (Deadline::new(&(), limit), scratch()?);
     let mut attempt = Attempt { results: Results::default(), forks: 0, obstacle: None };
     while attempt.forks < forks && attempt.obstacle.is_none() {
         let output = scratch.path().join(format!("results-{}.json", attempt.forks));
         let mut command = suite.run_of(target, scratch.path(), &output)?;
-        let ran =
-            process::run(&mut command, Some(limit.saturating_sub(start.elapsed())), observer)?;
+        let ran = process::run(&mut command, clock.left(), observer)?;
         attempt.obstacle = match ran.ending {
             Ending::TimedOut => Some(Obstacle::Time),
             Ending::Cancelled => Some(Obstacle::Cancelled),
@@ -146,8 +145,8 @@ fn own_samples(results: Results, target: &Target) -> Vec<Sample> {
 fn last_number(text: &str, benchmark: &str) -> Option<Sample> {
     let line = text.trim_end().lines().next_back()?.trim();
     let (value, unit) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let value: f64 = value.parse().ok().filter(|_| unit.split_whitespace().count() < 2)?;
-    Some(Sample::new(benchmark, unit.trim(), [value]))
+    let value: f64 = value.parse().ok()?;
+    (unit.split_whitespace().count() < 2).then(|| Sample::new(benchmark, unit.trim(), [value]))
 }
 
 fn scratch() -> Result<TempDir> {

@@ -1,9 +1,10 @@
 //! What a run writes to its history.
 
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::time::Duration;
 
 use sbst_io::normal_form;
+use sbst_traits::{Deadline, Observer};
 
 use crate::{Measurement, Result, Store};
 
@@ -13,44 +14,40 @@ const RUN_TO_STORE: u32 = 20;
 pub(super) struct Ledger<'a> {
     destination: Option<(&'a Store, &'a str)>,
     waiting: Vec<Measurement>,
-    next_store: Instant,
+    /// Until it ends, rows wait.
+    pause: Deadline<'static>,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(destination: Option<(&'a Store, &'a str)>) -> Self {
-        Self { destination, waiting: Vec::new(), next_store: Instant::now() }
+        Self { destination, waiting: Vec::new(), pause: Deadline::new(&(), Duration::ZERO) }
     }
 
     /// Takes the rows of one target, and stores them unless that has just been done.
     pub fn add(&mut self, rows: Vec<Measurement>, took: Option<Duration>) -> Result<()> {
         let seconds = took.map(|took| (took.as_secs_f64() / rows.len() as f64 * 1e3).ceil() / 1e3);
         self.waiting.extend(rows.into_iter().map(|row| Measurement { seconds, ..row }));
-        if took.is_some() && Instant::now() >= self.next_store { self.store() } else { Ok(()) }
+        if took.is_some() && self.pause.cancelled() { self.store() } else { Ok(()) }
     }
 
     pub fn store(&mut self) -> Result<()> {
         let mut rows = std::mem::take(&mut self.waiting);
         let Some((store, version)) = self.destination else { return Ok(()) };
-        let start = Instant::now();
+        let clock = Deadline::new(&(), None);
         store.update(|history| {
             // A second run of a version must not wipe out what the first one found.
-            let stored: Vec<_> = history.measurements(version.trim()).collect();
-            let with = |has: fn(&Measurement) -> bool| -> HashSet<_> {
-                stored
-                    .iter()
-                    .filter(|row| has(row))
-                    .map(|row| normal_form(&row.benchmark))
-                    .collect()
-            };
-            let (valued, present) = (with(|row| row.value.is_some()), with(|_| true));
-            rows.retain(|row| {
-                let better = if row.seconds.is_some() { &valued } else { &present };
-                row.value.is_some() || !better.contains(&normal_form(&row.benchmark))
+            let has_value: HashMap<_, _> = (history.measurements(version.trim()))
+                .map(|row| (normal_form(&row.benchmark).into_owned(), row.value.is_some()))
+                .collect();
+            rows.retain(|row| match has_value.get(&*normal_form(&row.benchmark)) {
+                None => true,
+                Some(false) => row.value.is_some() || row.seconds.is_some(),
+                Some(true) => row.value.is_some(),
             });
             history.record(version, &rows)
         })?;
         if !rows.is_empty() {
-            self.next_store = Instant::now() + start.elapsed() * RUN_TO_STORE;
+            self.pause = Deadline::new(&(), clock.elapsed() * RUN_TO_STORE);
         }
         Ok(())
     }

@@ -17,17 +17,17 @@
 mod execute;
 mod jmh;
 mod ledger;
-mod report;
+mod run;
 mod schedule;
 mod suite;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sbst_traits::{Observer, Progress, SettingError, StopReason, require};
+use sbst_traits::{Budget, Deadline, Observer, Progress, SettingError, StopReason, require};
 
 use self::execute::{Attempt, Obstacle};
 use self::ledger::Ledger;
-pub use self::report::{Outcome, Run, Status};
+pub use self::run::{Run, Status, TargetRun};
 use self::schedule::{Job, Owners, Policy};
 pub use self::suite::{Harness, Suite};
 use crate::detection::{Change, Detector, Drift, Pasts};
@@ -60,7 +60,7 @@ impl<'a> Runner<'a> {
             baseline: None,
             reader: Reader::default(),
             detector: Detector::default(),
-            policy: Policy { budget: None, patience: 5, first: &[] },
+            policy: Policy { budget: Budget::unlimited(), patience: 5, first: &[] },
             filter: &[],
             timeout: Duration::from_secs(3600),
             forks: if suite.harness == Harness::Jmh { 1 } else { 3 },
@@ -88,9 +88,15 @@ impl<'a> Runner<'a> {
         Self { detector, ..self }
     }
 
-    /// Ends the run after this long, counting the build that listing the suite may start.
+    /// Limits the time of the run, counting the build that listing the suite may start. Any other
+    /// limit is refused.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { policy: Policy { budget, ..self.policy }, ..self }
+    }
+
+    /// Short for a [`budget`](Self::budget) of this time.
     pub fn time(self, limit: Duration) -> Self {
-        Self { policy: Policy { budget: Some(limit), ..self.policy }, ..self }
+        self.budget(Budget::time(limit))
     }
 
     /// A target that has not run for this many versions goes first: 5.
@@ -124,10 +130,16 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs the suite, and hands each outcome to `report` as soon as it is known.
-    pub fn run(&self, mut report: impl FnMut(&Outcome)) -> Result<Run> {
-        let start = Instant::now();
-        let left =
-            || self.policy.budget.map_or(Duration::MAX, |b| b.saturating_sub(start.elapsed()));
+    ///
+    /// A benchmark that fails is part of the result. It is an error if the suite cannot be started
+    /// or listed, or the history cannot be read or written.
+    pub fn run(&self, mut report: impl FnMut(&TargetRun)) -> Result<Run> {
+        self.run_all(&mut report)
+    }
+
+    fn run_all(&self, report: &mut dyn FnMut(&TargetRun)) -> Result<Run> {
+        let clock = Deadline::new(self.observer, self.policy.budget.time);
+        let left = || clock.left().unwrap_or(Duration::MAX);
         self.check()?;
         let history = self.store.load()?;
         let mut ledger = Ledger::new(self.version.map(|version| (self.store, version)));
@@ -144,7 +156,7 @@ impl<'a> Runner<'a> {
         let finished = jobs.iter().try_for_each(|job| {
             let (done, total) = (outcomes.len() as u64, Some(jobs.len() as u64));
             self.observer.progress(&Progress { done, total, best: &[] });
-            let is_first = outcomes.iter().all(|o: &Outcome| o.status == Status::Skipped);
+            let is_first = outcomes.iter().all(|o: &TargetRun| o.status == Status::Skipped);
             let (mut outcome, mut samples, took) = self.turn(job, left(), is_first)?;
             // A loose filter in a template also brings the benchmarks of other targets.
             samples.retain(|sample| owners.of(&sample.benchmark) == owners.of(&job.target.name));
@@ -168,15 +180,19 @@ impl<'a> Runner<'a> {
         ledger.store().and(finished)?;
 
         let is_cut = outcomes.iter().any(|o| matches!(o.status, Status::Skipped | Status::TooLong));
-        let stop = match self.observer.cancelled() {
-            true => Some(StopReason::Cancelled),
-            false => is_cut.then_some(StopReason::Time),
+        let stop = match is_cut {
+            _ if self.observer.cancelled() => StopReason::Cancelled,
+            true => StopReason::Time,
+            false => StopReason::Converged,
         };
         let ratios = outcomes.iter().flat_map(|o| &o.changes).filter_map(|change| change.ratio);
         Ok(Run { drift: Drift::of(ratios.map(f64::ln).collect()), outcomes, stop, results })
     }
 
     fn check(&self) -> Result<()> {
+        let mut others = self.policy.budget.clone();
+        others.time = None;
+        require(others == Budget::unlimited(), "the budget", "more than a time", "a time alone")?;
         require(self.forks > 0, "the number of forks", 0, "at least 1")?;
         require(self.policy.patience > 0, "the patience", 0, "at least 1")?;
         require(!self.timeout.is_zero(), "the timeout", 0, "above 0")?;
@@ -191,15 +207,13 @@ impl<'a> Runner<'a> {
         let matches = |job: &Job| self.filter.iter().any(|text| job.target.name.contains(text));
         let left_out: Vec<_> =
             jobs.extract_if(.., |job| !self.filter.is_empty() && !matches(job)).collect();
-        match left_out.first().filter(|_| jobs.is_empty()) {
-            Some(job) => {
-                let expected =
-                    format_args!("part of a benchmark's name, such as `{}`", job.target.name);
-                Err(SettingError::new("the filter", format_args!("{:?}", self.filter), expected)
-                    .into())
-            }
-            None => Ok(left_out),
+        if let ([], [example, ..]) = (&jobs[..], &left_out[..]) {
+            let expected = format!("part of a benchmark's name, such as `{}`", example.target.name);
+            return Err(
+                SettingError::new("the filter", format!("{:?}", self.filter), expected).into()
+            );
         }
+        Ok(left_out)
     }
 
     /// Runs a job if it fits. Also gives the time to plan with next time, unless it was skipped.
@@ -208,26 +222,16 @@ impl<'a> Runner<'a> {
         job: &Job,
         left: Duration,
         is_first: bool,
-    ) -> Result<(Outcome, Vec<Sample>, Option<Duration>)> {
-        let start = Instant::now();
+    ) -> Result<(TargetRun, Vec<Sample>, Option<Duration>)> {
+        let clock = Deadline::new(self.observer, left);
         let fits = job.is_overdue || job.seconds.is_none_or(|own| own <= left.as_secs_f64());
-        let Attempt { results, forks, obstacle } = if fits
-            && !left.is_zero()
-            && !self.observer.cancelled()
-        {
-            let limit = left.min(self.timeout);
-            execute::attempt(
-                self.suite,
-                &job.target,
-                self.forks,
-                limit,
-                &self.reader,
-                self.observer,
-            )?
+        let Attempt { results, forks, obstacle } = if fits && !clock.cancelled() {
+            let Self { suite, forks, ref reader, observer, .. } = *self;
+            execute::attempt(suite, &job.target, forks, left.min(self.timeout), reader, observer)?
         } else {
             Attempt { results: Results::default(), forks: 0, obstacle: Some(Obstacle::Cancelled) }
         };
-        let took = start.elapsed();
+        let took = clock.elapsed();
         let failure =
             results.samples().iter().find_map(|sample| sample.problem().map(str::to_owned));
         let (status, problem) = match obstacle {
@@ -249,8 +253,8 @@ impl<'a> Runner<'a> {
             Status::Ran => Some(took.mul_f64(self.forks as f64 / forks as f64)),
             _ => Some(took),
         };
-        let outcome = Outcome { target, reason, status, problem, seconds, changes: Vec::new() };
-        Ok((outcome, results.into(), whole))
+        let outcome = TargetRun { target, reason, status, problem, seconds, changes: Vec::new() };
+        Ok((outcome, results.into_iter().collect(), whole))
     }
 }
 

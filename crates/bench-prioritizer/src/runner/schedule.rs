@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
 
 use core_metrics::stats::median;
 use sbst_io::normal_form;
+use sbst_traits::Budget;
 
 use super::suite::Target;
 use crate::harness::families;
@@ -30,7 +30,7 @@ pub(super) struct Job {
 }
 
 pub(super) struct Policy<'a> {
-    pub budget: Option<Duration>,
+    pub budget: Budget,
     pub patience: usize,
     /// Benchmarks to run before others.
     pub first: &'a [String],
@@ -74,7 +74,7 @@ pub(super) fn plan(targets: Vec<Target>, history: &History, policy: &Policy) -> 
         .collect();
     rated.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
     let mut jobs: Vec<_> = rated.into_iter().map(|(.., job)| job).collect();
-    if let Some(budget) = policy.budget {
+    if let Some(budget) = policy.budget.time {
         promote(&mut jobs, OVERDUE_SHARE * budget.as_secs_f64(), usual, policy.patience);
     }
     Ok(jobs)
@@ -118,7 +118,9 @@ fn recall(targets: Vec<Target>, history: &History) -> Vec<Job> {
                 job.waited = age;
                 job.benchmarks.push(history.benchmarks[entry.benchmark].to_owned());
             }
-            if let Some(seconds) = entry.seconds.filter(|_| age <= timed[index]) {
+            if let Some(seconds) = entry.seconds
+                && age <= timed[index]
+            {
                 timed[index] = age;
                 *job.seconds.get_or_insert(0.0) += seconds;
             }
@@ -138,20 +140,5 @@ impl Job {
     pub fn blank_rows(&self) -> Vec<Measurement> {
         let row = |name: &str| Measurement { benchmark: name.into(), ..Measurement::default() };
         self.names().map(row).collect()
-    }
-}
-
-impl NextVersion {
-    /// The benchmarks that cover a changed unit, for [`Runner::affected`](super::Runner::affected).
-    pub fn affected(&self) -> Vec<String> {
-        let (Some(coverage), Some(changed)) = (&self.coverage, &self.changed) else {
-            return Vec::new();
-        };
-        let changed: HashSet<_> = changed.iter().filter_map(|u| coverage.units().find(u)).collect();
-        let is_affected = |name: &&str| {
-            let mut units = coverage.covered_by(name).into_iter().flatten();
-            units.any(|&unit| changed.contains(&(unit as usize)))
-        };
-        coverage.tests().iter().filter(is_affected).map(str::to_owned).collect()
     }
 }

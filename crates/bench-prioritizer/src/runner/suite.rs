@@ -19,6 +19,7 @@ const PYTEST_SKIPPED: &str = "sbst: the benchmark was skipped";
 /// The kind of program that runs a suite.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Harness {
     /// JMH: `java -jar benchmarks.jar`.
     Jmh,
@@ -39,6 +40,7 @@ pub enum Harness {
 
 /// The command that runs a whole suite. What picks one benchmark is added to it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Suite {
     /// What kind of command it is.
     pub harness: Harness,
@@ -241,7 +243,7 @@ fn criterion_pattern(title: &str) -> Option<(&str, String)> {
     // The listing has `#2` after a title that came before, and the filter sees only ids.
     let unnumbered = title.rsplit_once(" #").filter(|(_, number)| number.parse::<u32>().is_ok());
     let id = unnumbered.map_or(title, |(id, _)| id);
-    if let Some(start) = id.strip_suffix("...").filter(|_| cut_id(id).is_some()) {
+    if let (Some(start), Some(_)) = (id.strip_suffix("..."), cut_id(id)) {
         Some((start, format!("^{}", escaped(start))))
     } else if id != title {
         Some((title, format!("{}|{}", exactly(id), exactly(title))))

@@ -210,7 +210,7 @@ proptest! {
             prop::collection::vec(prop_oneof![9 => 0.0..9.0, 1 => prop::num::f64::ANY], 0..4), 0..4)),
     ) {
         let [old, new] = runs.map(|forks| Sample::new("b", "ops/s", forks));
-        let method = bench_prioritizer::detection::Method::Bootstrap { replicates: 100, seed: Seed::default() };
+        let method = bench_prioritizer::detection::IntervalMethod::Bootstrap { replicates: 100 };
         for detector in [Detector::default(), Detector { method, ..Detector::default() }] {
             let change = detector.compare(&old, &new).unwrap();
             let numbers = format!("{:?}", (change.ratio, change.interval));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use bench_prioritizer::harness::{Fork, Results};
+use bench_prioritizer::harness::{Fork, Reader, Results};
 
 fn parse(text: &str) -> Results {
     Results::parse(text, "results").unwrap()
@@ -134,8 +134,10 @@ fn a_folder_joins_repeated_runs_and_picks_a_baseline() {
     }
     fs::write(folder.path().join("program"), b"\x7fELF\xff").unwrap();
     assert_eq!(outline(&Results::read(&folder).unwrap()), ["a/b: 3.0 ns/iter x2"]);
-    assert_eq!(outline(&Results::read_baseline(&folder, "main").unwrap()), ["a/b: 9.0 ns/iter x1"]);
-    let message = Results::read_baseline(&folder, "old").unwrap_err().to_string();
+    let read =
+        |name: &str| Reader { baseline: Some(name.into()), ..Reader::default() }.read([&folder]);
+    assert_eq!(outline(&read("main").unwrap()), ["a/b: 9.0 ns/iter x1"]);
+    let message = read("old").unwrap_err().to_string();
     assert!(message.contains("no baseline `old`"), "{message}");
 }
 

@@ -90,7 +90,11 @@ fn a_refused_update_leaves_the_file_alone() {
         (format!("{header},host\n1,a,1,x\n"), time("a", 1.0), "its column `host`"),
         (format!("Notes\n{header}\n1,a,1\n"), time("a", 1.0), "the text above its header"),
         (format!("{header}\n1,a,1\n1,a,2\n"), time("a", 1.0), "rows that repeat"),
-        (format!("# sbst benchmark history format 2\n{header}\n"), time("a", 1.0), "format 2"),
+        (
+            format!("# sbst benchmark history format 2\n{header}\n"),
+            time("a", 1.0),
+            "a newer release",
+        ),
         (format!("{header}\n1,a,x\n"), time("a", 1.0), "line 2, column 3 (value)"),
         (format!("{header}\n"), time("a", f64::INFINITY), "infinite"),
         (format!("{header}\n"), time(" ", 1.0), "a name is empty"),

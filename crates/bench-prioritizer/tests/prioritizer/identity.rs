@@ -4,7 +4,7 @@ use std::fs;
 
 use bench_prioritizer::detection::{Change, Detector};
 use bench_prioritizer::harness::{Reader, Results};
-use bench_prioritizer::{History, Measurement, OtherColumns};
+use bench_prioritizer::{Error, History, Measurement, OtherColumns};
 use serde_json::json;
 
 fn parse(text: &str) -> Results {
@@ -94,8 +94,7 @@ fn another_varying_column_is_named_or_pooled() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, table).unwrap();
     for error in [History::read(&file).unwrap_err(), Results::read(&file).unwrap_err()] {
-        let message = error.to_string();
-        assert!(message.contains("--name-by host") && message.contains("--pool host"), "{message}");
+        assert!(matches!(error, Error::VaryingColumn { factor, .. } if factor.name == "host"));
     }
     for (columns, benchmark, value) in [(name_by, "a(host=y)", 3.0), (pool, "a", 2.0)] {
         let history = History::read_with(&file, &columns).unwrap();

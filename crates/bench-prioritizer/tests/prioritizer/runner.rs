@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bench_prioritizer::detection::Verdict;
 use bench_prioritizer::runner::{Harness, Run, Runner, Status, Suite};
-use bench_prioritizer::{Measurement, Store};
+use bench_prioritizer::{Budget, Error, Measurement, Store};
 use sbst_traits::{CancelToken, StopReason};
 use tempfile::TempDir;
 
@@ -65,7 +65,7 @@ fn what_never_fits_gets_its_turn() {
     for version in ["6", "7"] {
         let run = run(version);
         assert_eq!(statuses(&run), [("short", Status::Ran), ("long", Status::Skipped)]);
-        assert_eq!(run.stop, Some(StopReason::Time));
+        assert_eq!(run.stop, StopReason::Time);
     }
     assert_eq!(statuses(&run("8")), [("long", Status::Ran), ("short", Status::Ran)]);
 }
@@ -108,7 +108,7 @@ fn cancelling_keeps_what_was_measured_in_this_and_an_earlier_run() {
     let runner = Runner::new(&suite, &store).record_as("1").affected(&affected).observer(&stop);
     let run = runner.run(|_| stop.cancel()).unwrap();
     assert_eq!(statuses(&run), [("b", Status::Ran), ("a", Status::Skipped)]);
-    assert_eq!(run.stop, Some(StopReason::Cancelled));
+    assert_eq!(run.stop, StopReason::Cancelled);
     let values: Vec<_> = store.load().unwrap().measurements("1").map(|row| row.value).collect();
     assert_eq!(values, [Some(7.0), Some(1.0)]);
 }
@@ -131,4 +131,13 @@ fn a_harness_that_measures_nothing_fails_unless_it_says_that_it_skipped() {
     let found: Vec<_> = run(&[]).outcomes.iter().map(|outcome| outcome.status).collect();
     assert_eq!(found, [Status::Ran, Status::Failed, Status::Failed, Status::Ran]);
     assert!(run(&["fine", "skips"]).passed() && !run(&["skips"]).passed());
+}
+
+#[test]
+fn a_budget_is_a_time_alone() {
+    let ((_folder, store), suite) = (history(&[]), suite(&["a"], "echo 1"));
+    let run = |budget| Runner::new(&suite, &store).budget(budget).run(|_| {});
+    assert!(matches!(run(Budget::evaluations(3)), Err(Error::Setting(_))));
+    let run = run(Budget::time(Duration::from_secs(3600))).unwrap();
+    assert_eq!((run.stop, &*run.summary()), (StopReason::Converged, "Ran 1 of 1."));
 }

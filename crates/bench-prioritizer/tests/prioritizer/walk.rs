@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use bench_prioritizer::{
-    ChangeKind, Error, Goal, History, Measurement, NextVersion, Settings, Strategy, WalkForward,
-    synthetic,
+    Budget, ChangeKind, Error, Goal, History, Measurement, NextVersion, Settings, Strategy,
+    WalkForward, synthetic,
 };
 use core_metrics::ranking::apfd_p;
 use sbst_traits::{Seed, StopReason};
@@ -58,11 +58,10 @@ fn repetitions_differ_but_not_with_the_number_of_threads() {
     let history = synthetic::history(24, 4, Seed::new(2)).unwrap();
     let coverage = Some(synthetic::coverage(24, 30, Seed::new(3)));
     let next = NextVersion { coverage, ..NextVersion::default() };
-    let settings = Settings { evaluations: Some(500), ..Settings::paper() };
-    let walk = WalkForward::new(&history, Strategy::all()).settings(settings).repetitions(3);
     let [one, four] = [1, 4].map(|threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| walk.run_with(|_| Ok(&next)).unwrap())
+        let walk = WalkForward::new(&history, Strategy::all()).settings(Settings::paper());
+        let walk = walk.budget(Budget::evaluations(500)).repetitions(3).seed(7).threads(threads);
+        walk.run_with(|_| Ok(&next)).unwrap()
     });
     assert_eq!(one, four);
     for (strategy, scores) in Strategy::all().zip(&one.strategies) {
@@ -75,9 +74,12 @@ fn repetitions_differ_but_not_with_the_number_of_threads() {
 fn a_walk_without_a_score_says_why() {
     let history = |versions| synthetic::history(8, versions, Seed::new(4)).unwrap();
     assert!(matches!(WalkForward::new(&history(2), [GREEDY_CH]).run(), Err(Error::NothingToScore)));
-    let hurried = Settings { time: Some(Duration::ZERO), ..Settings::default() };
-    let result = WalkForward::new(&history(5), [GREEDY_CH]).settings(hurried).run();
-    assert!(matches!(result, Err(Error::StoppedEarly(StopReason::Time))));
+    let walk = |budget| WalkForward::new(&history(5), [GREEDY_CH]).budget(budget).run();
+    let hurried = walk(Budget::time(Duration::ZERO)).unwrap();
+    assert_eq!((hurried.stop, hurried.versions.len()), (StopReason::Time, 0));
+    assert!(hurried.report().to_html().contains("Stopped early"));
+    assert_eq!(walk(Budget::unlimited()).unwrap().stop, StopReason::Converged);
+    assert!(matches!(walk(Budget::unlimited().or_target([0.0])), Err(Error::Setting(_))));
 }
 
 #[test]

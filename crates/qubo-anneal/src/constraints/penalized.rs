@@ -20,6 +20,7 @@ pub struct Penalized {
 
 /// Values for the objective's variables, without the slack variables.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Solution {
     /// The values by index, of the objective's own type.
     pub values: Vec<i8>,
@@ -33,6 +34,7 @@ pub struct Solution {
 
 /// A constraint that does not hold.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Violation {
     /// The constraint's name.
     pub name: String,
@@ -95,7 +97,7 @@ impl Penalized {
     /// Warm starts hold the objective's variables only.
     pub fn solve_with(
         &self,
-        sampler: &impl Sampler,
+        sampler: &dyn Sampler,
         settings: &Settings<'_>,
     ) -> Result<Solution, Error> {
         let starts = settings.warm_starts.iter().map(|values| self.encode(values));
@@ -123,10 +125,8 @@ impl Penalized {
     /// excess. Check [`Solution::is_feasible`].
     pub fn best(&self, samples: &SampleSet) -> Result<Solution, Error> {
         let rank = |solution: &Solution| {
-            (
-                solution.violations.iter().map(|broken| u128::from(broken.excess)).sum::<u128>(),
-                solution.objective,
-            )
+            let excesses = solution.violations.iter().map(|broken| u128::from(broken.excess));
+            (excesses.sum::<u128>(), solution.objective)
         };
         let mut best = self.decode(&samples.best().values)?;
         for sample in &samples.samples()[1..] {
@@ -138,7 +138,7 @@ impl Penalized {
         Ok(best)
     }
 
-    /// What a sample of [`model`](Self::model) means.
+    /// What a sample of [`model`](Self::model) means. It fails for a sample of another model.
     pub fn decode(&self, sample: &[i8]) -> Result<Solution, Error> {
         Vartype::Binary.check(sample, self.qubo.variables())?;
         let own = &sample[..self.objective.variables()];

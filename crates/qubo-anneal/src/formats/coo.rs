@@ -36,12 +36,10 @@ pub(super) fn parse(text: &str, given: Option<Vartype>) -> Result<Model, Error> 
 }
 
 pub(super) fn to_text(model: &Model) -> Result<String, Error> {
+    let what = "labels other than numbers from 0 up";
     let number = |label| match label {
         Label::Number(number @ 0..) => Ok(number as usize),
-        _ => Err(Error::Unwritable {
-            format: Format::Coo,
-            what: "labels other than numbers from 0 up",
-        }),
+        _ => Err(Error::Unwritable { format: Format::Coo, what }),
     };
     let numbers = model.labels().map(number).collect::<Result<Vec<_>, _>>()?;
     let mut text =

@@ -75,12 +75,8 @@ impl<'de> Deserialize<'de> for Model {
 impl Document {
     fn into_model(self) -> Result<Model, Error> {
         let schema = &self.version.bqm_schema;
-        require(
-            schema.starts_with("3.") || schema.starts_with("2."),
-            "bqm_schema",
-            schema,
-            "2 or 3",
-        )?;
+        let is_known = schema.starts_with("3.") || schema.starts_with("2.");
+        require(is_known, "bqm_schema", schema, "2 or 3")?;
         for (name, length, promised) in [
             ("linear_biases", self.linear_biases.len(), self.num_variables),
             ("quadratic_biases", self.quadratic_biases.len(), self.num_interactions),

@@ -78,6 +78,7 @@ impl Serialize for SampleSet {
         let rows = self.samples.iter().map(|sample| sample.values.chunks(32).map(word).collect());
         let (energies, counts) = self.samples.iter().map(|s| (s.energy, s.occurrences)).collect();
         let &Self { reads, best_hits, stop, optimal, .. } = self;
+        let (optimal, improvements) = (optimal.into(), self.improvements.clone());
         let document = Document {
             kind: Kind::SampleSet,
             version: Version { sampleset_schema: "3.2.0".into() },
@@ -92,15 +93,7 @@ impl Serialize for SampleSet {
             },
             variable_labels: self.labels().collect(),
             variable_type: self.vartype,
-            info: Info {
-                qubo_anneal: Some(Run {
-                    reads,
-                    best_hits,
-                    stop,
-                    optimal: optimal.into(),
-                    improvements: self.improvements.clone(),
-                }),
-            },
+            info: Info { qubo_anneal: Some(Run { reads, best_hits, stop, optimal, improvements }) },
         };
         document.serialize(serializer)
     }

@@ -54,10 +54,8 @@ pub(super) fn parse(text: &str) -> Result<Model, Error> {
 pub(super) fn to_text(model: &Model) -> Result<String, Error> {
     let edges = model.terms().map(|(i, j, weight)| (i, j, weight / 2.0));
     if Model::max_cut(model.variables(), edges.clone())?.with_labels(model.labels())? != *model {
-        return Err(Error::Unwritable {
-            format: Format::Gset,
-            what: "a model that is not a maximum cut",
-        });
+        let what = "a model that is not a maximum cut";
+        return Err(Error::Unwritable { format: Format::Gset, what });
     }
     let mut text = format!("{} {}\n", model.variables(), model.couplers().len());
     push_terms(&mut text, edges.map(|(i, j, weight)| (i + 1, j + 1, weight)));

@@ -67,13 +67,8 @@ impl Format {
         };
         let for_graph = "left out for a graph; if the lines are terms, delete the header";
         require(self != Self::Gset, "the vartype", vartype, for_graph)?;
-        let stated = model.vartype();
-        require(
-            vartype == stated,
-            "the vartype",
-            vartype,
-            format_args!("{stated}, as in the file"),
-        )?;
+        let expected = format!("{}, as in the file", model.vartype());
+        require(vartype == model.vartype(), "the vartype", vartype, expected)?;
         Ok(model)
     }
 

@@ -14,9 +14,8 @@ pub(super) fn parse(text: &str) -> Result<Model, Error> {
             _ if line.text.starts_with(['c', 'C']) => {
                 comments.add(line)?;
                 if comments.vartype == Some(Vartype::Spin) {
-                    return Err(
-                        line.error("a qbsolv file cannot hold spins; write the model as COO")
-                    );
+                    let problem = "a qbsolv file cannot hold spins; write the model as COO";
+                    return Err(line.error(problem));
                 }
             }
             None => header = Some(parse_header(line)?),

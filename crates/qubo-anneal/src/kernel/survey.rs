@@ -42,9 +42,9 @@ impl Survey {
         let places = minima.iter().flat_map(|minimum| contested.iter().map(move |&i| (minimum, i)));
         let mut rises: Vec<_> = places.clone().map(|(minimum, i)| minimum.rise(i)).collect();
 
-        let shortcuts =
-            places.filter(|_| with_pairs).filter_map(|(minimum, i)| shortcut(minimum, i));
-        let (pair_rises, mut bonds): (Vec<_>, Vec<_>) = shortcuts.unzip();
+        let shortcuts = places.filter_map(|(minimum, i)| shortcut(minimum, i));
+        let (pair_rises, mut bonds): (Vec<_>, Vec<_>) =
+            if with_pairs { shortcuts.unzip() } else { Default::default() };
         let mut pairs = Vec::new();
         if bonds.len() as f64 > MANY * rises.len() as f64 {
             let quartile = bonds.len() / 4;

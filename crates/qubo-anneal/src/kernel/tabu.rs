@@ -1,4 +1,9 @@
 //! Tabu search by single flips.
+//!
+//! A *move* makes the flip with the lowest rise among the variables that are not *tabu*. The flipped
+//! one is then tabu for its *tenure*, a number of moves. A tabu flip *aspires* if it would give the
+//! best energy yet, and is then allowed. So that vectors find the lowest rise without a branch, each
+//! variable has a *floor*: `max(rise, floor)` is its rise if it is free, and `T::MAX` if it is tabu.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +22,6 @@ pub(crate) struct TabuSearch<'a, T> {
     walker: Walker<'a, T>,
     /// Turns fields into rises.
     steps: Row<T>,
-    /// The highest number for a tabu variable and the lowest for the others.
     floors: Row<T>,
     /// A calendar of the variables that become free, with one place for each move.
     releases: Vec<Option<u32>>,
@@ -58,7 +62,8 @@ impl<'a, T: Weight> TabuSearch<'a, T> {
     pub fn run(&mut self, count: u64, tenure: RangeInclusive<usize>, noise: &mut Noise) {
         dispatch!(Level::new(), simd => {
             for _ in 0..count {
-                if let Some(variable) = self.choose(simd, noise) { self.flip(simd, variable);
+                if let Some(variable) = self.choose(simd, noise) {
+                    self.flip(simd, variable);
                     self.forbid(variable, noise.rng.random_range(tenure.clone()));
                 }
                 self.moves += 1;

@@ -21,12 +21,12 @@ impl<'a, T: Weight> Walker<'a, T> {
     pub fn new(graph: &'a Graph<T>, bits: &[bool]) -> Self {
         let fields = Row::new(graph.variables(), T::MAX, |i| graph.linear[i]);
         let mut walker = Self { graph, ones: vec![0; fields.0.len()], fields, energy: 0.0 };
-        walker.flip_all((0..bits.len()).filter(|&variable| bits[variable]));
+        walker.flip_all(&(0..bits.len()).filter(|&variable| bits[variable]).collect::<Vec<_>>());
         walker
     }
 
-    pub fn flip_all(&mut self, variables: impl Iterator<Item = usize>) {
-        dispatch!(Level::new(), simd => for variable in variables {
+    pub fn flip_all(&mut self, variables: &[usize]) {
+        dispatch!(Level::new(), simd => for &variable in variables {
             self.flip(simd, variable);
         });
     }

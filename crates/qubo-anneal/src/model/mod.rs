@@ -96,6 +96,9 @@ pub struct Model {
 impl Model {
     /// A model with one variable for each of `linear`. Repeated couplers add up, in either order.
     /// A variable times itself is that variable if it is binary, and 1 if it is a spin.
+    ///
+    /// Like all constructors, it refuses a weight that is not finite, an index out of range, and
+    /// more than [`MAX_VARIABLES`].
     pub fn new(
         vartype: Vartype,
         linear: impl Into<Vec<f64>>,

@@ -39,11 +39,12 @@ impl Sampler for SimulatedAnnealing {
             let replicas = replicas(graph, settings.reads.unwrap_or(u64::MAX));
             let cycles = sweeps as f64 * sweep_cost(graph, replicas) / replicas as f64;
             let plan = Plan { width: replicas as u64, ..Plan::new(LANES as u64, cycles) };
-            driver.run(plan, |job| {
+            driver.run(plan, &|job| {
                 let reads = if replicas == 1 {
                     vec![anneal_one(graph, &landscape.schedule, sweeps, job)]
                 } else {
-                    let pack = anneal_pack(graph, &landscape.schedule, sweeps, job, |_, _, _| {});
+                    let pack =
+                        anneal_pack(graph, &landscape.schedule, sweeps, job, &mut |_, _, _| {});
                     (0..job.reads).map(|lane| pack.bits(lane)).collect()
                 };
                 Ok(reads.into_iter().map(|bits| landscape.settled(bits)).collect())
@@ -88,7 +89,7 @@ pub(super) fn anneal_one<T: Weight>(
     job: &mut Job<'_>,
 ) -> Bits {
     let mut walker = Walker::new(graph, &job.start(graph.variables()));
-    for progress in job.watch.course(sweeps, graph.variables()) {
+    for progress in job.course(sweeps, graph.variables()) {
         walker.sweep(schedule.temperature(job.stage(progress)), &mut job.noise);
     }
     walker.quenched()
@@ -100,11 +101,11 @@ pub(super) fn anneal_pack<'g, T: Weight>(
     schedule: &Schedule,
     sweeps: u64,
     job: &mut Job<'_>,
-    mut after_sweep: impl FnMut(&mut Pack<'g, T>, f64, &mut Job<'_>),
+    after_sweep: &mut dyn FnMut(&mut Pack<'g, T>, f64, &mut Job<'_>),
 ) -> Pack<'g, T> {
     let starts: [_; LANES] = std::array::from_fn(|lane| job.warm_start(lane));
     let mut pack = Pack::new(graph, starts, &mut job.noise);
-    for progress in job.watch.course(sweeps, graph.variables()) {
+    for progress in job.course(sweeps, graph.variables()) {
         pack.sweep([schedule.temperature(job.stage(progress)); LANES], &mut job.noise);
         after_sweep(&mut pack, progress, job);
     }

@@ -1,4 +1,12 @@
-use std::time::Instant;
+//! The default sampler: [`Reduction`], then [`Exact`] or reads of an anneal and a tabu search.
+//!
+//! Effort is planned in *cycles*, an estimate of processor time from the model's size and degree.
+//! Unlike the clock it is the same in every run, so a seed repeats. A read of `s` sweeps anneals for
+//! `s · sweep_cycles`, and then makes as many tabu moves as give those `tabu_share` of the whole.
+//! Nobody knows how long a read must be, so reads grow geometrically, and the short ones waste only
+//! a fixed share of the work. Only a run with nothing but a time limit goes by the clock.
+
+use sbst_traits::Deadline;
 
 use super::annealing::{anneal_one, replicas, sweep_cost};
 use super::driver::{Driver, Plan, TARGET_CYCLES};
@@ -52,11 +60,10 @@ impl Sampler for Auto {
             let reads = settings.reads.map(|reads| reads.min(exact::MOST_READS));
             return Exact.sample(model, &Settings { reads, ..settings.clone() });
         }
-        let start = Instant::now();
-        let Some(reduction) = Reduction::of(model)? else {
-            return search(model, &less_time(settings, start));
-        };
-        let mut reduced = less_time(settings, start);
+        let clock = Deadline::new(&(), settings.time);
+        let reduction = Reduction::of(model)?;
+        let mut reduced = Settings { time: clock.left(), ..settings.clone() };
+        let Some(reduction) = reduction else { return search(model, &reduced) };
         for values in &mut reduced.warm_starts {
             model.vartype().check(values, model.variables())?;
             *values = reduction.project(values);
@@ -68,13 +75,6 @@ impl Sampler for Auto {
             *energy = model.energy(values)?;
         }
         set.finished(usize::MAX)
-    }
-}
-
-fn less_time<'a>(settings: &Settings<'a>, since: Instant) -> Settings<'a> {
-    Settings {
-        time: settings.time.map(|time| time.saturating_sub(since.elapsed())),
-        ..settings.clone()
     }
 }
 
@@ -109,13 +109,14 @@ fn search(model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
     let only_time = settings.time.is_some()
         && fixed.or(settings.stagnation).is_none()
         && settings.target.is_none();
-    let threads = only_time.then(|| driver.threads() as u64);
-    driver.run(plan, |job| {
-        let Some(threads) = threads else {
-            return Ok(vec![mix.read(sweeps_of(job.first), settings.target, job)]);
-        };
-        job.watch =
-            job.watch.part(*TIME_SHARES.get((job.first / threads) as usize).unwrap_or(&1.0));
+    if !only_time {
+        let read = |job: &mut Job<'_>| mix.read(sweeps_of(job.first), settings.target, job);
+        return driver.run(plan, &|job| Ok(vec![read(job)]));
+    }
+    let threads = driver.threads() as u64;
+    driver.run(plan, &|job| {
+        let round = (job.first / threads) as usize;
+        job.clock = job.clock.part(*TIME_SHARES.get(round).unwrap_or(&1.0));
         Ok(vec![mix.read(u64::MAX, None, job)])
     })
 }
@@ -137,18 +138,13 @@ impl Mix {
             if is_small { Landscape::with_pairs(model) } else { Landscape::new(model, None) };
         let has_pairs = !landscape.pairs.is_empty();
         let (replicas, sweep_cycles, degree) = with_graph!(landscape.thermal(), |graph| {
-            let replicas = if has_pairs {
-                LANES
-            } else if is_small {
-                replicas(graph, u64::MAX)
-            } else {
-                1
+            let replicas = match (has_pairs, is_small) {
+                (true, _) => LANES,
+                (false, true) => replicas(graph, u64::MAX),
+                (false, false) => 1,
             };
-            (
-                replicas,
-                sweep_cost(graph, replicas) * if has_pairs { PAIR_SWEEPS } else { 1.0 },
-                graph.degree(),
-            )
+            let slowdown = if has_pairs { PAIR_SWEEPS } else { 1.0 };
+            (replicas, sweep_cost(graph, replicas) * slowdown, graph.degree())
         });
         Self {
             is_population: replicas > 1,
@@ -160,14 +156,14 @@ impl Mix {
     }
 
     fn read(&self, sweeps: u64, target: Option<f64>, job: &mut Job<'_>) -> Bits {
-        let (landscape, whole) = (&self.landscape, job.watch);
-        job.watch = whole.part(1.0 - self.tabu_share);
+        let (landscape, whole) = (&self.landscape, job.clock);
+        job.clock = whole.part(1.0 - self.tabu_share);
         let annealed = with_graph!(landscape.thermal(), |graph| if self.is_population {
             anneal_population(graph, landscape, sweeps, job)
         } else {
             anneal_one(graph, &landscape.schedule, sweeps, job)
         });
-        job.watch = whole;
+        job.clock = whole;
         let cycles = sweeps as f64 * self.sweep_cycles * self.tabu_share / (1.0 - self.tabu_share);
         let moves = (cycles / self.move_cycles) as u64;
         with_graph!(&landscape.exact, |graph| Tabu::new()

@@ -1,10 +1,17 @@
+//! Sampling a model one part at a time.
+//!
+//! A *part* is a set of variables. *Clamping* fixes all others at their values, which turns each
+//! coupler that leaves the part into a linear weight or nothing. The clamped model differs from the
+//! whole by a constant, so an answer that is no worse for the part is no worse for the whole, and a
+//! read's energy never rises. A *pass* grows parts from shuffled *roots* until all are covered.
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rand::Rng;
 use rand::seq::SliceRandom;
-use sbst_traits::require;
+use sbst_traits::{Observer, require};
 
 use super::Sampler;
 use super::driver::{Driver, Plan};
@@ -49,6 +56,27 @@ impl<S: Sampler> Decomposition<S> {
     pub fn part_sweeps(self, sweeps: u64) -> Self {
         Self { sweeps: Some(sweeps), ..self }
     }
+}
+
+impl<S: Sampler> Sampler for Decomposition<S> {
+    fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
+        let Self { ref sampler, size, reads, sweeps } = *self;
+        Decomposition { sampler: sampler as &dyn Sampler, size, reads, sweeps }.run(model, settings)
+    }
+}
+
+/// The work is compiled once, and not for each inner sampler.
+impl Decomposition<&dyn Sampler> {
+    fn run(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
+        let driver = Driver::new(model, settings)?;
+        require(self.size > 0, "the size of a part", self.size, "at least 1")?;
+        let exact = AnyGraph::exact(model);
+        // The inner sampler's cost is unknown, and may be money.
+        let plan = Plan { target_reads: 10, fuse_on: Some(&exact), ..Plan::new(1, 0.0) };
+        driver.run(plan, &|job| {
+            Ok(vec![with_graph!(&exact, |graph| self.read(graph, settings, job))?])
+        })
+    }
 
     fn read<T: Weight>(
         &self,
@@ -64,17 +92,15 @@ impl<S: Sampler> Decomposition<S> {
             let (before, mut covered) = (walker.energy, vec![false; roots.len()]);
             let mut waiting = roots.iter().copied();
             while let Some(root) = waiting.find(|&root| !covered[root]) {
-                if job.watch.interruption().is_some()
-                    || graph.reaches(walker.energy, settings.target)
-                {
+                if job.clock.cancelled() || graph.reaches(walker.energy, settings.target) {
                     break 'passes;
                 }
                 let others = waiting.clone().filter(|&other| !covered[other]);
                 let part = grow(graph, &walker, [root].into_iter().chain(others), self.size);
-                part.keys().for_each(|&variable| covered[variable] = true);
+                part.iter().for_each(|&variable| covered[variable] = true);
                 match self.improve(graph, &mut walker, &part, job) {
                     // An outside program that is stopped has no samples, but this read has.
-                    Err(_) if job.watch.interruption().is_some() => break 'passes,
+                    Err(_) if job.clock.cancelled() => break 'passes,
                     result => result?,
                 }
             }
@@ -96,33 +122,21 @@ impl<S: Sampler> Decomposition<S> {
     ) -> Result<(), Error> {
         let model = clamped(graph, walker, part)?;
         let current: Vec<i8> =
-            part.keys().map(|&variable| walker.is_one(variable).into()).collect();
+            part.iter().map(|&variable| walker.is_one(variable).into()).collect();
         let settings = Settings { reads: self.reads, sweeps: self.sweeps, ..Settings::new() };
         let settings =
-            settings.seed(job.noise.rng.next_u64()).threads(1).keep(1).observer(&job.watch);
+            settings.seed(job.noise.rng.next_u64()).threads(1).keep(1).observer(&job.clock);
         let answer = self.sampler.sample(&model, &settings)?;
         if model.energy(&answer.best().values)? <= model.energy(&current)? {
-            let changes = part.keys().zip(current.iter().zip(&answer.best().values));
-            walker.flip_all(changes.filter(|(_, (old, new))| old != new).map(|change| *change.0));
+            let changed = (0..part.len()).filter(|&i| current[i] != answer.best().values[i]);
+            walker.flip_all(&changed.map(|i| part[i]).collect::<Vec<_>>());
         }
         Ok(())
     }
 }
 
-impl<S: Sampler> Sampler for Decomposition<S> {
-    fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
-        let driver = Driver::new(model, settings)?;
-        require(self.size > 0, "the size of a part", self.size, "at least 1")?;
-        let exact = AnyGraph::exact(model);
-        // The inner sampler's cost is unknown, and may be money.
-        let plan = Plan { target_reads: 10, fuse_on: Some(&exact), ..Plan::new(1, 0.0) };
-        with_graph!(&exact, |graph| driver
-            .run(plan, |job| Ok(vec![self.read(graph, settings, job)?])))
-    }
-}
-
 /// Variables, in the order that they have in the small model.
-type Part = IndexMap<usize, ()>;
+type Part = IndexSet<usize>;
 
 /// Up to `size` variables that might be flipped together. It starts from the next of `roots`
 /// whenever it runs out of neighbours.
@@ -142,7 +156,7 @@ fn grow<T: Weight>(
         let neighbour =
             cheapest.and_then(|Reverse((_, place))| rises.get_index(place)).map(|entry| *entry.0);
         let Some(variable) = neighbour.or_else(|| roots.next()) else { break };
-        if part.insert(variable, ()).is_some() {
+        if !part.insert(variable) {
             continue;
         }
         for &Link { to, weight } in graph.links(variable) {
@@ -169,7 +183,7 @@ fn clamped<T: Weight>(
     part: &Part,
 ) -> Result<Model, Error> {
     let mut terms = Vec::new();
-    for (place, &variable) in part.keys().enumerate() {
+    for (place, &variable) in part.iter().enumerate() {
         let mut field = graph.linear[variable];
         for &Link { to, weight } in graph.links(variable) {
             match part.get_index_of(&(to as usize)) {

@@ -3,13 +3,11 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Instant;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::{Scope, ThreadPoolBuilder};
-use sbst_traits::{Progress, StopReason};
+use sbst_traits::{CancelToken, Deadline, Observer, Progress, StopReason, Threads};
 
-use super::job::{Job, Watch};
+use super::job::Job;
 use crate::kernel::{AnyGraph, Bits, Noise, fuse, with_graph};
 use crate::samples::reaches;
 use crate::{Error, Model, Sample, SampleSet, Settings};
@@ -18,6 +16,9 @@ use crate::{Error, Model, Sample, SampleSet, Settings};
 pub(super) const TARGET_CYCLES: f64 = 2e11;
 
 const AGREEING_READS: u64 = 4;
+
+/// Makes the reads of one job.
+type Reader<'a> = dyn Fn(&mut Job<'_>) -> Result<Vec<Bits>, Error> + Sync + 'a;
 
 /// How a sampler wants to be run.
 #[derive(Clone, Copy)]
@@ -45,8 +46,7 @@ impl Plan<'_> {
 pub(super) struct Driver<'a> {
     model: &'a Model,
     settings: &'a Settings<'a>,
-    deadline: Option<Instant>,
-    ended: AtomicBool,
+    pub clock: Deadline<'a>,
     /// Best first.
     pub warm_starts: Vec<Sample>,
 }
@@ -54,41 +54,35 @@ pub(super) struct Driver<'a> {
 impl<'a> Driver<'a> {
     /// Checks the settings, and starts the clock.
     pub fn new(model: &'a Model, settings: &'a Settings<'a>) -> Result<Self, Error> {
-        let deadline = settings.time.and_then(|limit| Instant::now().checked_add(limit));
+        let clock = Deadline::new(settings.observer, settings.time);
         settings.check()?;
         let starts = settings.warm_starts.iter().map(|values| Sample::new(model, values.clone()));
         let mut warm_starts = starts.collect::<Result<Vec<_>, _>>()?;
         warm_starts.sort_by(|a, b| a.energy.total_cmp(&b.energy));
-        Ok(Self { model, settings, deadline, ended: AtomicBool::new(false), warm_starts })
-    }
-
-    pub fn watch(&self) -> Watch<'_> {
-        Watch { deadline: self.deadline, observer: self.settings.observer, ended: &self.ended }
+        Ok(Self { model, settings, clock, warm_starts })
     }
 
     pub fn threads(&self) -> usize {
-        if self.settings.threads == 0 {
-            rayon::current_num_threads()
-        } else {
-            self.settings.threads
+        match self.settings.threads {
+            0 => rayon::current_num_threads(),
+            count => count,
         }
     }
 
-    pub fn run(
-        &self,
-        plan: Plan<'_>,
-        read: impl Fn(&mut Job<'_>) -> Result<Vec<Bits>, Error> + Sync,
-    ) -> Result<SampleSet, Error> {
+    pub fn run(&self, plan: Plan<'_>, read: &Reader<'_>) -> Result<SampleSet, Error> {
         let tally = Tally::new(self.model, self.settings, plan);
         let total = tally.total.unwrap_or(u64::MAX);
         let (jobs, next, tally) =
             (total.div_ceil(plan.width), AtomicU64::new(0), Mutex::new(tally));
         let warm_starts: Vec<_> = self.warm_starts.iter().map(Sample::bits).collect();
-        let watch = self.watch();
+        // The jobs hear of the caller's cancellation and of the run's end, and share its time limit.
+        let ended = CancelToken::default();
+        let observers = (Deadline::new(self.settings.observer, None), ended.clone());
+        let clock = Deadline::new(&observers, self.clock.left()).quiet();
         // The first job always runs, so that there is a sample to return. Each number that is
         // taken is also run, so that no job waits for its turn in vain.
         let work = || {
-            while watch.interruption().is_none() || next.load(Ordering::Relaxed) == 0 {
+            while !clock.cancelled() || next.load(Ordering::Relaxed) == 0 {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 if index >= jobs {
                     break;
@@ -96,32 +90,29 @@ impl<'a> Driver<'a> {
                 let (first, noise) =
                     (index * plan.width, Noise::new(self.settings.seed.split(index)));
                 let reads = plan.width.min(total - first) as usize;
-                let mut job = Job { first, reads, noise, watch, warm_starts: &warm_starts };
+                let mut job = Job { first, reads, noise, clock, warm_starts: &warm_starts };
                 let samples = read(&mut job).and_then(|all| self.scored(first, &all));
                 if tally.lock().expect("no job has panicked").receive(index, samples) {
-                    self.ended.store(true, Ordering::Relaxed);
+                    ended.cancel();
                 }
             }
         };
         self.on_threads(jobs, &work)?;
-        tally.into_inner().expect("no job has panicked").finish(watch.interruption())
+        tally.into_inner().expect("no job has panicked").finish(clock.reason())
     }
 
     fn on_threads(&self, jobs: u64, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
-        let helpers = if jobs > 1 { jobs.min(self.threads() as u64) as usize - 1 } else { 0 };
-        fn share<'s>(scope: &Scope<'s>, helpers: usize, work: &'s (dyn Fn() + Sync)) {
-            (0..helpers).for_each(|_| scope.spawn(|_| work()));
+        let workers = if jobs > 1 { jobs.min(self.threads() as u64) as usize } else { 1 };
+        if workers == 1 {
             work();
+            return Ok(());
         }
-        if helpers == 0 {
-            work();
-        } else if self.settings.threads == 0 {
-            rayon::in_place_scope(|scope| share(scope, helpers, work));
-        } else {
-            let pool = ThreadPoolBuilder::new().num_threads(helpers).build();
-            let pool = pool.map_err(|error| Error::Threads(error.to_string()))?;
-            pool.in_place_scope(|scope| share(scope, helpers, work));
-        }
+        Threads::new(self.settings.threads.min(workers))?.install(|| {
+            rayon::in_place_scope(|scope| {
+                (1..workers).for_each(|_| scope.spawn(|_| work()));
+                work();
+            });
+        });
         Ok(())
     }
 
@@ -131,11 +122,8 @@ impl<'a> Driver<'a> {
             self.warm_starts.iter().cycle().skip(first as usize % self.warm_starts.len().max(1));
         let score = |bits: &Bits| {
             let sample = Sample::from_bits(self.model, bits)?;
-            Ok(starts
-                .next()
-                .filter(|start| start.energy < sample.energy)
-                .cloned()
-                .unwrap_or(sample))
+            let better_start = starts.next().filter(|start| start.energy < sample.energy);
+            Ok(better_start.cloned().unwrap_or(sample))
         };
         reads.iter().map(score).collect()
     }
@@ -151,31 +139,22 @@ struct Tally<'a> {
     /// Jobs that finished before their turn.
     early: BTreeMap<u64, Result<Vec<Sample>, Error>>,
     turn: u64,
+    /// The reads that reached the best energy by themselves, before they were fused.
     agreeing: u64,
     end: Option<Result<StopReason, Error>>,
 }
 
 impl<'a> Tally<'a> {
-    fn new(model: &'a Model, settings: &'a Settings<'a>, mut plan: Plan<'a>) -> Self {
+    fn new(model: &'a Model, settings: &'a Settings<'a>, plan: Plan<'a>) -> Self {
         let total = match settings {
             Settings { reads: Some(reads), .. } => Some(*reads),
             Settings { time: Some(_), .. } | Settings { stagnation: Some(_), .. } => None,
             Settings { target: Some(_), .. } => Some(plan.target_reads),
             _ => Some(plan.default_reads),
         };
-        plan.may_converge_after = plan.may_converge_after.filter(|_| settings.is_unlimited());
         let set = SampleSet::empty(model.vartype(), model.label_set().clone());
-        Self {
-            model,
-            settings,
-            plan,
-            total,
-            set,
-            early: BTreeMap::new(),
-            turn: 0,
-            agreeing: 0,
-            end: None,
-        }
+        let early = BTreeMap::new();
+        Self { model, settings, plan, total, set, early, turn: 0, agreeing: 0, end: None }
     }
 
     /// Takes a job's samples, and says whether the run has ended.
@@ -196,9 +175,10 @@ impl<'a> Tally<'a> {
             let sample = self.fused(sample)?;
             self.set.add(sample);
             let best = self.set.best().energy;
-            let still_agreeing =
-                before.filter(|&before| reaches(before, best)).map_or(0, |_| self.agreeing);
-            self.agreeing = still_agreeing + u64::from(reaches(own, best));
+            if !before.is_some_and(|before| reaches(before, best)) {
+                self.agreeing = 0;
+            }
+            self.agreeing += u64::from(reaches(own, best));
         }
         let Self { settings, set, .. } = self;
         if set.samples.len() / 2 >= settings.samples_to_keep() {
@@ -213,7 +193,8 @@ impl<'a> Tally<'a> {
             Some(StopReason::Stagnation)
         } else {
             let is_late = self.plan.may_converge_after.is_some_and(|reads| set.reads >= reads);
-            (is_late && self.agreeing >= AGREEING_READS).then_some(StopReason::Converged)
+            let is_agreed = self.agreeing >= AGREEING_READS;
+            (settings.is_unlimited() && is_late && is_agreed).then_some(StopReason::Converged)
         })
     }
 

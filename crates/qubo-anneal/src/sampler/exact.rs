@@ -1,11 +1,16 @@
+//! Branch and bound over the values of a QUBO, from its last variable down.
+//!
+//! The first eight variables are *tabled*: a node holds the energy of all 256 of their combinations,
+//! so they need no branches. A variable that is still free adds at least its field plus its negative
+//! couplers to lower variables, or nothing. A node is dropped if even that cannot beat what was found.
+
 use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch};
-use sbst_traits::{StopReason, require};
+use sbst_traits::{Deadline, StopReason, require};
 
 use super::Sampler;
 use super::driver::Driver;
-use super::job::Watch;
 use crate::kernel::{Bits, LANES};
 use crate::samples::reaches;
 use crate::{Error, Model, Sample, SampleSet, Settings};
@@ -30,21 +35,20 @@ impl Sampler for Exact {
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
         let driver = Driver::new(model, settings)?;
         let (variables, wanted) = (model.variables(), settings.reads.unwrap_or(1));
-        let (small, few) = (Self::MAX_VARIABLES, MOST_READS);
-        require(
-            variables <= small,
-            "the number of variables",
-            variables,
-            format_args!("at most {small} for an exact search"),
-        )?;
-        require(
-            wanted <= few,
-            "the number of reads",
-            wanted,
-            format_args!("at most {few} for an exact search"),
-        )?;
+        let limits = [
+            ("the number of variables", variables as u64, Self::MAX_VARIABLES as u64),
+            ("the number of reads", wanted, MOST_READS),
+        ];
+        for (name, count, most) in limits {
+            require(
+                count <= most,
+                name,
+                count,
+                format_args!("at most {most} for an exact search"),
+            )?;
+        }
 
-        let mut search = Search::new(&model.as_qubo(), wanted as usize, driver.watch());
+        let mut search = Tree::new(&model.as_qubo(), wanted as usize, driver.clock);
         search.target = settings.target;
         let stop = search.branch(variables, 0).err();
         search.trim();
@@ -73,7 +77,7 @@ struct Node {
     fields: [f64; Exact::MAX_VARIABLES],
 }
 
-struct Search<'a> {
+struct Tree<'a> {
     tabled: usize,
     /// For each variable, its couplers as a node. Setting it to 1 adds that.
     couplers: Vec<Node>,
@@ -86,12 +90,12 @@ struct Search<'a> {
     /// Only a lower energy is of use.
     limit: f64,
     target: Option<f64>,
-    watch: Watch<'a>,
+    clock: Deadline<'a>,
     leaves: u64,
 }
 
-impl<'a> Search<'a> {
-    fn new(qubo: &Model, wanted: usize, watch: Watch<'a>) -> Self {
+impl<'a> Tree<'a> {
+    fn new(qubo: &Model, wanted: usize, clock: Deadline<'a>) -> Self {
         let (variables, linear) = (qubo.variables(), qubo.linear());
         let tabled = variables.min(TABLED);
         let mut matrix = vec![[0.0; Exact::MAX_VARIABLES]; variables];
@@ -127,7 +131,7 @@ impl<'a> Search<'a> {
             found: Vec::new(),
             limit: f64::INFINITY,
             target: None,
-            watch,
+            clock,
             leaves: 0,
         }
     }
@@ -147,8 +151,11 @@ impl<'a> Search<'a> {
             }
         }
         self.leaves += 1;
-        let stop = self.leaves.is_multiple_of(1_024).then(|| self.watch.interruption());
-        stop.flatten().map_or(Ok(()), Err)
+        if self.leaves.is_multiple_of(1_024) {
+            self.clock.reason().map_or(Ok(()), Err)
+        } else {
+            Ok(())
+        }
     }
 
     fn set_to_one(&mut self, variable: usize, depth: usize) {

@@ -70,16 +70,13 @@ impl External {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).args([&question, &answer]);
         let finished = process::run(&mut command, settings.time, settings.observer);
-        match finished.map_err(|error| self.failure(error))? {
-            finished if finished.succeeded() => {}
-            finished if matches!(finished.ending, Ending::Exited(_)) => {
-                return Err(self.failure(format_args!(
-                    "{}: {}",
-                    finished.ending,
-                    finished.last_words()
-                )));
+        let finished = finished.map_err(|error| self.failure(error))?;
+        match finished.ending {
+            _ if finished.succeeded() => {}
+            ending @ Ending::Exited(_) => {
+                return Err(self.failure(format_args!("{ending}: {}", finished.last_words())));
             }
-            finished => return Err(self.failure(finished.ending)),
+            ending => return Err(self.failure(ending)),
         }
         let text = fs::read(answer)
             .map_err(|error| self.failure(format_args!("it left no samples: {error}")))?;
@@ -92,23 +89,20 @@ impl Sampler for External {
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
         let best_start = Driver::new(model, settings)?.warm_starts.into_iter().next();
         let indexed = model.clone().with_labels(0..model.variables())?;
-        let mut asked = json!({
-            "reads": settings.reads,
-            "sweeps": settings.sweeps,
-            // Some samplers take no more than 31 bits.
-            "seed": settings.seed.split(0).value() >> 33,
-            "warm_starts": Some(&settings.warm_starts).filter(|starts| !starts.is_empty()),
-        });
-        asked
-            .as_object_mut()
-            .into_iter()
-            .for_each(|asked| asked.retain(|_, value| !value.is_null()));
+        // Some samplers take no more than 31 bits.
+        let mut asked = json!({ "seed": settings.seed.split(0).value() >> 33 });
+        for (name, count) in [("reads", settings.reads), ("sweeps", settings.sweeps)] {
+            if let Some(count) = count {
+                asked[name] = count.into();
+            }
+        }
+        if !settings.warm_starts.is_empty() {
+            asked["warm_starts"] = json!(settings.warm_starts);
+        }
         let request = json!({ "bqm": indexed, "settings": asked, "parameters": self.parameters });
 
-        let mut set = self
-            .call(&request, settings)?
-            .rescored(&indexed)
-            .map_err(|error| self.failure(error))?;
+        let answer = self.call(&request, settings)?;
+        let mut set = answer.rescored(&indexed).map_err(|error| self.failure(error))?;
         set.labels = model.label_set().clone();
         if let Some(start) = best_start.filter(|start| start.energy < set.best().energy) {
             set.add(start);

@@ -30,7 +30,7 @@ use crate::{Error, Model, SampleSet, Settings};
 /// To add your own, return [`SampleSet::new`] of its reads.
 pub trait Sampler: Sync {
     /// Samples until the first limit in `settings` is met. After a time limit or a cancellation it
-    /// returns what it has.
+    /// returns what it has. It fails if a setting cannot work, or a warm start is of another model.
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error>;
 }
 

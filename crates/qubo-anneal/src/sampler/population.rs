@@ -28,14 +28,11 @@ pub(super) fn anneal_population<T: Weight>(
 ) -> Bits {
     let mut pairs = landscape.pairs.chunks(PAIRS_PER_VARIABLE * graph.variables()).cycle();
     let (mut swept, mut next_selection) = (0, (SELECTION.start, 0));
-    let after_sweep = |pack: &mut Pack<'_, T>, progress: f64, job: &mut Job<'_>| {
+    let mut after_sweep = |pack: &mut Pack<'_, T>, progress: f64, job: &mut Job<'_>| {
         swept += 1;
         if let Some(pairs) = pairs.next() {
-            pack.sweep_pairs(
-                pairs,
-                landscape.schedule.temperature(job.stage(progress)),
-                &mut job.noise,
-            );
+            let temperature = landscape.schedule.temperature(job.stage(progress));
+            pack.sweep_pairs(pairs, temperature, &mut job.noise);
         }
         if (next_selection.0..SELECTION.end).contains(&progress) && swept >= next_selection.1 {
             let pause = (SELECTION.end - SELECTION.start) / MOST_SELECTIONS;
@@ -43,7 +40,7 @@ pub(super) fn anneal_population<T: Weight>(
             select(pack, &mut job.noise);
         }
     };
-    let pack = anneal_pack(graph, &landscape.schedule, sweeps, job, after_sweep);
+    let pack = anneal_pack(graph, &landscape.schedule, sweeps, job, &mut after_sweep);
 
     let [leader, rest @ ..] = pack.lanes_by_energy();
     let mut best = pack.bits(leader);

@@ -71,10 +71,10 @@ impl Sampler for SimulatedQuantumAnnealing {
         let (sweeps, rings) = (settings.sweeps.unwrap_or(1_000), LANES / slices);
         with_graph!(landscape.thermal(), |graph| {
             let cycles = sweeps as f64 * sweep_cost(graph, LANES) / rings as f64;
-            driver.run(Plan { width: rings as u64, ..Plan::new(8, cycles) }, |job| {
+            driver.run(Plan { width: rings as u64, ..Plan::new(8, cycles) }, &|job| {
                 let starts = from_fn(|lane| job.warm_start(lane / slices));
                 let mut pack = Pack::new(graph, starts, &mut job.noise);
-                for progress in job.watch.course(sweeps, graph.variables()) {
+                for progress in job.course(sweeps, graph.variables()) {
                     let stage = job.stage(progress);
                     let measured = || landscape.schedule.temperature(0.05 + 0.85 * stage);
                     let heat = self.temperature.map_or_else(measured, |t| t * slices as f64);

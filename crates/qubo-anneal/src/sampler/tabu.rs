@@ -48,7 +48,7 @@ impl Tabu {
         let mut search = TabuSearch::new(graph, start, longest);
         let (mut phase, mut stalled) = (self.phase(variables, &mut job.noise), 0);
         let mut left = moves;
-        for _ in job.watch.course(moves.div_ceil(MOVES_BETWEEN_LOOKS), usize::MAX) {
+        for _ in job.course(moves.div_ceil(MOVES_BETWEEN_LOOKS), usize::MAX) {
             if graph.reaches(search.best_energy, target) {
                 break;
             }
@@ -98,7 +98,7 @@ impl Sampler for Tabu {
         }
         let moves = settings.sweeps.unwrap_or(50).saturating_mul(variables as u64);
         with_graph!(&AnyGraph::exact(model), |graph| {
-            driver.run(Plan::new(8, moves as f64 * TabuSearch::move_cost(graph)), |job| {
+            driver.run(Plan::new(8, moves as f64 * TabuSearch::move_cost(graph)), &|job| {
                 let start = job.start(variables);
                 Ok(vec![self.search(graph, &start, moves, settings.target, job)])
             })

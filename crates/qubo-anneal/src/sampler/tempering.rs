@@ -41,7 +41,7 @@ impl Sampler for ParallelTempering {
             from_fn(|rung| landscape.schedule.temperature(rung as f64 / (LANES - 1) as f64));
         let sweeps = settings.sweeps.unwrap_or(1_000);
         with_graph!(landscape.thermal(), |graph| {
-            driver.run(Plan::new(2, sweeps as f64 * sweep_cost(graph, LANES)), |job| {
+            driver.run(Plan::new(2, sweeps as f64 * sweep_cost(graph, LANES)), &|job| {
                 let best = temper(graph, &ladder, sweeps, settings.target, job);
                 Ok(vec![landscape.settled(best)])
             })
@@ -59,7 +59,7 @@ fn temper<T: Weight>(
     let mut pack = Pack::new(graph, [job.warm_start(0); LANES], &mut job.noise);
     let (mut lane_on, mut temperatures): ([usize; LANES], _) = (from_fn(|rung| rung), *ladder);
     let (mut best, mut lowest) = (pack.bits(0), f64::INFINITY);
-    for (sweep, _) in job.watch.course(sweeps, graph.variables()).enumerate() {
+    for (sweep, _) in job.course(sweeps, graph.variables()).enumerate() {
         pack.sweep(temperatures, &mut job.noise);
         if sweep % SWEEPS_BETWEEN_EXCHANGES != 0 {
             continue;

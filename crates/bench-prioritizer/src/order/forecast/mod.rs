@@ -1,4 +1,13 @@
 //! The default order: by the change to expect of each benchmark.
+//!
+//! A share `x` is *damped* to `ln(1 + 100 |x|)`. A benchmark's *trend* keeps *fading means*, in which
+//! each observation weighs 0.9 of the next, of its damped log ratios between versions and of its
+//! damped relative errors. Each mean is *shrunk* toward that of its *relatives*, which count as two
+//! observations, so a new benchmark starts out like the others of its method, class and suite.
+//!
+//! With the five [`Signals`] `s` and their weights `w`, the score is `exp(Σ w s / W)`. `W` is the
+//! weight of the three damped signals, but at least a quarter of all. Only the sum decides the order.
+//! No signal looks at a later version, and only slowness at the size of a value.
 
 #[cfg(test)]
 mod calibration;

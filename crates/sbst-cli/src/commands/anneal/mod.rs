@@ -1,15 +1,13 @@
 //! `sbst anneal`.
 
-mod result;
 mod sampler;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use qubo_anneal::{Format, Model, SampleSet, Settings, Vartype};
+use qubo_anneal::{Format, Model, SampleSet, Settings, Summary, Vartype};
 
-use self::result::Document;
 use self::sampler::SamplerOptions;
 use crate::commands::Finding;
 use crate::options::{
@@ -87,15 +85,19 @@ impl Args {
         let found =
             self.sampler.build().sample(&model, &settings.observer(&Watcher::new("reads")))?;
 
-        let document = Document::new(&model, &found, sign, self.target);
-        output.print(&document, || document.describe())?;
+        let summary = found.summary(&model).target(self.target);
+        let summary = if sign < 0.0 { summary.negated() } else { summary };
+        let ones = found.best().values.iter().filter(|&&value| value == 1).count();
+        let hint = if ones > Summary::ONES_SHOWN { "; --json gives all values" } else { "" };
+        output.print(&summary, || format!("{summary}\n\n{}{hint}", summary.ones()))?;
         // A page that cannot be written must not cost the samples, which may have been paid for.
         match &self.samples {
-            Some(path) if sign < 0.0 => negated(&found, model)?.write(path)?,
+            Some(path) if sign < 0.0 => found.clone().negated().write(path)?,
             Some(path) => found.write(path)?,
             None => {}
         }
-        self.report.write(|| Ok(document.page(&self.model)))?;
+        let title = self.model.file_name().unwrap_or_default().display();
+        self.report.write(|| Ok(summary.report(title).to_html()))?;
         Ok(Finding::Done)
     }
 
@@ -110,13 +112,4 @@ impl Args {
             }
         })
     }
-}
-
-/// The samples of `model` with the energies of its negation, and still the record of their run.
-fn negated(found: &SampleSet, model: Model) -> Result<SampleSet> {
-    let mut set = found.rescored(&model.negated())?;
-    (set.reads, set.best_hits, set.stop) = (found.reads, found.best_hits, found.stop);
-    set.improvements.clone_from(&found.improvements);
-    set.improvements.iter_mut().for_each(|step| step.energy = -step.energy);
-    Ok(set)
 }

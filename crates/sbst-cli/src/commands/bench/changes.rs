@@ -1,13 +1,10 @@
 //! What `diff` and `run` share: the options of change detection, and how changes are shown.
 
 use anyhow::{Context, Result};
-use bench_prioritizer::detection::{Change, Detector, Verdict};
-use sbst_report::{Plot, Report, Table};
+use bench_prioritizer::ChangeList;
+use bench_prioritizer::detection::Detector;
 
-use crate::output::{rounded, table};
-
-const HEADER: [&str; 7] = ["verdict", "ratio", "interval", "old", "new", "unit", "benchmark"];
-const VERDICTS: [Verdict; 4] = [Verdict::Slower, Verdict::Faster, Verdict::Unknown, Verdict::Same];
+use crate::output::show;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Detection")]
@@ -48,65 +45,10 @@ fn share(text: &str) -> Result<f64> {
     }
 }
 
-/// Changes as people read them: slowdowns first, and the largest first.
-pub struct Changes<'a>(Vec<&'a Change>);
-
-impl<'a> Changes<'a> {
-    pub fn new(changes: impl IntoIterator<Item = &'a Change>) -> Self {
-        let mut changes: Vec<_> = changes.into_iter().collect();
-        let size = |change: &Change| change.ratio.map_or(0.0, |ratio| ratio.ln().abs());
-        changes.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
-        Self(changes)
+/// A table of the changes that are not the same, or of `all`, and then their counts.
+pub fn describe_changes(changes: &ChangeList<'_>, all: bool) -> String {
+    match changes.table(all) {
+        table if table.rows().is_empty() => changes.to_string(),
+        table => format!("{}\n\n{changes}", show(&table)),
     }
-
-    /// A table of all that are not the same, or of `all`, then the counts and why any are unknown.
-    pub fn to_text(&self, all: bool) -> String {
-        let shown = self.0.iter().filter(|change| all || change.verdict != Verdict::Same);
-        let rows: Vec<_> = shown.map(|change| row(change)).collect();
-        let mut text = if rows.is_empty() { String::new() } else { table(HEADER, rows) + "\n\n" };
-        text += &VERDICTS.map(|v| format!("{} {v}", self.with(v).count())).join(", ");
-        let mut reasons: Vec<_> =
-            self.with(Verdict::Unknown).map(|change| &change.reason).collect();
-        reasons.sort();
-        for same in reasons.chunk_by(|a, b| a == b) {
-            text += &format!("\n{} unknown: {}", same.len(), crate::output::printable(same[0]));
-        }
-        text
-    }
-
-    pub fn add_to(&self, report: &mut Report) {
-        let mut plot =
-            Plot::new("New cost over old", "benchmark, as in the table", "ratio").log_y();
-        plot = plot.baseline("no change", [(1.0, 1.0), (self.0.len() as f64, 1.0)]);
-        // Even without points, so that a verdict has one colour in every report.
-        for verdict in VERDICTS {
-            let own = (1..).zip(&self.0).filter(|(_, change)| change.verdict == verdict);
-            plot = plot.points(verdict, own.filter_map(|(i, c)| Some((f64::from(i), c.ratio?))));
-        }
-        report.facts(VERDICTS.map(|verdict| (verdict, self.with(verdict).count()))).plot(plot);
-        report.table(Table::new(HEADER, self.0.iter().map(|change| row(change))));
-        let unknown: Vec<_> =
-            self.with(Verdict::Unknown).map(|c| [&c.benchmark, &c.reason]).collect();
-        if !unknown.is_empty() {
-            report.heading("Unknown").table(Table::new(["benchmark", "why"], unknown));
-        }
-    }
-
-    fn with(&self, verdict: Verdict) -> impl Iterator<Item = &&Change> {
-        self.0.iter().filter(move |change| change.verdict == verdict)
-    }
-}
-
-fn row(change: &Change) -> [String; 7] {
-    let number = |number: Option<f64>| number.map(rounded).unwrap_or_default();
-    let interval = change.interval.map(|(low, high)| [low, high].map(rounded).join(" to "));
-    [
-        change.verdict.to_string(),
-        number(change.ratio),
-        interval.unwrap_or_default(),
-        number(change.old),
-        number(change.new),
-        change.unit.clone(),
-        change.benchmark.clone(),
-    ]
 }

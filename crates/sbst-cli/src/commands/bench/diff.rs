@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bench_prioritizer::detection::{Detector, Diff, Method};
+use bench_prioritizer::detection::{Detector, Diff, IntervalMethod};
 use bench_prioritizer::harness::Reader;
-use sbst_report::{Report, Table};
 
-use super::changes::{Changes, DetectionOptions};
+use super::changes::{DetectionOptions, describe_changes};
 use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption};
@@ -67,71 +66,43 @@ impl Args {
             || read(&self.old, &self.old_baseline),
             || read(&self.new, &self.new_baseline),
         );
-        let mut diff = self.detector().diff(&old?, &new?)?;
+        let detector = self.detector();
+        let mut diff = detector.diff(&old?, &new?)?;
         diff.removed_may_have_failed &= !self.allow_removed;
 
-        let changes = Changes::new(&diff.changes);
-        output.print(&diff, || self.describe(&diff, &changes))?;
-        self.report.write(|| Ok(self.page(&diff, &changes)))?;
+        output.print(&diff, || self.describe(&diff))?;
+        let (old, new) = (self.old.to_string_lossy(), self.new.to_string_lossy());
+        self.report.write(|| Ok(diff.report(&detector, &old, &new).to_html()))?;
         Ok(if diff.passed() { Finding::Done } else { Finding::Negative })
     }
 
     fn detector(&self) -> Detector {
-        let method = Method::Bootstrap { replicates: self.replicates, seed: self.seed.get() };
+        let method = IntervalMethod::Bootstrap { replicates: self.replicates };
         let preset = if self.bootstrap {
-            Detector { method, ..Detector::paper() }
+            Detector { method, ..Detector::paper() }.seed(self.seed.get())
         } else {
             Detector::default()
         };
         Detector { remove_drift: self.remove_drift, ..self.detection.applied_to(preset) }
     }
 
-    fn describe(&self, diff: &Diff, changes: &Changes) -> String {
-        let mut lines = vec![changes.to_text(self.all)];
-        for (run, names) in unpaired(diff) {
+    fn describe(&self, diff: &Diff) -> String {
+        let mut lines = vec![describe_changes(&diff.summary(), self.all)];
+        for (run, names) in diff.unpaired() {
             let shown = if self.all { names.len() } else { NAMES_SHOWN };
             lines.push(format!("{} only in the {run} run:", names.len()));
             lines.extend(names.iter().take(shown).map(|name| format!("  {}", printable(name))));
             lines.extend((names.len() > shown).then(|| "  …".to_owned()));
         }
-        lines.extend(failures(diff).map(|line| printable(&line)));
-        lines.extend(self.drift(diff));
+        lines.extend(diff.failures.iter().map(|failure| format!("failed: {}", printable(failure))));
+        if diff.removed_may_have_failed {
+            let hint = "If they were removed on purpose, give --allow-removed.";
+            lines.push(format!("{} {hint}", Diff::DOUBT));
+        }
+        if let Some(drift) = diff.drift {
+            let hint = if self.remove_drift { "The ratios leave" } else { "--remove-drift leaves" };
+            lines.push(format!("{drift} {hint} it out."));
+        }
         lines.join("\n")
     }
-
-    fn page(&self, diff: &Diff, changes: &Changes) -> String {
-        let mut report = Report::new("Benchmark changes");
-        report.facts([("Old", self.old.display()), ("New", self.new.display())]);
-        if let Some(drift) = self.drift(diff) {
-            report.text(drift);
-        }
-        for failure in failures(diff) {
-            report.text(failure);
-        }
-        changes.add_to(&mut report);
-        for (run, names) in unpaired(diff) {
-            let table = Table::new(["benchmark"], names.iter().map(|name| [name]));
-            report.heading(format!("Only in the {run} run")).table(table);
-        }
-        report.to_html()
-    }
-
-    fn drift(&self, diff: &Diff) -> Option<String> {
-        let hint = if self.remove_drift { "The ratios leave" } else { "--remove-drift leaves" };
-        diff.drift.map(|drift| format!("{drift} {hint} it out."))
-    }
-}
-
-fn failures(diff: &Diff) -> impl Iterator<Item = String> {
-    let doubt = "The benchmarks that the new run lacks may have failed, since its format would not \
-                 say so. If they were removed on purpose, give --allow-removed.";
-    let failures = diff.failures.iter().map(|failure| format!("failed: {failure}"));
-    failures.chain(diff.removed_may_have_failed.then(|| doubt.to_owned()))
-}
-
-/// Each run that has benchmarks which the other lacks, with their names.
-fn unpaired(diff: &Diff) -> impl Iterator<Item = (&str, &Vec<String>)> {
-    [("new", &diff.added), ("old", &diff.removed)]
-        .into_iter()
-        .filter(|(_, names)| !names.is_empty())
 }

@@ -2,19 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use bench_prioritizer::{ChangeKind, Settings, Strategy, WalkForward, WalkScores};
-use sbst_report::Table;
+use anyhow::{Result, ensure};
+use bench_prioritizer::{Budget, Strategy, WalkForward, WalkScores};
 
 use super::columns::ColumnOptions;
-use super::order_page;
 use super::ordering::{CodeOptions, StrategyOptions, read_history, strategy_names};
 use crate::commands::Finding;
 use crate::options::{ReportOption, ThreadsOption, TimeOption};
-use crate::output::{Output, table};
+use crate::output::{Output, show};
 use crate::progress::Watcher;
-
-const HEADER: [&str; 3] = ["strategy", "median", "mean"];
 
 #[derive(clap::Args)]
 #[command(
@@ -53,10 +49,9 @@ impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
         let scores = self.walk()?;
-        let caption = caption(&scores);
-        output.print(&scores, || format!("{}\n\n{caption}", table(HEADER, rows(&scores))))?;
-        let page = || order_page::walk(&scores, &caption, Table::new(HEADER, rows(&scores)));
-        self.report.write(|| Ok(page()))?;
+        ensure!(!scores.versions.is_empty(), "no version was scored before {}", scores.stop);
+        output.print(&scores, || format!("{}\n\n{}", show(&scores.table()), scores.summary()))?;
+        self.report.write(|| Ok(scores.report().to_html()))?;
         Ok(Finding::Done)
     }
 
@@ -65,28 +60,17 @@ impl Args {
         let fixed =
             (!self.code.is_per_version()).then(|| self.code.read(None, &history)).transpose()?;
         let watcher = Watcher::new("versions");
-        let walk = WalkForward::new(&history, self.strategies.iter().copied())
-            .settings(Settings { time: self.time.time, ..self.options.settings() })
+        let mut walk = WalkForward::new(&history, self.strategies.iter().copied())
+            .settings(self.options.settings())
+            .budget(self.time.limit(Budget::unlimited()))
+            .seed(self.options.seed.get())
             .observer(&watcher);
-        let walk = self.repetitions.into_iter().fold(walk, WalkForward::repetitions);
+        if let Some(repetitions) = self.repetitions {
+            walk = walk.repetitions(repetitions);
+        }
         Ok(match &fixed {
             Some(next) => walk.run_with(|_| Ok(next))?,
             None => walk.run_with(|version| self.code.read(Some(version), &history))?,
         })
     }
-}
-
-fn rows(walk: &WalkScores) -> impl Iterator<Item = [String; 3]> {
-    walk.strategies.iter().chain([&walk.random, &walk.oracle]).map(|scores| {
-        [scores.strategy.clone(), format!("{:.3}", scores.median), format!("{:.3}", scores.mean)]
-    })
-}
-
-fn caption(walk: &WalkScores) -> String {
-    let kind = if walk.changes == ChangeKind::Raw { "raw" } else { "significant" };
-    let stop = walk.stop.map(|stop| format!(" Stopped early: {stop}.")).unwrap_or_default();
-    format!(
-        "APFD-P on {kind} changes; higher is better. Versions scored: {}.{stop}",
-        walk.versions.len()
-    )
 }

@@ -5,15 +5,16 @@ mod columns;
 mod diff;
 mod evaluate;
 mod order;
-mod order_page;
 mod ordering;
 mod record;
 mod run;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use bench_prioritizer::Error;
 
 use super::Finding;
 use crate::output::Output;
+use crate::pooling::ways_on;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,12 +32,18 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, output: Output) -> Result<Finding> {
-        match self {
+        let finding = match self {
             Self::Order(args) => args.run(output),
             Self::Run(args) => args.run(output),
             Self::Diff(args) => args.run(output),
             Self::Evaluate(args) => args.run(output),
             Self::Record(args) => args.run(output),
-        }
+        };
+        finding.map_err(|error| match error.downcast_ref() {
+            Some(Error::VaryingColumn { cause, factor }) => {
+                anyhow!("{cause}; {}", ways_on(factor, "benchmark", "--name-by"))
+            }
+            _ => error,
+        })
     }
 }

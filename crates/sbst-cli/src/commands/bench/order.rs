@@ -3,18 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use bench_prioritizer::{Order, Prioritizer, Settings, Strategy};
-use sbst_report::Table;
+use bench_prioritizer::{Budget, Order, Prioritizer, Strategy};
 
 use super::columns::ColumnOptions;
-use super::order_page;
 use super::ordering::{CodeOptions, StrategyOptions, read_history, strategy_names};
 use crate::commands::Finding;
 use crate::options::{ReportOption, ThreadsOption, TimeOption};
-use crate::output::{Output, printable, table};
+use crate::output::{Output, printable, show};
 use crate::progress::Watcher;
-
-const HEADER: [&str; 3] = ["#", "benchmark", "why"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,7 +47,9 @@ impl Args {
         next.suite = self.suite.map(sbst_io::read_list).transpose()?;
         let order = Prioritizer::new(&history)
             .strategy(self.strategy)
-            .settings(Settings { time: self.time.time, ..self.options.settings() })
+            .settings(self.options.settings())
+            .budget(self.time.limit(Budget::unlimited()))
+            .seed(self.options.seed.get())
             .observer(&Watcher::new("evaluations"))
             .order(&next)?;
         ensure!(!order.order.is_empty(), "no benchmarks to order in {}", self.history.display());
@@ -60,22 +58,13 @@ impl Args {
             true => order.names().map(printable).collect::<Vec<_>>().join("\n"),
             false => describe(&order, next.coverage.is_some()),
         })?;
-        self.report.write(|| {
-            let table = Table::new(HEADER, rows(&order));
-            Ok(order_page::order(&order, &history, next.coverage.is_some(), table))
-        })?;
+        self.report.write(|| Ok(order.report(&history, &next).to_html()))?;
         Ok(Finding::Done)
     }
 }
 
-fn rows(order: &Order) -> impl Iterator<Item = [String; 3]> {
-    (1..).zip(&order.order).map(|(place, ranked): (usize, _)| {
-        [place.to_string(), ranked.benchmark.clone(), ranked.reason.clone()]
-    })
-}
-
 fn describe(order: &Order, has_coverage: bool) -> String {
-    let mut text = table(HEADER, rows(order));
+    let mut text = show(&order.table());
     if has_coverage {
         let (aptec, random) = (order.aptec, order.random_aptec);
         text += &format!(

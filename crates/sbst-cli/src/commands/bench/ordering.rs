@@ -54,7 +54,7 @@ pub struct StrategyOptions {
     #[arg(long, value_name = "N")]
     evaluations: Option<u64>,
     #[command(flatten)]
-    seed: SeedOption,
+    pub seed: SeedOption,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -113,7 +113,6 @@ impl CodeOptions {
 impl StrategyOptions {
     pub fn settings(&self) -> Settings {
         Settings {
-            seed: self.seed.get(),
             weights: self.weights,
             evaluations: self.evaluations,
             awareness: self.awareness.map(|name| match name {

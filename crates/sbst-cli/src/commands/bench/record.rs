@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bench_prioritizer::Store;
 use bench_prioritizer::detection::{Change, Detector};
+use bench_prioritizer::{ChangeList, Store};
 use serde::Serialize;
 
-use super::changes::{Changes, DetectionOptions};
+use super::changes::{DetectionOptions, describe_changes};
 use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::output::{Output, note, printable};
@@ -94,5 +94,6 @@ fn describe(
     let size = format!("Versions in the history: {versions}; benchmarks: {benchmarks}.");
     let Some(version) = version else { return format!("Renamed. {size}") };
     let done = format!("Results recorded for {}: {recorded}. {size}", printable(version));
-    if *versions == 1 { done } else { format!("{}\n{done}", Changes::new(changes).to_text(false)) }
+    let changes = describe_changes(&ChangeList::new(changes), false);
+    if *versions == 1 { done } else { format!("{changes}\n{done}") }
 }

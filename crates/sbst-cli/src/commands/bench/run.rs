@@ -4,18 +4,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bench_prioritizer::detection::{Change, Detector, Verdict};
-use bench_prioritizer::runner::{Harness, Outcome, Run, Runner, Status, Suite};
-use bench_prioritizer::{History, Store};
-use sbst_report::{Report, Table};
+use bench_prioritizer::detection::{Change, Detector};
+use bench_prioritizer::runner::{Harness, Run, Runner, Suite};
+use bench_prioritizer::{Budget, ChangeList, History, Store};
 use serde::Serialize;
 
-use super::changes::{Changes, DetectionOptions};
+use super::changes::{DetectionOptions, describe_changes};
 use super::columns::ColumnOptions;
 use super::ordering::CodeOptions;
 use crate::commands::Finding;
 use crate::options::{ReportOption, TimeOption};
-use crate::output::{Output, printable, rounded};
+use crate::output::{Output, printable};
 use crate::progress::Watcher;
 
 #[derive(clap::Args)]
@@ -101,19 +100,26 @@ impl Args {
             .affected(&affected)
             .filter(&self.filter)
             .timeout(self.timeout)
+            .budget(self.time.limit(Budget::unlimited()))
             .observer(&watcher);
-        runner = self.version.as_deref().into_iter().fold(runner, Runner::record_as);
-        runner = baseline.iter().fold(runner, Runner::baseline);
-        runner = self.time.time.into_iter().fold(runner, Runner::time);
-        runner = self.forks.into_iter().fold(runner, Runner::forks);
-        runner = self.patience.into_iter().fold(runner, Runner::patience);
-        let run = runner.run(|outcome| news(outcome).for_each(|line| watcher.note(line)))?;
+        if let Some(version) = &self.version {
+            runner = runner.record_as(version);
+        }
+        if let Some(baseline) = &baseline {
+            runner = runner.baseline(baseline);
+        }
+        if let Some(forks) = self.forks {
+            runner = runner.forks(forks);
+        }
+        if let Some(patience) = self.patience {
+            runner = runner.patience(patience);
+        }
+        let run = runner.run(|target| target.news().for_each(|line| watcher.note(line)))?;
         drop(watcher);
 
-        let (changes, summary) = (Changes::new(run.changes()), self.summary(&run));
         let document = Document { changes: run.changes().collect(), run: &run };
-        output.print(&document, || format!("{}\n{summary}", changes.to_text(false)))?;
-        self.report.write(|| Ok(page(&run, &changes, &summary)))?;
+        output.print(&document, || self.describe(&run))?;
+        self.report.write(|| Ok(run.report().to_html()))?;
         Ok(if run.passed() { Finding::Done } else { Finding::Negative })
     }
 
@@ -138,43 +144,12 @@ impl Args {
         })
     }
 
-    fn summary(&self, run: &Run) -> String {
-        let ran = run.outcomes.iter().filter(|outcome| outcome.status == Status::Ran).count();
-        let stop = run.stop.map(|stop| format!("; {stop}")).unwrap_or_default();
-        let mut lines = vec![format!("Ran {ran} of {}{stop}.", run.outcomes.len())];
-        lines.extend(run.outcomes.iter().filter_map(problem).map(|line| printable(&line)));
-        lines.extend(
-            (!run.has_measured()).then(|| "Nothing was measured, so the check fails.".into()),
-        );
-        lines.extend(run.drift.map(|drift| drift.to_string()));
-        lines.push(match &self.version {
+    fn describe(&self, run: &Run) -> String {
+        let recorded = match &self.version {
             Some(version) => format!("Recorded as {}.", printable(version)),
             None => "Nothing was recorded; --version does that.".into(),
-        });
-        lines.join("\n")
+        };
+        let changes = describe_changes(&ChangeList::new(run.changes()), false);
+        format!("{changes}\n{}\n{recorded}", run.summary())
     }
-}
-
-/// What to say at once.
-fn news(outcome: &Outcome) -> impl Iterator<Item = String> {
-    let changed =
-        outcome.changes.iter().filter_map(|Change { verdict, benchmark, ratio, .. }| {
-            let ratio = ratio.filter(|_| matches!(verdict, Verdict::Slower | Verdict::Faster))?;
-            Some(format!("{verdict}: {benchmark}, ratio {}", rounded(ratio)))
-        });
-    changed.chain(problem(outcome))
-}
-
-fn problem(outcome: &Outcome) -> Option<String> {
-    outcome.problem.as_ref().map(|problem| format!("no result: {}: {problem}", outcome.target))
-}
-
-fn page(run: &Run, changes: &Changes, summary: &str) -> String {
-    let mut report = Report::new("Benchmark run");
-    changes.add_to(report.text(summary));
-    let rows = run.outcomes.iter().map(|Outcome { target, status, seconds, reason, .. }| {
-        [target.clone(), status.to_string(), format!("{seconds:.1}"), reason.clone()]
-    });
-    report.heading("Order").table(Table::new(["benchmark", "status", "seconds", "why"], rows));
-    report.to_html()
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use sbst_io::{Column, ReadError, Repetitions, Row, Table};
 
-use crate::harness::jmh::with_parameters;
+use super::jmh::with_parameters;
+use crate::Error;
 
 /// What to do with a table's other columns, where they vary among the rows of one benchmark.
 ///
@@ -51,13 +52,9 @@ impl Naming {
 }
 
 /// Refuses a table whose repetitions may measure different things.
-pub(crate) fn check_repetitions(table: &Table, watched: &Repetitions) -> Result<(), ReadError> {
+pub(crate) fn check_repetitions(table: &Table, watched: &Repetitions) -> Result<(), Error> {
     let Some(factor) = watched.factors().next() else { return Ok(()) };
-    let name = &factor.name;
-    Err(table.error(format!(
-        "{factor}; make it part of the benchmark with `--name-by {name}`, or pool over it with \
-         `--pool {name}`"
-    )))
+    Err(Error::VaryingColumn { cause: table.error(factor.to_string()), factor: Box::new(factor) })
 }
 
 fn find(table: &Table, names: &[String]) -> Result<Vec<(String, Column)>, ReadError> {

@@ -11,9 +11,9 @@ use crate::harness::Results;
 #[non_exhaustive]
 pub struct Run {
     /// Every target of the suite, in the order of the run.
-    pub outcomes: Vec<Outcome>,
-    /// Why some did not run; `None` if all did.
-    pub stop: Option<StopReason>,
+    pub outcomes: Vec<TargetRun>,
+    /// Why some did not run, or `Converged` if all did.
+    pub stop: StopReason,
     /// Whether the benchmarks that ran moved together.
     pub drift: Option<Drift>,
     /// All that was measured.
@@ -24,7 +24,7 @@ pub struct Run {
 /// What became of one target: a benchmark, or a family that its harness runs together.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Outcome {
+pub struct TargetRun {
     /// Its name.
     pub target: String,
     /// Why it had this place in the order.
@@ -42,6 +42,7 @@ pub struct Outcome {
 /// How a target's run went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Status {
     /// It ran, with fewer forks if the budget ended. Or the harness says that it skipped it.
     Ran,

@@ -1,0 +1,165 @@
+//! Changes, from two runs compared or from a run of a suite.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use sbst_report::{Plot, Report, Table, printable, rounded};
+
+use crate::StopReason;
+use crate::detection::{Change, Detector, Diff, Verdict};
+use crate::runner::{Run, Status, TargetRun};
+
+const VERDICTS: [Verdict; 4] = [Verdict::Slower, Verdict::Faster, Verdict::Unknown, Verdict::Same];
+
+/// Changes as people read them: slowdowns first, and the largest first.
+///
+/// It prints as the count of each verdict, with a line for each reason why some are unknown.
+#[derive(Debug, Clone)]
+pub struct ChangeList<'a>(Vec<&'a Change>);
+
+impl<'a> ChangeList<'a> {
+    /// Sorts the changes.
+    pub fn new(changes: impl IntoIterator<Item = &'a Change>) -> Self {
+        let mut changes: Vec<_> = changes.into_iter().collect();
+        let size = |change: &Change| change.ratio.map_or(0.0, |ratio| ratio.ln().abs());
+        changes.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
+        Self(changes)
+    }
+
+    /// A row for each benchmark that is not the same, or for `all`.
+    pub fn table(&self, all: bool) -> Table {
+        let shown = self.0.iter().filter(|change| all || change.verdict != Verdict::Same);
+        let number = |number: Option<f64>| number.map(rounded).unwrap_or_default();
+        let rows =
+            shown.map(|Change { verdict, ratio, interval, old, new, unit, benchmark, .. }| {
+                let interval = interval.map(|(low, high)| [low, high].map(rounded).join(" to "));
+                let [ratio, old, new] = [*ratio, *old, *new].map(number);
+                let (verdict, interval) = (verdict.to_string(), interval.unwrap_or_default());
+                [verdict, ratio, interval, old, new, unit.clone(), benchmark.clone()]
+            });
+        Table::new(["verdict", "ratio", "interval", "old", "new", "unit", "benchmark"], rows)
+    }
+
+    /// Each benchmark's ratio, in the order of the table.
+    pub fn plot(&self) -> Plot {
+        let mut plot =
+            Plot::new("New cost over old", "benchmark, as in the table", "ratio").log_y();
+        plot = plot.baseline("no change", [(1.0, 1.0), (self.0.len() as f64, 1.0)]);
+        // Even without points, so that a verdict has one colour in every report.
+        for verdict in VERDICTS {
+            let own = (1..).zip(&self.0).filter(|(_, change)| change.verdict == verdict);
+            plot = plot.points(verdict, own.filter_map(|(i, c)| Some((f64::from(i), c.ratio?))));
+        }
+        plot
+    }
+
+    fn add_to(&self, page: &mut Report) {
+        page.facts(VERDICTS.map(|verdict| (verdict, self.with(verdict).count())));
+        page.plot(self.plot()).table(self.table(true));
+        if self.with(Verdict::Unknown).next().is_some() {
+            let rows =
+                self.with(Verdict::Unknown).map(|change| [&change.benchmark, &change.reason]);
+            page.heading("Unknown").table(Table::new(["benchmark", "why"], rows));
+        }
+    }
+
+    fn with(&self, verdict: Verdict) -> impl Iterator<Item = &&Change> {
+        self.0.iter().filter(move |change| change.verdict == verdict)
+    }
+}
+
+impl fmt::Display for ChangeList<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = VERDICTS.map(|verdict| format!("{} {verdict}", self.with(verdict).count()));
+        f.write_str(&counts.join(", "))?;
+        let mut reasons = BTreeMap::<_, usize>::new();
+        self.with(Verdict::Unknown)
+            .for_each(|change| *reasons.entry(&change.reason).or_default() += 1);
+        reasons
+            .iter()
+            .try_for_each(|(why, count)| write!(f, "\n{count} unknown: {}", printable(why)))
+    }
+}
+
+impl Diff {
+    /// What to say if [`removed_may_have_failed`](Self::removed_may_have_failed).
+    pub const DOUBT: &str =
+        "The benchmarks that the new run lacks may have failed, since its format would not say so.";
+
+    /// One HTML page about what `detector` found between the runs that are called `old` and `new`.
+    pub fn report(&self, detector: &Detector, old: &str, new: &str) -> Report {
+        let mut page = Report::new("Benchmark changes");
+        page.facts([("Old", old), ("New", new)]);
+        if let Some(drift) = self.drift {
+            let verb = if detector.remove_drift { "leave it out" } else { "include it" };
+            page.text(format!("{drift} The ratios {verb}."));
+        }
+        for failure in &self.failures {
+            page.text(format!("failed: {failure}"));
+        }
+        if self.removed_may_have_failed {
+            page.text(Self::DOUBT);
+        }
+        self.summary().add_to(&mut page);
+        for (run, names) in self.unpaired() {
+            let table = Table::new(["benchmark"], names.iter().map(|name| [name]));
+            page.heading(format!("Only in the {run} run")).table(table);
+        }
+        page
+    }
+
+    /// The changes, to print, tabulate or plot.
+    pub fn summary(&self) -> ChangeList<'_> {
+        ChangeList::new(&self.changes)
+    }
+
+    /// `new` and `old`, each with the benchmarks that only that run has, if there are any.
+    pub fn unpaired(&self) -> impl Iterator<Item = (&str, &Vec<String>)> {
+        [("new", &self.added), ("old", &self.removed)].into_iter().filter(|run| !run.1.is_empty())
+    }
+}
+
+impl Run {
+    /// One HTML page with the changes, and with how each target went.
+    pub fn report(&self) -> Report {
+        let mut page = Report::new("Benchmark run");
+        ChangeList::new(self.changes()).add_to(page.text(self.summary()));
+        let rows =
+            self.outcomes.iter().map(|TargetRun { target, status, seconds, reason, .. }| {
+                [target.clone(), status.to_string(), format!("{seconds:.1}"), reason.clone()]
+            });
+        page.heading("Order").table(Table::new(["benchmark", "status", "seconds", "why"], rows));
+        page
+    }
+
+    /// How many targets ran, and a line for each thing that went wrong.
+    pub fn summary(&self) -> String {
+        let ran = self.outcomes.iter().filter(|outcome| outcome.status == Status::Ran).count();
+        let mut lines = vec![match self.stop {
+            StopReason::Converged => format!("Ran {ran} of {}.", self.outcomes.len()),
+            stop => format!("Ran {ran} of {}; {stop}.", self.outcomes.len()),
+        }];
+        lines.extend(self.outcomes.iter().filter_map(no_result).map(|line| printable(&line)));
+        if !self.has_measured() {
+            lines.push("Nothing was measured, so the check fails.".into());
+        }
+        lines.extend(self.drift.map(|drift| drift.to_string()));
+        lines.join("\n")
+    }
+}
+
+impl TargetRun {
+    /// What to say at once: a line for each benchmark that is slower or faster, and for a problem.
+    pub fn news(&self) -> impl Iterator<Item = String> {
+        let changed =
+            self.changes.iter().filter_map(|Change { verdict, benchmark, ratio, .. }| {
+                let line = format!("{verdict}: {benchmark}, ratio {}", rounded((*ratio)?));
+                matches!(verdict, Verdict::Slower | Verdict::Faster).then_some(line)
+            });
+        changed.chain(no_result(self))
+    }
+}
+
+fn no_result(TargetRun { target, problem, .. }: &TargetRun) -> Option<String> {
+    Some(format!("no result: {target}: {}", problem.as_ref()?))
+}
