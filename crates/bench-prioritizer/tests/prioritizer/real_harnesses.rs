@@ -16,8 +16,8 @@ fn check(harness: Harness, folder: &str, command: &[&str], [slowed, steady]: [&s
     let scratch = tempfile::tempdir().unwrap();
     let store = Store::new(scratch.path().join("history.csv"));
     let [_, run] = ["WORK=1000", "WORK=1000000"].map(|work| {
-        let suite = Suite::new(harness.clone(), [&["env", work], command].concat());
-        let suite = Suite { directory: Some(suites().join(folder)), ..suite };
+        let mut suite = Suite::new(harness.clone(), [&["env", work], command].concat());
+        suite.directory = Some(suites().join(folder));
         let run = Runner::new(&suite, &store).record_as(work).forks(4).run(|_| {}).unwrap();
         assert!(run.outcomes.iter().all(|outcome| outcome.status == Status::Ran), "{run:?}");
         run

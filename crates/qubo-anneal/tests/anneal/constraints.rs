@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use qubo_anneal::constraints::{Constraints, Violation};
+use qubo_anneal::constraints::Constraints;
 use qubo_anneal::{Auto, Exact, Model, Sampler, Seed, Settings, Vartype};
 use rand::RngExt;
 
@@ -55,8 +55,9 @@ proptest! {
             let (excess, sample) = (excess(&rule, &values), penalized.encode(&values).unwrap());
             prop_assert!(if excess == 0 { penalty == 0.0 } else { penalty >= 1.0 }, "{:?}", values);
             prop_assert_eq!(plain_energy(qubo, &sample), penalty);
-            let expected = (excess > 0).then(|| Violation { name: "0".into(), excess });
-            prop_assert_eq!(penalized.decode(&sample).unwrap().violations, Vec::from_iter(expected));
+            let violations = penalized.decode(&sample).unwrap().violations;
+            let found: Vec<_> = violations.iter().map(|broken| (&*broken.name, broken.excess)).collect();
+            prop_assert_eq!(found, Vec::from_iter((excess > 0).then_some(("0", excess))));
         }
     }
 
