@@ -42,7 +42,7 @@ fn resampled_means(sample: &Sample, replicates: usize, rng: &mut Generator) -> O
     let mut chosen = vec![0; forks.len()];
     let replicate = |_| {
         let mut slots = chosen.iter_mut();
-        fork_draws.each(rng, |fork| slots.next().into_iter().for_each(|slot| *slot = fork));
+        fork_draws.each(rng, |fork| *slots.next().expect("each draw has a slot") = fork);
         let mut total: f64 = chosen.iter().map(|&fork| forks[fork].mean(rng)).sum();
         if has_normal_part {
             let variance: f64 = chosen.iter().map(|&fork| forks[fork].normal_variance).sum();

@@ -45,10 +45,9 @@ impl Store {
     /// The history, which is empty while the file is missing or empty.
     pub fn load(&self) -> Result<History> {
         if self.is_new() {
-            Ok(History::default())
-        } else {
-            History::read_with(&self.path, &self.columns)
+            return Ok(History::default());
         }
+        History::read_with(&self.path, &self.columns)
     }
 
     /// Stores measurements as [`History::record`] does, and returns the whole history.

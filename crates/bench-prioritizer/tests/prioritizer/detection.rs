@@ -188,7 +188,8 @@ fn recording_stores_each_change_since_the_version_before() {
     let mut history = History::default();
     let mut record = |version, level: f64| {
         let run = vec![Sample::new("b", "ns", [0.999 * level, level, 1.001 * level])];
-        Detector::default().record(&mut history, version, &Results::from_iter(run)).unwrap()[0].verdict
+        Detector::default().record(&mut history, version, &Results::from_iter(run)).unwrap()[0]
+            .verdict
     };
     let verdicts =
         [("1", 100.0), ("2", 100.0), ("3", 150.0), ("3", 150.0)].map(|(v, l)| record(v, l));

@@ -51,17 +51,9 @@ pub(crate) struct Landscape {
 }
 
 impl Landscape {
-    /// `schedule` replaces the one that would be measured from the model.
-    pub fn new(model: &Model, schedule: Option<Schedule>) -> Self {
-        Self::surveyed(model, schedule, false)
-    }
-
-    /// For an anneal that also flips pairs, if the model calls for that.
-    pub fn with_pairs(model: &Model) -> Self {
-        Self::surveyed(model, None, true)
-    }
-
-    fn surveyed(model: &Model, schedule: Option<Schedule>, with_pairs: bool) -> Self {
+    /// `schedule` replaces the one that would be measured from the model. A measured one also
+    /// finds the pairs, if the anneal is `with_pairs` and the model calls for them.
+    pub fn new(model: &Model, schedule: Option<Schedule>, with_pairs: bool) -> Self {
         let qubo = model.as_qubo();
         let sizes = Magnitudes::of(&qubo);
         let exact = AnyGraph::holding(&qubo, &sizes);

@@ -33,7 +33,7 @@ impl SimulatedAnnealing {
 impl Sampler for SimulatedAnnealing {
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
         let driver = Driver::new(model, settings)?;
-        let landscape = Landscape::new(model, geometric(self.temperatures)?);
+        let landscape = Landscape::new(model, geometric(self.temperatures)?, false);
         let sweeps = settings.sweeps.unwrap_or(1_000);
         with_graph!(landscape.thermal(), |graph| {
             let replicas = replicas(graph, settings.reads.unwrap_or(u64::MAX));

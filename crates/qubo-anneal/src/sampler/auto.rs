@@ -82,7 +82,7 @@ fn search(model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
     let driver = Driver::new(model, settings)?;
     let mix = Mix::new(model);
     let longest = (TARGET_CYCLES / mix.sweep_cycles).max(1.0);
-    let fixed = settings.sweeps.or(settings.reads.map(|_| FIXED_SWEEPS));
+    let fixed = settings.sweeps.or(settings.reads.is_some().then_some(FIXED_SWEEPS));
     let grown = |read: f64| match settings.target {
         Some(_) => TARGET_GROWTH.0 * TARGET_GROWTH.1.powf(read).max(read + 1.0),
         None => FIRST_SWEEPS * GROWTH.powf(read),
@@ -134,8 +134,7 @@ struct Mix {
 impl Mix {
     fn new(model: &Model) -> Self {
         let is_small = model.variables() <= MOST_POPULATION_VARIABLES;
-        let landscape =
-            if is_small { Landscape::with_pairs(model) } else { Landscape::new(model, None) };
+        let landscape = Landscape::new(model, None, is_small);
         let has_pairs = !landscape.pairs.is_empty();
         let (replicas, sweep_cycles, degree) = with_graph!(landscape.thermal(), |graph| {
             let replicas = match (has_pairs, is_small) {

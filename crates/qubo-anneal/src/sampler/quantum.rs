@@ -21,9 +21,9 @@ const FIELD_OVER_HEAT: f64 = 2.3;
 ///
 /// By default it makes 8 reads of 1,000 sweeps over 4 slices, and lowers `T` along with `Γ`
 /// on the measured schedule, which does better than any fixed temperature.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct SimulatedQuantumAnnealing {
-    slices: usize,
+    slices: Option<usize>,
     temperature: Option<f64>,
     field: Option<f64>,
 }
@@ -31,13 +31,13 @@ pub struct SimulatedQuantumAnnealing {
 impl SimulatedQuantumAnnealing {
     /// With the temperature and the field measured from the model.
     pub fn new() -> Self {
-        Self { slices: 4, temperature: None, field: None }
+        Self::default()
     }
 
     /// Sets the number of slices `P`: 2, 4, 8, 16 or 32.
     #[must_use]
     pub fn slices(self, slices: usize) -> Self {
-        Self { slices, ..self }
+        Self { slices: Some(slices), ..self }
     }
 
     /// Fixes the temperature `T`, in units of energy.
@@ -53,21 +53,15 @@ impl SimulatedQuantumAnnealing {
     }
 }
 
-impl Default for SimulatedQuantumAnnealing {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Sampler for SimulatedQuantumAnnealing {
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
         let driver = Driver::new(model, settings)?;
-        let slices = self.slices;
+        let slices = self.slices.unwrap_or(4);
         let fits = (2..=LANES).contains(&slices) && slices.is_power_of_two();
         require(fits, "the number of slices", slices, "2, 4, 8, 16 or 32")?;
         self.temperature.map_or(Ok(()), |value| require_positive("the temperature", value))?;
         self.field.map_or(Ok(()), |value| require_positive("the transverse field", value))?;
-        let landscape = Landscape::new(model, None);
+        let landscape = Landscape::new(model, None, false);
         let (sweeps, rings) = (settings.sweeps.unwrap_or(1_000), LANES / slices);
         with_graph!(landscape.thermal(), |graph| {
             let cycles = sweeps as f64 * sweep_cost(graph, LANES) / rings as f64;

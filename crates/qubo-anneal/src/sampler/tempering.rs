@@ -36,7 +36,7 @@ impl ParallelTempering {
 impl Sampler for ParallelTempering {
     fn sample(&self, model: &Model, settings: &Settings<'_>) -> Result<SampleSet, Error> {
         let driver = Driver::new(model, settings)?;
-        let landscape = Landscape::new(model, geometric(self.temperatures)?);
+        let landscape = Landscape::new(model, geometric(self.temperatures)?, false);
         let ladder =
             from_fn(|rung| landscape.schedule.temperature(rung as f64 / (LANES - 1) as f64));
         let sweeps = settings.sweeps.unwrap_or(1_000);

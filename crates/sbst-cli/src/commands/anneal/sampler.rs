@@ -53,15 +53,13 @@ enum Name {
 
 impl SamplerOptions {
     pub fn build(&self) -> Box<dyn Sampler> {
-        let sampler =
-            self.outside().map_or_else(|| self.sampler.build(), |outside| Box::new(outside));
-        match (self.part_size, self.part_reads) {
-            (Some(size), Some(reads)) => {
-                Box::new(Decomposition::new(sampler, size).part_reads(reads))
-            }
-            (Some(size), None) => Box::new(Decomposition::new(sampler, size)),
-            (None, _) => sampler,
-        }
+        let sampler = match self.outside() {
+            Some(outside) => Box::new(outside),
+            None => self.sampler.build(),
+        };
+        let Some(size) = self.part_size else { return sampler };
+        let parts = Decomposition::new(sampler, size);
+        Box::new(if let Some(reads) = self.part_reads { parts.part_reads(reads) } else { parts })
     }
 
     fn outside(&self) -> Option<External> {
