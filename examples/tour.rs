@@ -10,7 +10,7 @@ use java_minimizer::{Minimizer, Project, Request};
 use moea_engine::problems::TestProblem;
 use moea_engine::{Budget, minimize};
 use qubo_anneal::{Model, Sampler, Settings, SimulatedAnnealing, Tabu};
-use sbst_report::{Plot, Report};
+use sbst_report::Report;
 use test_selector::{Files, Selector};
 use tuning_gain::{Landscape, Seed, Space, Tuner};
 
