@@ -5,7 +5,7 @@ import sys
 import tomllib
 from collections.abc import Iterator
 
-from workspace import Package, blocks, folder, is_library, metadata, output, published, run
+from workspace import ROOT, Package, blocks, folder, is_library, metadata, output, published, run
 
 # Without default features, these may reach only the shared crates and those listed here.
 SHARED = {"core-metrics", "sbst-traits"}
@@ -58,6 +58,23 @@ def dependency_faults(crate: Package, siblings: set[str]) -> Iterator[str]:
             yield f"it depends on {other} even without default features"
 
 
+def table_faults(crate: Package, siblings: set[str]) -> Iterator[str]:
+    """The crate's row in docs/architecture.md must have its dependencies."""
+    cells = []
+    for is_optional in (False, True):
+        names = {
+            dependency["name"]
+            for dependency in crate["dependencies"]
+            if dependency["kind"] is None and dependency["optional"] == is_optional
+        }
+        cells.append(", ".join(f"`{name}`" for name in sorted(names & siblings)))
+    page = (ROOT / "docs/architecture.md").read_text()
+    row = re.search(rf"^\| `{crate['name']}` \|.*", page, re.MULTILINE)
+    stated = [cell.strip() for cell in row[0].split("|")][3:5] if row else None
+    if is_library(crate) and stated != cells:
+        yield f"its row in docs/architecture.md must have the cells | {' | '.join(cells)} |"
+
+
 def is_permissive(licence: str) -> bool:
     """Whether an SPDX expression can be met with permissive licences alone."""
     while group := re.search(r"\(([^()]*)\)", licence):
@@ -71,7 +88,7 @@ def faults(crates: list[Package]) -> Iterator[str]:
     for crate in crates:
         for fault in (*manifest_faults(crate), *readme_faults(crate)):
             yield f"{crate['name']}: {fault}"
-        for fault in dependency_faults(crate, names):
+        for fault in (*dependency_faults(crate, names), *table_faults(crate, names)):
             yield f"{crate['name']}: {fault}"
     for package in metadata("--all-features")["packages"]:
         if not is_permissive(package["license"] or ""):
