@@ -8,8 +8,6 @@ use quick_xml::{Reader, XmlVersion};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::error::excerpt;
-use crate::table::is_missing;
 use crate::text::line_breaks;
 use crate::{ReadError, read_text};
 
@@ -29,6 +27,9 @@ pub struct JunitReport {
     pub cases: Vec<TestCase>,
     /// When the run began, in milliseconds since 1970. A time without a zone is taken as UTC.
     pub started: Option<i64>,
+    /// The folder whose `target` or `build` the file is in, which is a module of Maven or Gradle.
+    #[serde(default)]
+    pub module: String,
 }
 
 /// One run of one test.
@@ -40,7 +41,7 @@ pub struct TestCase {
     pub name: String,
     /// How long it took, or 0 if that is not known.
     pub seconds: f64,
-    /// Whether the report gives no time for it, or a negative one.
+    /// Whether the report gives no time for it, or one that is negative or no number of seconds.
     #[serde(default)]
     pub lacks_time: bool,
     /// How it ended.
@@ -85,7 +86,8 @@ impl JunitReport {
 
     fn parse_if_report(text: &str, path: &Path) -> Result<Option<Self>, ReadError> {
         let mut reader = Reader::from_str(text);
-        Parser::default().read(&mut reader).map_err(|problem| {
+        let report = Self { module: module_of(path), ..Self::default() };
+        Parser { report, ..Parser::default() }.read(&mut reader).map_err(|problem| {
             let read = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
             ReadError::line(path, line_breaks(read) + 1, problem)
         })
@@ -170,7 +172,7 @@ impl Parser {
         if name.is_empty() && class.is_empty() {
             return Err("a <testcase> has neither a `name` nor a `classname`".into());
         }
-        let seconds = self.seconds(&attribute(tag, "time")?.unwrap_or_default())?;
+        let seconds = self.seconds(&attribute(tag, "time")?.unwrap_or_default());
         // GoogleTest, CTest and others say here what the rest says in an element.
         let mut outcome = Outcome::Passed;
         for word in [attribute(tag, "status")?, attribute(tag, "result")?].into_iter().flatten() {
@@ -201,20 +203,15 @@ impl Parser {
     }
 
     /// Surefire groups thousands with commas, and some runners write the locale's decimal comma.
-    fn seconds(&mut self, time: &str) -> Result<Option<f64>, String> {
+    fn seconds(&mut self, time: &str) -> Option<f64> {
         let (time, has_point) = (time.trim(), time.contains('.'));
-        if is_missing(time) || time == "undefined" {
-            return Ok(None);
-        }
         self.has_point |= has_point;
         let is_grouped = |(whole, rest): (&str, &str)| whole != "0" && rest.len() == 3;
         if time.split_once(',').is_some_and(is_grouped) {
             self.doubtful.push(self.report.cases.len());
         }
-        match time.trim_end_matches('s').replace(',', if has_point { "" } else { "." }).parse() {
-            Ok(seconds) => Ok((0.0..f64::INFINITY).contains(&seconds).then_some(seconds)),
-            Err(_) => Err(format!("the time {} is not a number of seconds", excerpt(time))),
-        }
+        let plain = time.trim_end_matches('s').replace(',', if has_point { "" } else { "." });
+        plain.parse().ok().filter(|seconds| (0.0..f64::INFINITY).contains(seconds))
     }
 }
 
@@ -231,6 +228,13 @@ impl Dialect {
             Self::Java => format!("{class}#{name}"),
         }
     }
+}
+
+fn module_of(report: &Path) -> String {
+    let mut output =
+        report.ancestors().filter(|path| path.ends_with("target") || path.ends_with("build"));
+    let module = output.next().and_then(Path::parent).and_then(Path::file_name);
+    module.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// pytest joins folders, the module and classes alike with points. Only classes have capitals.

@@ -6,16 +6,21 @@ use crate::error::excerpt;
 use crate::table::{any_number, is_missing};
 use crate::{Column, Names, Row, Table};
 
-/// Words for what a run gives, or for what people remark on it. `time`, `size` and `evaluations`
-/// are not among them, since they name a budget as often.
-const OUTCOMES: &str = "accuracy comment comments cov coverage covered cpu crashed duration elapsed \
-                        error exit failed failure failures fitness killed memory note notes outcome \
-                        passed remark remarks result runtime score solved status success verdict";
+/// Words for how a run ended, or for what people remark on it.
+const REMARKS: &str = "comment comments crashed error exit failed failure killed note notes outcome \
+                       passed remark remarks result solved status success verdict";
+/// Words for what a run measures. They may also name a setting, as `memory` with `512m` and `4g` does.
+const QUANTITIES: &str = "accuracy cov coverage covered cpu duration elapsed failures fitness \
+                          generations memory runtime score";
 /// Words that make a setting of an outcome or a counter, as in `max_iteration`.
-const SETTINGS: &str = "budget criterion kind limit max maximum metric min minimum mode n name num \
-                        per target threshold type";
+const SETTINGS: &str = "budget criterion depth kind length limit max maximum metric min minimum mode n \
+                        name num per size target threads threshold type";
 /// Words that may follow a counter's name. Alone, they may name a subject as well as a row.
 const NUMBERINGS: &str = "id idx index no nr number row unnamed";
+/// Words for what each run has one of its own of.
+const MARKS: &str = "finished log started timestamp";
+/// A quantity with more values than this was measured, even if they all come again.
+const FEW_LEVELS: usize = 4;
 /// Nobody sets a fraction to more values than this.
 const MOST_LEVELS: usize = 64;
 /// So many whole numbers, most of them in one row alone, were measured and not set.
@@ -30,6 +35,10 @@ pub struct Repetitions {
     watched: Vec<Watched>,
     groups: Names,
     key: String,
+    /// Whether a column may turn out to be an outcome by its values.
+    may_have_outcomes: bool,
+    /// Whether a seed already tells the repetitions apart.
+    has_counter: bool,
 }
 
 #[derive(Debug)]
@@ -79,10 +88,11 @@ impl Repetitions {
     pub fn new(table: &Table, used: &[Column]) -> Self {
         let is_open = |&(column, name): &(Column, &str)| !used.contains(&column) && !may_vary(name);
         let open: Vec<_> = table.all_columns().filter(is_open).map(|(column, _)| column).collect();
-        Self::watching(table, &open)
+        let has_counter = table.columns().any(|(_, name)| is_counter(name));
+        Self { may_have_outcomes: true, has_counter, ..Self::watching(table, &open) }
     }
 
-    /// Watches only these columns.
+    /// Watches only these columns, none of which may vary within a group.
     pub fn watching(table: &Table, columns: &[Column]) -> Self {
         let watch = |(column, name): (Column, &str)| Watched {
             column,
@@ -96,7 +106,13 @@ impl Repetitions {
         };
         let watched = table.all_columns().filter(|(column, _)| columns.contains(column));
         let watched = watched.map(watch).collect();
-        Self { watched, groups: Names::default(), key: String::new() }
+        Self {
+            watched,
+            groups: Names::default(),
+            key: String::new(),
+            may_have_outcomes: false,
+            has_counter: false,
+        }
     }
 
     /// Takes a row, which is pooled with those that have the same `group`.
@@ -110,13 +126,39 @@ impl Repetitions {
         let group = self.groups.intern(&self.key);
         self.watched.retain_mut(|watched| {
             watched.add(row.get(watched.column), group);
-            !watched.has_many_fractions()
+            !(self.may_have_outcomes && watched.has_many_fractions())
         });
     }
 
     /// The columns that make pooling ambiguous, as far as the rows so far show.
     pub fn factors(&self) -> impl Iterator<Item = Factor> {
-        self.watched.iter().filter_map(Watched::factor)
+        let is_harmless = |watched: &&Watched| self.may_have_outcomes && self.is_outcome(watched);
+        self.watched.iter().filter(move |watched| !is_harmless(watched)).filter_map(Watched::factor)
+    }
+
+    /// A setting comes again with the next technique or subject, and an outcome seldom does.
+    fn is_outcome(&self, watched: &Watched) -> bool {
+        let (words, levels) = (words(&watched.name), watched.levels.len());
+        let has_any = |list| words.iter().any(|word| is_among(list, word));
+        let singles = watched.counts.iter().filter(|&&rows| rows == 1).count();
+        let is_scattered =
+            if levels > MOST_LEVELS { 10 * singles > levels } else { 2 * singles > levels };
+        let is_many = levels >= MANY_NUMBERS && self.groups.len() > 1;
+
+        if singles == levels
+            && (has_any(MARKS) || words.iter().all(|word| is_among(NUMBERINGS, word)))
+        {
+            true
+        } else if self.has_counter && is_many && is_scattered {
+            // Beside a seed, neither text nor a name such as `max_rss` makes a setting of it.
+            true
+        } else if has_any(SETTINGS) || watched.has_text {
+            false
+        } else if has_any(QUANTITIES) {
+            singles > 0 || levels > FEW_LEVELS
+        } else {
+            is_scattered && (watched.has_fraction || is_many)
+        }
     }
 }
 
@@ -144,21 +186,6 @@ impl Watched {
 
     fn factor(&self) -> Option<Factor> {
         let levels = self.clash?.map(|level| self.levels[level].to_owned());
-        // A setting comes again with the next technique or subject, and a measurement seldom does.
-        let singles = self.counts.iter().filter(|&&rows| rows == 1).count();
-        let levels_count = self.levels.len();
-        let is_measured = if levels_count > MOST_LEVELS {
-            10 * singles > levels_count
-        } else {
-            let has_numbers = !self.has_text && (self.has_fraction || levels_count >= MANY_NUMBERS);
-            has_numbers && 2 * singles > levels_count
-        };
-        let numbers_the_rows = singles == levels_count
-            && words(&self.name).iter().all(|word| is_among(NUMBERINGS, word));
-        let is_setting = words(&self.name).iter().any(|word| is_among(SETTINGS, word));
-        if is_measured && !is_setting || numbers_the_rows {
-            return None;
-        }
         Some(Factor { name: self.name.clone(), column: self.column.0 + 1, levels })
     }
 
@@ -167,13 +194,18 @@ impl Watched {
     }
 }
 
-/// Whether the name is that of a seed or an outcome.
+/// Whether the name alone shows a seed or an outcome.
 fn may_vary(name: &str) -> bool {
     let words = words(name);
-    let last = words.iter().rfind(|word| !is_among(NUMBERINGS, word));
-    let is_counter = last.is_some_and(|word| Repetitions::COUNTERS.contains(&word.as_str()));
     let has_any = |list| words.iter().any(|word| is_among(list, word));
-    (is_counter || has_any(OUTCOMES)) && !has_any(SETTINGS)
+    is_counter(name) || has_any(REMARKS) && !has_any(SETTINGS)
+}
+
+fn is_counter(name: &str) -> bool {
+    let words = words(name);
+    let last = words.iter().rfind(|word| !is_among(NUMBERINGS, word));
+    last.is_some_and(|word| Repetitions::COUNTERS.contains(&word.as_str()))
+        && !words.iter().any(|word| is_among(SETTINGS, word))
 }
 
 /// The words of `Random_Seed` or `randomSeed`, in lower case.

@@ -49,6 +49,9 @@ fn a_column_that_varies_within_a_group_is_ambiguous_whatever_the_counts() {
         ("budget", "60 60 600 600 600"),
         ("max_iteration", "1 1 2 2"),
         ("rate", "0.1 0.1 0.5 0.5"),
+        ("runtime", "jdk8 jdk8 jdk21 jdk21"),
+        ("duration", "60 60 600 600"),
+        ("size", "1 2 4 8 16 32 64 128 256 512"),
         ("id", "p p q q"),
         ("", "x x y y"),
     ] {
@@ -64,6 +67,9 @@ fn seeds_outcomes_and_what_a_group_shares_are_harmless() {
         ("status", "ok ok timeout ok"),
         ("wall", "1.25 3.5 1.75 2.125"),
         ("id", "1 2 3 4"),
+        ("coverage", "1 1 0.5 1"),
+        ("timestamp", "10:01 10:02 10:03 10:04"),
+        ("seed,max_rss", "1,70 1,81 2,64 2,99 3,75 3,66 4,90 4,83"),
         ("family", "x y x y"),
     ] {
         assert!(!is_factor(name, cells), "{name}: {cells}");

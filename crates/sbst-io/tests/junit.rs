@@ -40,7 +40,7 @@ fn outcomes_and_commas_are_understood() {
 
 #[test]
 fn a_test_without_a_time_is_read_and_marked() {
-    for time in ["", r#"time="""#, r#"time="-1""#, r#"time="NaN""#, r#"time="undefined""#] {
+    for time in ["", r#"time="""#, r#"time="-1""#, r#"time="NaN""#, r#"time="12ms""#] {
         let xml = format!(r#"<testsuite><testcase name="a" {time}/></testsuite>"#);
         let case = &JunitReport::parse(&xml, "junit.xml").unwrap().cases[0];
         assert!(case.lacks_time && case.seconds == 0.0, "{time}");
@@ -73,7 +73,7 @@ fn time_zones_count() {
 fn broken_reports_are_refused_with_the_line() {
     for (xml, expected) in [
         ("<testsuite>\n<testcase name=\"a\" time=\"1\"/>", "line 2: the report ends early"),
-        ("<testsuite><testcase name=\"a\" time=\"soon\"/>", "the time `soon` is not a number"),
+        ("<testsuite><testcase time=\"1\"/>", "has neither a `name` nor a `classname`"),
         ("<report/>", "this is not JUnit XML"),
     ] {
         let message = JunitReport::parse(xml, "junit.xml").unwrap_err().to_string();

@@ -1,7 +1,7 @@
 //! Tables as people save them, and tables that are wrong.
 #![cfg(feature = "read")]
 
-use std::io::{Cursor, Write, read_to_string};
+use std::io::{Write, read_to_string};
 
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
@@ -147,10 +147,16 @@ fn a_last_row_that_is_labelled_as_a_total_and_has_the_sums_is_skipped() {
 }
 
 #[test]
-fn exact_sums_under_another_label_are_an_error() {
-    for label in ["All", "Overall", "Yhteensä"] {
-        let message = names_with(&format!("{label},7.5")).unwrap_err().to_string();
-        assert!(message.contains(&format!("line 5: `{label}` has the sums")), "{message}");
+fn any_other_row_that_sums_up_the_rest_is_an_error() {
+    for (label, rest) in [
+        ("All", "7.5"),
+        ("Yhteensä", "7.5"),
+        ("Total", "7.5\nMeasured in March,,"),
+        ("Total", "7.5\nMean,2.5"),
+        ("Average", "2.5"),
+    ] {
+        let message = names_with(&format!("{label},{rest}")).unwrap_err().to_string();
+        assert!(message.contains(&format!("line 5: `{label}` sums up")), "{message}");
     }
 }
 
@@ -159,9 +165,9 @@ fn any_other_row_is_data() {
     for (rows, expected) in [
         ("All,2.5\n", "All"),
         ("Total,9\n", "Total"),
-        ("mean,2.5\n", "mean"),
+        ("mean,7\n", "mean"),
         ("d,7.51\n", "d"),
-        ("Total,7.5\nd,1\n", "Total d"),
+        ("Total,3\nd,1\n", "Total d"),
         ("a,7.5\n", "a"),
     ] {
         assert_eq!(names_with(rows).unwrap(), format!("a b c {expected}"));
@@ -256,8 +262,8 @@ proptest! {
         writer.write_record(["a", "b"]).unwrap();
         cells.clone().for_each(|cell| writer.write_record(["row", cell]).unwrap());
 
-        let source = Cursor::new(writer.into_inner().unwrap());
-        let (mut table, [_, b]) = Table::from_reader(source, "test", ["a", "b"]).unwrap();
+        let source = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let (mut table, [_, b]) = Table::from_text(source, "test", ["a", "b"]).unwrap();
         for cell in cells {
             prop_assert_eq!(table.next_row().unwrap().unwrap().get(b), cell.trim());
         }

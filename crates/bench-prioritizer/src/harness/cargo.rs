@@ -80,6 +80,8 @@ impl<'a> Log<'a> {
     }
 
     fn end_executable(&mut self) {
+        // A run that was cut off says nothing of the benchmarks that it did not reach.
+        self.reading.hides_failures |= std::mem::take(&mut self.is_in_libtest);
         self.give_up();
         self.reading.failures.extend(self.panic.take().map(str::to_owned));
     }

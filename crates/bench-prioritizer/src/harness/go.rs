@@ -39,6 +39,8 @@ struct Log<'a> {
     owes_result: bool,
     /// A crash that no result has followed.
     crash: Option<&'a str>,
+    /// Whether a test program has begun and has not yet said `PASS` or `FAIL`.
+    owes_verdict: bool,
     /// Whether a benchmark has failed.
     has_failed: bool,
     /// Whether a line is surely Go's.
@@ -56,6 +58,9 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
             log.system = system.trim();
         } else if let Some(processor) = line.strip_prefix("goarch: ") {
             log.platform = format!("{} {}", log.system, processor.trim());
+            log.owes_verdict = true;
+        } else if let Some(model) = line.strip_prefix("cpu: ") {
+            log.platform.extend([" ", model.trim()]);
         } else if line.starts_with("FAIL") || line.starts_with("ok ") || line == "PASS" {
             log.add_verdict(line);
         } else {
@@ -63,6 +68,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
         }
     }
     log.end_program();
+    // A run that was cut off says nothing of the benchmarks that it did not reach.
+    log.reading.hides_failures = log.owes_verdict;
     Ok(if log.is_go { log.reading } else { Reading::default() })
 }
 
@@ -113,6 +120,7 @@ impl<'a> Log<'a> {
         if !is_of_package && !matches!(line.trim_end(), "PASS" | "FAIL") {
             return;
         }
+        self.owes_verdict = false;
         if line.starts_with("FAIL") {
             self.end_program();
             // A bare `FAIL` adds nothing to an earlier failure.

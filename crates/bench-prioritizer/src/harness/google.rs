@@ -53,7 +53,7 @@ impl Row {
 }
 
 pub(super) fn from_json(Report { context, benchmarks }: Report) -> Reading {
-    let executable = context.executable.0.rsplit(['/', '\\']).next().unwrap_or_default();
+    let executable = &context.executable.0.replace('\\', "/");
     let mut reading = Reading::default();
     reading.has_skips = benchmarks.iter().any(|row| row.skip_message.is_some());
     let (mut names, mut occurrences) = (HashMap::new(), Occurrences::default());

@@ -77,11 +77,13 @@ impl Reading {
             places.push((number, place + 1));
         }
         let has_namesakes: Vec<_> = origins.iter().map(|own| own.len() > 1).collect();
+        let shared: Vec<_> = origins.iter().map(|own| shared_folders(own).len()).collect();
         let Self { samples, failures, hides_failures, .. } = self;
         let mut results = Results { failures, hides_failures, ..Results::default() };
         for ((mut sample, origin), (number, place)) in samples.into_iter().zip(places) {
             let place = has_namesakes[number].then_some(place);
             if place.is_some() || !origin.is_empty() {
+                let origin = origin[shared[number]..].to_owned();
                 let identity = Identity { plain: sample.benchmark.clone(), origin, place };
                 if place.is_some() {
                     sample.benchmark = identity.full_name();
@@ -125,6 +127,14 @@ impl Occurrences {
             count => self.name(&numbered(name, count), scope),
         }
     }
+}
+
+/// The folders that origins start with alike, if they are paths. Those may differ between versions.
+fn shared_folders<'a>(origins: &[&'a str]) -> &'a str {
+    let first = origins.first().copied().unwrap_or_default();
+    let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+    let is_shared = |folder: &&str| origins.iter().all(|origin| origin.starts_with(folder));
+    folders.filter(|folder| !folder.contains('=')).find(is_shared).unwrap_or_default()
 }
 
 fn numbered(name: &str, place: usize) -> String {

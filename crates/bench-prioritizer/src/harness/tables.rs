@@ -12,6 +12,10 @@ use crate::Result;
 /// Enough to hold any title and header.
 const HEAD_BYTES: usize = 16 << 10;
 
+const STATUSES: [&str; 4] = ["status", "outcome", "verdict", "result"];
+/// How the words start with which such a column says that a row's value is no measurement.
+const FAILURES: [&str; 7] = ["fail", "err", "crash", "panic", "time", "abort", "kill"];
+
 const PA_COLUMNS: [&str; 6] = ["benchmark", "params", "mode", "unit", "value_count", "value"];
 
 /// `None` if the text is no such table.
@@ -114,6 +118,7 @@ fn plain(
     others: &OtherColumns,
 ) -> Result<Reading> {
     let unit = table.column("unit")?;
+    let status = STATUSES.iter().find_map(|name| table.column(name).transpose()).transpose()?;
     let mut version = OneVersion::new(&table, "version")?;
     let used: Vec<_> = [benchmark, value].into_iter().chain(unit).collect();
     let (naming, mut forks) = (others.naming(&table, benchmark)?, others.watch(&table, &used)?);
@@ -123,8 +128,19 @@ fn plain(
         let name = naming.name(row)?;
         forks.add(row, [&*name]);
         let unit = unit.map_or("", |unit| row.get(unit));
-        reading.add(Sample::new(name, unit, row.optional_number(value)?), "");
+        let sample = match status.map(|status| row.get(status)) {
+            Some(word) if is_failure(word) => {
+                Sample::failed(name, format!("its row says `{word}`"))
+            }
+            _ => Sample::new(name, unit, row.optional_number(value)?),
+        };
+        reading.add(sample, "");
     }
     check_repetitions(&table, &forks)?;
     Ok(reading)
+}
+
+fn is_failure(status: &str) -> bool {
+    let status = status.to_lowercase();
+    FAILURES.iter().any(|start| status.starts_with(start))
 }

@@ -122,3 +122,23 @@ fn printed_digits_are_not_exact() {
         assert_eq!(changes[0].verdict, expected, "recorded {old}{new}");
     }
 }
+
+#[test]
+fn a_run_that_was_cut_off_does_not_pass_for_what_it_never_reached() {
+    let go = "goos: linux\ngoarch: amd64\nBenchmarkA-2 9 10 ns/op\n";
+    let libtest = "running 2 tests\ntest a ... bench: 100 ns/iter (+/- 1)\n";
+    for (start, second, end) in [
+        (go, "BenchmarkB-2 9 10 ns/op\n", "PASS\n"),
+        (libtest, "test b ... bench: 100 ns/iter (+/- 1)\n", "test result: ok. 0 passed\n"),
+    ] {
+        let old = [start, second, end].concat();
+        assert!(diff(&old, start).removed_may_have_failed, "{start}");
+        assert!(!diff(&old, &[start, end].concat()).removed_may_have_failed, "{start}");
+    }
+}
+
+#[test]
+fn a_row_that_says_that_it_failed_is_no_measurement() {
+    let run = parse("benchmark,value,status\na,1,ok\nb,0.01,FAILED\nc,60,timeout\n");
+    assert!(run.samples().iter().map(|sample| sample.failure.is_some()).eq([false, true, true]));
+}

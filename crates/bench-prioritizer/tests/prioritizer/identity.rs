@@ -108,3 +108,26 @@ fn another_varying_column_is_named_or_pooled() {
     assert_eq!(history.series("a").next().unwrap().1.value, Some(2.0));
     assert_eq!(history.repeated_rows(), 0);
 }
+
+#[test]
+fn a_folder_of_a_build_and_a_processor_tell_benchmarks_apart() {
+    let google = |path: &str| {
+        json!({"context": {"executable": path}, "benchmarks": [{"name": "Copy", "real_time": 1}]})
+            .to_string()
+    };
+    let go =
+        |model| format!("goos: linux\ngoarch: arm\ncpu: {model}\nBenchmarkA 9 1 ns/op\nPASS\n");
+    for (files, expected) in [
+        (
+            [google("/ci/7/gcc/run"), google("/ci/7/clang/run")],
+            ["Copy [gcc/run]", "Copy [clang/run]"],
+        ),
+        ([go("M1"), go("M2")], ["BenchmarkA [linux arm M1]", "BenchmarkA [linux arm M2]"]),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in ["a.json", "b.json"].iter().zip(files) {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        assert_eq!(names(&Results::read(folder.path()).unwrap()), expected);
+    }
+}

@@ -83,7 +83,11 @@ impl<'a> Record<'a> {
     /// `None` if the line is malformed or unknown. A name comes last, and may hold commas.
     fn add(&mut self, key: &str, fields: &'a str) -> Option<()> {
         // Counts can be huge, negative after an overflow, or have an exponent.
-        let has_run = |count: &str| count.parse::<f64>().ok().map(|count| count != 0.0);
+        let has_run = |count: &str| match count {
+            // Istanbul writes these for code that it never counted.
+            "undefined" | "NaN" => Some(false),
+            _ => count.parse::<f64>().ok().map(|count| count != 0.0),
+        };
         let (first, rest) = fields.split_once(',').unwrap_or((fields, ""));
         let (second, third) = rest.split_once(',').unwrap_or((rest, ""));
         // Generated code has a negative line.

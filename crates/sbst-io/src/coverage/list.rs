@@ -31,7 +31,11 @@ pub(super) fn read(text: &str, path: &Path) -> Result<Coverage, ReadError> {
         let problem = format!("it is a table whose header is not known: {evidence}; {FORMS}");
         return Err(ReadError::invalid(path, problem));
     }
-    let is_odd = |word: &&str| !is_like_a_name(word) || !has_tabs && is_contraction(word);
+    let is_odd = |word: &&str| match has_tabs {
+        // A requirement may be a whole sentence.
+        true => !word.contains(' ') && !is_like_a_name(word),
+        false => !is_like_a_name(word) || is_contraction(word),
+    };
     let mut builder = CoverageBuilder::default();
     for (number, line) in entries(text) {
         let known = builder.coverage.units.len();
@@ -110,6 +114,7 @@ fn table_evidence(text: &str, separator: char) -> Option<&'static str> {
     let is_titled = |column: usize| {
         !is_numeric(first[column]) && body.iter().all(|row| is_numeric(row[column]))
     };
+    let has_counts = rows.iter().all(|row| row.last().is_some_and(|cell| is_numeric(cell)));
     let has_gap = |row: &Vec<&str>| row.array_windows().any(|[a, b]| a.is_empty() && !b.is_empty());
 
     if ["test", "benchmark"].iter().any(|name| first[0].eq_ignore_ascii_case(name)) && is_even {
@@ -124,8 +129,8 @@ fn table_evidence(text: &str, separator: char) -> Option<&'static str> {
         Some("a row has one value in two columns")
     } else if body.iter().any(has_gap) {
         Some("a row has an empty cell")
-    } else if width > 2 && has_repeat(rows.iter().map(|row| row[0])) {
-        Some("several rows start with one name")
+    } else if width > 2 && has_counts && has_repeat(rows.iter().map(|row| row[0])) {
+        Some("several rows start with one name and end in a number")
     } else {
         None
     }

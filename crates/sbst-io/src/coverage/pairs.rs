@@ -8,15 +8,18 @@ use crate::{Column, ReadError, Repetitions, Row, Table};
 /// What a column may be called that says whether, or how often, the test ran the unit.
 const HITS: [&str; 8] =
     ["hits", "hit", "count", "hit count", "covered", "covers", "executed", "executions"];
+/// These say something of the test, and nothing of what it covers.
+const COSTS: [&str; 4] = ["cost", "duration", "time", "seconds"];
 
 pub(super) fn read(mut table: Table, [test, unit]: [Column; 2]) -> Result<Coverage, ReadError> {
     let hits = HITS.iter().find_map(|name| table.column(name).transpose()).transpose()?;
-    let used: Vec<_> = [test, unit].into_iter().chain(hits).collect();
+    let costs = COSTS.iter().filter_map(|name| table.column(name).ok()?);
+    let known: Vec<_> = [test, unit].into_iter().chain(hits).chain(costs).collect();
     let is_other =
-        |&(column, name): &(Column, &str)| !used.contains(&column) && name != "Unnamed: 0";
+        |&(column, name): &(Column, &str)| !known.contains(&column) && name != "Unnamed: 0";
     let others: Vec<_> = table.columns().filter(is_other).map(|(column, _)| column).collect();
     // A column that varies within a unit, such as `file`, may tell two units of one name apart.
-    let mut identity = Repetitions::new(&table, &used);
+    let mut identity = Repetitions::watching(&table, &others);
     let mut builder = CoverageBuilder::default();
     while let Some(row) = table.next_row()? {
         let name = row.get(unit);
@@ -50,7 +53,8 @@ fn has_run(row: Row<'_>, hits: Column) -> Result<bool, ReadError> {
 }
 
 fn may_deny(cell: &str) -> bool {
-    let words = ["n", "miss", "missed", "missing", "uncovered", "not covered", "not_covered"];
-    truth(cell).or_else(|| any_number(cell)) == Some(0.0)
-        || words.iter().any(|word| cell.eq_ignore_ascii_case(word))
+    let cell = cell.trim_end_matches('%').to_lowercase();
+    truth(&cell).or_else(|| any_number(&cell)) == Some(0.0)
+        || ["n", "miss", "missed", "missing", "uncovered"].contains(&&*cell)
+        || ["not ", "not_", "not-"].iter().any(|start| cell.starts_with(start))
 }

@@ -70,6 +70,8 @@ mod tests {
             ("test,x,element\na,1,0\nb,0,1\n", ["x", "element"]),
             ("a\tname\telement\nb\tname\n", ["name", "element"]),
             ("a\nb\tname\tx\n", ["name", "x"]),
+            ("a\tUsers log in, or out.\nb\tR2\n", ["Users log in, or out.", "R2"]),
+            ("a x y\nb y x\na y x\n", ["x", "y"]),
             ("a f(int,name,int) x\n", ["f(int,name,int)", "x"]),
         ] {
             assert!(read(text).unwrap().units().iter().eq(units), "{text}");
@@ -127,6 +129,9 @@ mod tests {
             ("test,unit,n\na,x,1\na,y,0\n", "line 3, column 3 (n): `0` may say that"),
             ("test,unit,state\na,x,MISSED\n", "(state): `MISSED` may say that"),
             ("test,file,unit\na,f.c,main\nb,g.c,main\n", "differ in `file`, as `f.c` and `g.c`"),
+            ("test,unit,share\na,x,0%\n", "`0%` may say that"),
+            ("test,unit,status\na,x,NOT_EXECUTED\n", "`NOT_EXECUTED` may say that"),
+            ("test,unit,line\na,f.c,1\nb,f.c,2\n", "differ in `line`"),
             ("test,x,,y\na,1,1,0\n", "column 3 (): give the column a name"),
         ] {
             let message = read(text).unwrap_err().to_string();

@@ -4,22 +4,22 @@ mod records;
 mod row;
 mod total;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::header::Header;
 use self::number::DecimalMark;
 pub(crate) use self::number::{any_number, is_missing, truth};
-use self::records::{Records, check_quotes};
+use self::records::{FILLING, Records, check_quotes};
 pub use self::row::Row;
 pub(crate) use self::total::is_total;
 use crate::ReadError;
 use crate::error::excerpt;
-use crate::text::{read_up_to, to_text};
-use crate::unpack::Limited;
+use crate::text::read_up_to;
 
 /// The header ends within this many bytes.
 pub(crate) const HEAD_BYTES: usize = 1 << 20;
+/// Totals, averages and remarks below a table take no more than this.
+const FOOT_BYTES: usize = 2 << 10;
 
 /// Stands for a workbook's formula that was never computed, which must not pass for data.
 pub(crate) const NO_RESULT: &str = "#NO STORED RESULT!";
@@ -44,7 +44,8 @@ pub struct Table {
     /// Where a quote opens that does not close, or else past the end.
     bad_quote: usize,
     decimal_mark: DecimalMark,
-    may_have_total: bool,
+    /// A row that ends here or later may sum up the others.
+    summaries_from: usize,
     has_total_row: bool,
 }
 
@@ -66,18 +67,6 @@ impl Table {
         required: [&str; N],
     ) -> Result<(Self, [Column; N]), ReadError> {
         Self::from_text(read_up_to(path.as_ref(), Self::MAX_BYTES)?, path, required)
-    }
-
-    /// As [`Table::open`], from a stream. Errors call it `path`.
-    pub fn from_reader<const N: usize>(
-        source: impl Read,
-        path: impl AsRef<Path>,
-        required: [&str; N],
-    ) -> Result<(Self, [Column; N]), ReadError> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let read = Limited::new(source, Self::MAX_BYTES).read_to_end(&mut bytes);
-        read.map_err(|cause| ReadError::io(path, cause))?;
-        Self::from_text(to_text(bytes, path, Self::MAX_BYTES)?, path, required)
     }
 
     /// As [`Table::open`], from text. Errors call it `path`.
@@ -116,10 +105,10 @@ impl Table {
             title,
             header: header.clone(),
             keys: Vec::new(),
+            summaries_from: text.trim_end_matches(FILLING).len().saturating_sub(FOOT_BYTES),
             records: Records::new(text, header.end, header.separator),
             bad_quote,
             decimal_mark: DecimalMark::default(),
-            may_have_total: true,
             has_total_row: false,
         };
         if let Some(column) = header.names.iter().position(|name| name == NO_RESULT) {
@@ -172,7 +161,7 @@ impl Table {
 
     /// Takes the last row as data whatever it holds, for a table that a program of yours wrote.
     pub fn expect_no_total(&mut self) {
-        self.may_have_total = false;
+        self.summaries_from = usize::MAX;
     }
 
     /// Whether the table, read to its end, had a last row of totals, which was skipped.
@@ -190,7 +179,7 @@ impl Table {
             let is_too_large = end - start > Self::MAX_ROW_BYTES || self.records.width() > width;
             if *end > self.bad_quote || is_too_large {
                 return Err(self.misshapen());
-            } else if self.may_have_total && self.records.is_last() && self.is_total_row()? {
+            } else if self.summaries_from <= *end && self.is_total_row()? {
                 self.has_total_row = true;
             // Files that were joined end to end repeat their header.
             } else if !self.records.cells().eq(&self.header.names) {

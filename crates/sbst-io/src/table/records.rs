@@ -10,6 +10,9 @@ use memchr::{memchr, memchr3};
 use crate::csv::unguarded;
 use crate::text::line_breaks;
 
+/// All that empty rows consist of.
+pub(super) const FILLING: [char; 8] = [' ', '\t', '\r', '\n', ',', ';', '"', '`'];
+
 pub(super) struct Records<Text> {
     reader: Reader<Cursor<Text>>,
     parsed: StringRecord,
@@ -87,9 +90,8 @@ impl<Text: AsRef<str> + AsRef<[u8]>> Records<Text> {
     }
 
     /// Whether only empty rows follow.
-    #[inline]
     pub fn is_last(&self) -> bool {
-        self.text()[self.end..].bytes().all(|byte| b" \t\r\n,;\"`".contains(&byte))
+        self.text()[self.end..].trim_start_matches(FILLING).is_empty()
     }
 
     pub fn width(&self) -> usize {

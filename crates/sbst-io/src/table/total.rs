@@ -1,7 +1,7 @@
 //! A last row or column of totals.
 //!
-//! One that is labelled as a total, and whose numbers are the sums, is skipped with a note. Under
-//! any other label, exact sums are an error. All else is data.
+//! One that is labelled as a total, and whose numbers are the sums, is skipped with a note. Any other
+//! row that has the exact sums is an error, and so is an average that has the means. All else is data.
 
 use super::records::Records;
 use super::{Column, Table, number};
@@ -11,8 +11,8 @@ use crate::error::excerpt;
 const TOTALS: &str = "total|totals|grand total|subtotal|sum|summe|gesamt|gesamtergebnis|ergebnis|\
                       somme|total général|totale|totaal|合計|合计";
 const AVERAGES: &str = "average|avg|mean|median";
-const HAS_SUMS: &str = "has the sums of the rows above; if it is their total, call it `Total` or \
-                        delete it, and if it is data, move it above another row";
+const SUMS_UP: &str = "sums up the rows above; if it is their total, make it the last row and call it \
+                       `Total`, or delete it, and if it is data, move it above another row";
 /// A saved sheet has its numbers as they were shown, rounded.
 const ROUNDING: f64 = 0.005;
 const EXACT: f64 = 1e-9;
@@ -49,29 +49,35 @@ impl Sum {
 }
 
 impl Table {
-    /// Whether the current row, which is the last, is a row of totals.
+    /// Whether the current row, which is near the end, is a row of totals to be skipped.
     #[cold]
     pub(super) fn is_total_row(&self) -> Result<bool, ReadError> {
-        let is_labelled = self.records.cells().any(is_total);
-        let sums = ['.', ','].into_iter().find_map(|mark| self.column_sums(mark, is_labelled));
-        let is_label = |cell: &&str| !cell.is_empty() && number::any_number(cell).is_none();
-        let label = excerpt(self.records.cells().find(is_label).unwrap_or_default());
-        let is_like_a_summary = self.records.cells().any(|cell| is_among(AVERAGES, cell));
+        let (cells, is_last) = (|| self.records.cells(), self.records.is_last());
+        let total = cells().find(|cell| is_total(cell));
+        let summary = total.or(cells().find(|cell| is_among(AVERAGES, cell)));
+        if !is_last && summary.is_none() {
+            return Ok(false);
+        }
+        let sums_by = |mark| self.column_sums(mark, summary.is_some(), total.is_none());
+        let sums = ['.', ','].into_iter().find_map(sums_by);
+        let is_text = |cell: &&str| !cell.is_empty() && number::any_number(cell).is_none();
+        let label = excerpt(summary.or(cells().find(is_text)).unwrap_or_default());
         let say =
             |what| ReadError::line(&self.path, self.records.line(), format!("{label} {what}"));
-        match sums {
-            Some(_) if is_labelled => log::warn!("{}", say("is a row of totals, and is skipped")),
-            Some(ref sums) if sums.iter().any(Sum::is_telling) => return Err(say(HAS_SUMS)),
-            _ if is_labelled || is_like_a_summary => {
-                log::warn!("{}", say("is no sum of the rows above, so it is data"));
-            }
-            _ => {}
+        let is_skipped = is_last && total.is_some() && sums.is_some();
+        if is_skipped {
+            log::warn!("{}", say("is a row of totals, and is skipped"));
+        } else if sums.is_some_and(|sums| sums.iter().any(Sum::is_telling)) {
+            return Err(say(SUMS_UP));
+        } else if is_last && summary.is_some() {
+            log::warn!("{}", say("does not sum up the rows above, so it is data"));
         }
-        Ok(is_labelled && sums.is_some())
+        Ok(is_skipped)
     }
 
-    /// The numbers of the current row, if it has any and each is the sum of those above it.
-    fn column_sums(&self, mark: char, is_labelled: bool) -> Option<Vec<Sum>> {
+    /// The numbers of the current row, if it has any and each is the sum of those above it. Under a
+    /// label that is `no_total`, each must be their mean instead.
+    fn column_sums(&self, mark: char, is_labelled: bool, no_total: bool) -> Option<Vec<Sum>> {
         let (mut sums, mut names) = (Vec::new(), Vec::new());
         for (column, cell) in self.records.cells().enumerate() {
             if number::any_number(cell).is_some() {
@@ -83,8 +89,9 @@ impl Table {
                 names.push((column, cell));
             }
         }
-        let mut above = self.body();
+        let (mut above, mut rows) = (self.body(), 0.0);
         while !sums.is_empty() && above.advance() && above.start < self.records.start {
+            rows += 1.0;
             for (column, sum) in &mut sums {
                 sum.add(term(above.cell(*column), mark)?);
             }
@@ -96,7 +103,9 @@ impl Table {
                 return None;
             }
         }
-        let sums: Vec<_> = sums.into_iter().map(|(_, sum)| sum).collect();
+        let times = if is_labelled && no_total { rows } else { 1.0 };
+        let sums: Vec<_> =
+            sums.iter().map(|(_, sum)| Sum { stated: sum.stated * times, ..*sum }).collect();
         let has_terms = sums.iter().any(|sum| sum.terms > 0);
         (has_terms && sums.iter().all(|sum| sum.holds(is_labelled))).then_some(sums)
     }

@@ -35,8 +35,33 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<Test>, ReadError> {
     if reports.iter().all(|report| report.started.is_some()) {
         reports.sort_by_key(|report| report.started);
     }
-    reports.into_iter().for_each(|report| records.add_report(report.cases));
-    Ok(records.names.iter().zip(records.records).map(|(name, own)| own.into_test(name)).collect())
+    // Two modules may each have a test of one name, and the runs of one say nothing of the other.
+    let (mut modules, mut parts) = (Names::from_iter([""]), vec![records]);
+    for report in reports {
+        let module = modules.intern(&report.module);
+        parts.resize_with(modules.len(), Records::default);
+        parts[module].add_report(report.cases);
+    }
+    let (mut names, mut tests) = (Names::default(), Vec::<Test>::new());
+    for part in parts {
+        for (name, record) in part.names.iter().zip(part.records) {
+            match tests.get_mut(names.intern(name)) {
+                Some(namesake) => namesake.absorb(&record.into_test(name)),
+                None => tests.push(record.into_test(name)),
+            }
+        }
+    }
+    Ok(tests)
+}
+
+impl Test {
+    /// A runner's filter selects both, so they are one test that costs the sum and fails if either does.
+    fn absorb(&mut self, other: &Self) {
+        self.cost += other.cost;
+        self.failure_rate = self.failure_rate.max(other.failure_rate);
+        self.required = self.required.or(other.required);
+        self.cannot_fail &= other.cannot_fail;
+    }
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use test_selector::{Files, Input, Required, Result, Runner, Selector, select};
+use test_selector::{Files, Input, Required, Result, Runner, Selector, Test, select};
 
 use crate::{folder_with, sorted};
 
@@ -241,4 +241,13 @@ fn a_target_is_one_cost() {
     let budget = sbst_traits::Budget::evaluations(9).or_target([1.0, 2.0]);
     let error = Selector::new(&suite).budget(budget).select().unwrap_err();
     assert!(error.to_string().contains("the number of target values"), "{error}");
+}
+
+#[test]
+fn a_pass_in_one_module_does_not_hide_a_failure_in_another() {
+    let core = report(1, &[("A", "t", 1.0, "<failure/>"), ("B", "t", 0.1, "")]);
+    let web = report(2, &[("A", "t", 9.0, "")]);
+    let input = read(&[("tests/core/target/a.xml", &core), ("tests/web/target/a.xml", &web)]);
+    let expected = Test::new("A#t", 10.0).failure_rate(1.0).required(Required::FailedLastTime);
+    assert_eq!(input.unwrap().suite.tests()[0], expected);
 }
