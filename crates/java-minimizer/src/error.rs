@@ -41,6 +41,10 @@ pub enum Error {
         /// What is in the way.
         problem: String,
     },
+    /// The output folder cannot be written.
+    #[cfg(feature = "verify")]
+    #[error(transparent)]
+    Folder(sbst_io::FolderError),
     /// A file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     File {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use sbst_io::{FolderError, OutputFolder};
+use sbst_traits::Format;
 
 use crate::error::at;
 use crate::layout::MANIFEST;
@@ -12,7 +13,7 @@ use crate::{Error, Minimized, resources};
 
 const OUTPUT: OutputFolder = OutputFolder {
     manifest: MANIFEST,
-    heading: "sbst java minimize, format 1",
+    format: Format::new("sbst java minimize", &[]),
     is_shared: false,
     recognize: |_| Vec::new(),
 };
@@ -70,6 +71,7 @@ impl From<FolderError> for Error {
                 Self::Output { folder, problem }
             }
             FolderError::Write(error) => Self::File { path: error.path, cause: error.cause },
+            other => Self::Folder(other),
         }
     }
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use sbst_traits::{Format, FormatError};
+
 use crate::atomic::{WriteError, WriteLock};
 
 /// The writers of a folder take turns by the [`WriteLock`] of this name in it.
@@ -13,6 +15,7 @@ const LOCK_FILE: &str = ".sbst-output.lock";
 
 /// Why a folder of output was not written. It is as it was.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum FolderError {
     /// A file of somebody else's is in the way.
     #[error(
@@ -26,6 +29,14 @@ pub enum FolderError {
         folder: PathBuf,
         /// The file, from the folder on.
         file: PathBuf,
+    },
+    /// The manifest is of a version that this release cannot read.
+    #[error("refusing to write to {}: {cause}; choose another folder", folder.display())]
+    Version {
+        /// The folder.
+        folder: PathBuf,
+        /// What is wrong with its manifest.
+        cause: FormatError,
     },
     /// The system refused.
     #[error(transparent)]
@@ -45,8 +56,8 @@ pub enum FolderError {
 pub struct OutputFolder {
     /// The name of the manifest.
     pub manifest: &'static str,
-    /// The manifest's first line, with the version of its format.
-    pub heading: &'static str,
+    /// The manifest's format. Its first line is the name, `, format ` and the version.
+    pub format: Format,
     /// Whether the user's files may lie beside the output, which then must have no subfolders.
     pub is_shared: bool,
     /// The names of the files that are known to be ours in a folder that has no manifest.
@@ -110,7 +121,7 @@ impl OutputFolder {
         let new = stage.new_files();
         let names = self.names_in(&new)?;
         let old = self.survey(folder, &names)?;
-        let mut manifest = format!("{}\n", self.heading);
+        let mut manifest = format!("{}, format {}\n", self.format.name(), self.format.version());
         for name in &names {
             for file in files_under(&new, name)? {
                 manifest += &manifest_line(&new, &file).unwrap_or_default();
@@ -142,7 +153,7 @@ impl OutputFolder {
     fn survey(&self, folder: &Path, names: &[PathBuf]) -> Result<Content, FolderError> {
         let refuse =
             |file: &Path| FolderError::Foreign { folder: folder.into(), file: file.into() };
-        let manifest = self.read_manifest(folder).ok_or_else(|| refuse(self.manifest.as_ref()))?;
+        let manifest = self.read_manifest(folder)?.ok_or_else(|| refuse(self.manifest.as_ref()))?;
         let listed: BTreeSet<&str> = manifest.lines().collect();
         let paths: BTreeSet<&str> =
             listed.iter().filter_map(|line| Some(line.split_once(' ')?.1)).collect();
@@ -180,13 +191,19 @@ impl OutputFolder {
     }
 
     /// `None` if the file of that name is not a manifest of this format.
-    fn read_manifest(&self, folder: &Path) -> Option<String> {
+    fn read_manifest(&self, folder: &Path) -> Result<Option<String>, FolderError> {
         let path = folder.join(self.manifest);
         if path.symlink_metadata().is_err() {
             let known = (self.recognize)(folder);
-            return Some(known.iter().filter_map(|file| manifest_line(folder, file)).collect());
+            return Ok(Some(known.iter().filter_map(|file| manifest_line(folder, file)).collect()));
         }
-        fs::read_to_string(path).ok().filter(|text| text.lines().next() == Some(self.heading))
+        let text = fs::read_to_string(path).unwrap_or_default();
+        let heading = text.lines().next().and_then(|line| line.strip_prefix(self.format.name()));
+        let version = heading.and_then(|rest| rest.strip_prefix(", format ")?.parse().ok());
+        match version.map(|version| self.format.open(version, &text)).transpose() {
+            Ok(manifest) => Ok(manifest.map(String::from)),
+            Err(cause) => Err(FolderError::Version { folder: folder.into(), cause }),
+        }
     }
 
     /// In order, and without the manifest, the lock and the stage.

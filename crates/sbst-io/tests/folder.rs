@@ -4,10 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use sbst_io::{FolderError, OutputFolder, WriteError};
+use sbst_traits::Format;
 use tempfile::TempDir;
 
-const SHARED: OutputFolder =
-    OutputFolder { manifest: ".list", heading: "1", is_shared: true, recognize: |_| Vec::new() };
+const SHARED: OutputFolder = OutputFolder {
+    manifest: ".list",
+    format: Format::new("list", &[]),
+    is_shared: true,
+    recognize: |_| Vec::new(),
+};
 
 fn write(folder: &Path, names: &[&str], text: &str) -> Result<(), FolderError> {
     SHARED.write(folder, |new| {
@@ -92,4 +97,19 @@ fn a_manifest_of_another_format_is_not_replaced() {
     fs::write(folder.path().join(".list"), "2\n").unwrap();
     assert!(write(folder.path(), &["a"], "new").unwrap_err().to_string().contains(".list"));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn an_older_manifest_is_upgraded_and_a_newer_one_is_left_alone() {
+    const NEXT: OutputFolder =
+        OutputFolder { format: Format::new("list", &[|text| Ok(text.into())]), ..SHARED };
+    let top = tempfile::tempdir().unwrap();
+    let folder = top.path().join("out");
+    write(&folder, &["a"], "old").unwrap();
+    NEXT.write(&folder, |_| Ok::<_, FolderError>(())).unwrap();
+    assert!(!folder.join("a").exists());
+
+    let refusal = write(&folder, &["a"], "new").unwrap_err().to_string();
+    assert!(refusal.contains("format version 2 needs a newer release"), "{refusal}");
+    assert_eq!(fs::read_to_string(folder.join(".list")).unwrap(), "list, format 2\n");
 }

@@ -12,7 +12,7 @@ const REPORT: &str = "report.html";
 
 const TABLES: OutputFolder = OutputFolder {
     manifest: ".sbst-isa",
-    heading: "sbst isa, format 1",
+    format: sbst_traits::Format::new("sbst isa", &[]),
     is_shared: true,
     recognize: unlisted_tables,
 };
