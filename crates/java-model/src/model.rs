@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::library::Library;
+use crate::library::{Library, lock};
 use crate::semantics::{Imported, Known};
 use crate::source::{Encoding, qualified};
 use crate::syntax::{ClassIndex, Forms, Name};
@@ -249,9 +249,4 @@ fn misplaced_copies(files: &[SourceFile], roots: &[PathBuf]) -> HashSet<PathBuf>
             && own_roots.any(|root| homes().any(|home| paths.contains(&root.join(home))))
     };
     files.iter().filter(is_copy).map(|file| file.path.clone()).collect()
-}
-
-/// Our locks guard caches, which a panic elsewhere leaves valid.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
+use super::lock;
 use super::read_bounded;
-use crate::model::lock;
 
 pub(super) struct Jar(Mutex<ZipArchive<BufReader<File>>>);
 

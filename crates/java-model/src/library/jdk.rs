@@ -1,13 +1,12 @@
 //! An installed JDK.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fmt, fs};
 
 use foldhash::HashMap;
-use jimage_rs::JImage;
 
+use super::image::Image;
 use super::{Jar, classfile, file_of, package_of};
 use crate::Error;
 
@@ -23,7 +22,7 @@ enum Classes {
     /// Up to JDK 8.
     Jars(Vec<Jar>),
     /// With the module of each package that is exported to all.
-    Image { image: JImage, modules: Vec<String>, exports: HashMap<String, usize> },
+    Image { image: Image, modules: Vec<String>, exports: HashMap<String, usize> },
 }
 
 impl Jdk {
@@ -89,12 +88,12 @@ impl Jdk {
         }
     }
 
-    pub(super) fn read(&self, class: &str) -> Option<Cow<'_, [u8]>> {
+    pub(super) fn read(&self, class: &str) -> Option<Vec<u8>> {
         let file = file_of(class);
         match &*self.classes {
-            Classes::Jars(jars) => jars.iter().find_map(|jar| jar.read(&file)).map(Cow::Owned),
+            Classes::Jars(jars) => jars.iter().find_map(|jar| jar.read(&file)),
             Classes::Image { image, modules, exports } => {
-                let read = |module: &String| resource(image, module, &file);
+                let read = |module: &String| image.read(module, &file);
                 match exports.get(package_of(class)) {
                     Some(&module) => read(&modules[module]),
                     None => modules.iter().find_map(read),
@@ -113,11 +112,12 @@ fn modular(home: &Path) -> Result<(u32, Classes), String> {
     };
     let major = property("JAVA_VERSION").split(['.', '-']).next().unwrap_or_default();
     let version = major.parse().map_err(|_| "its `release` file names no version")?;
-    let image = JImage::open(home.join("lib/modules")).map_err(|cause| cause.to_string())?;
+    let image =
+        Image::open(&home.join("lib/modules")).map_err(|cause| format!("lib/modules: {cause}"))?;
     let modules: Vec<String> = property("MODULES").split(' ').map(String::from).collect();
     let mut exports = HashMap::default();
     for (index, module) in modules.iter().enumerate() {
-        let descriptor = resource(&image, module, "module-info.class");
+        let descriptor = image.read(module, "module-info.class");
         let packages = descriptor.and_then(|bytes| classfile::exported_packages(&bytes));
         exports.extend(packages.into_iter().flatten().map(|package| (package, index)));
     }
@@ -125,10 +125,6 @@ fn modular(home: &Path) -> Result<(u32, Classes), String> {
         return Err("lib/modules does not hold java.lang".into());
     }
     Ok((version, Classes::Image { image, modules, exports }))
-}
-
-fn resource<'i>(image: &'i JImage, module: &str, file: &str) -> Option<Cow<'i, [u8]>> {
-    image.find_resource(&["/", module, "/", file].concat()).ok()?
 }
 
 impl fmt::Debug for Jdk {

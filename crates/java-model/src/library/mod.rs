@@ -2,14 +2,15 @@
 
 mod classfile;
 mod classpath;
+mod image;
 mod jar;
 mod jdk;
 mod signature;
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use classfile::ClassFile;
 pub use classpath::expand_classpath;
@@ -80,11 +81,10 @@ impl Library {
     }
 
     /// The bytes of a class, and whether they are the JDK's.
-    pub fn read(&self, name: &str) -> Option<(Cow<'_, [u8]>, bool)> {
+    pub fn read(&self, name: &str) -> Option<(Vec<u8>, bool)> {
         let file = file_of(name);
         let from_jdk = self.jdk.as_ref().and_then(|jdk| jdk.read(name));
-        (from_jdk.map(|bytes| (bytes, true)))
-            .or_else(|| Some((self.files(&file).next()?.into(), false)))
+        (from_jdk.map(|bytes| (bytes, true))).or_else(|| Some((self.files(&file).next()?, false)))
     }
 
     /// The content of a file in each entry that has it.
@@ -109,4 +109,9 @@ fn file_of(class: &str) -> String {
 
 pub(crate) fn package_of(class: &str) -> &str {
     class.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
+/// Our locks guard caches, which a panic elsewhere leaves valid.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! The names that a file sees through its package and its imports.
 
-use crate::model::lock;
+use crate::library::lock;
 use crate::source::qualified;
 use crate::syntax::{Flags, Import};
 use crate::{ClassId, FileId, MemberId, Model};

@@ -71,3 +71,22 @@ fn jars_and_class_folders_give_generic_signatures_unless_corrupt() {
     assert_eq!(found, ["?under", "?go"]);
     assert!(model.diagnostics()[0].message.contains("lib.Box$Lid is corrupt"));
 }
+
+#[test]
+#[ignore = "needs a JDK with its jmods"]
+fn an_image_is_read_also_when_it_is_zipped_and_refused_when_it_is_cut_short() {
+    let (jdk, folder) = (Jdk::find().expect("a JDK"), tempfile::tempdir().unwrap());
+    let home = folder.path().join("jdk");
+    let mut jlink = Command::new(jdk.tool("jlink"));
+    jlink.args(["--add-modules", "java.base", "--compress=2", "--output"]).arg(&home);
+    assert!(jlink.status().unwrap().success());
+    let text =
+        "class A { void go(java.util.BitSet set, java.util.Gone gone) { set.flip(1); gone.f(); } }";
+    for jdk in [jdk, Jdk::at(&home).unwrap()] {
+        let found = calls(text, Sources { jdk: Some(jdk), ..Sources::default() }).0;
+        assert_eq!(found, ["java.util.BitSet::flip(int)", "?f"]);
+    }
+    let image = fs::File::options().write(true).open(home.join("lib/modules")).unwrap();
+    image.set_len(1000).unwrap();
+    assert!(Jdk::at(&home).unwrap_err().to_string().contains("lib/modules"));
+}
