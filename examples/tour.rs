@@ -6,7 +6,7 @@ use anyhow::Result;
 use bench_prioritizer::detection::Detector;
 use bench_prioritizer::harness::Results;
 use bench_prioritizer::{Goal, History, Strategy, WalkForward};
-use java_minimizer::{Minimizer, Project, Request};
+use java_minimizer::{Minimizer, Project, Repair, Request};
 use moea_engine::problems::TestProblem;
 use moea_engine::{Budget, minimize};
 use qubo_anneal::{Model, Sampler, Settings, SimulatedAnnealing, Tabu};
@@ -89,13 +89,12 @@ fn map_instances(report: &mut Report) -> Result<String> {
     Ok(format!("On made-up classes and techniques:\n{}", analysis.summary().verdict()))
 }
 
-fn repair_java(_: &mut Report) -> Result<String> {
+fn repair_java(report: &mut Report) -> Result<String> {
     let minimizer = Minimizer::new(Project::discover(data("java"))?)?;
-    let summary = minimizer.minimize(&Request::new(["shop.TillTest::main"]))?.summary();
-    let (kept, all) = (summary.counts.files_kept, summary.counts.files);
-    let repairs: String =
-        summary.repairs.iter().map(|repair| format!("\n{}", repair.change)).collect();
-    Ok(format!("Its test needs {kept} of {all} files, with these repairs:{repairs}"))
+    let overview = minimizer.minimize(&Request::new(["shop.TillTest::main"]))?.overview();
+    let repairs = &overview.summary.repairs;
+    report.table(Repair::table(repairs));
+    Ok(format!("{overview} It took {} repairs.", repairs.len()))
 }
 
 fn search(report: &mut Report) -> Result<String> {

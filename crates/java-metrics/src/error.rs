@@ -14,7 +14,7 @@ pub enum Error {
     /// A name is not that of a [`Group`](crate::Group).
     #[error("unknown group `{0}`; choose from {names}", names = crate::Group::ALL.map(crate::Group::name).join(", "))]
     UnknownGroup(String),
-    /// The observer asked to stop. Coupling depends on all files, so there is no partial table.
-    #[error("stopped before all files were measured")]
-    Cancelled,
+    /// The budget or the number of threads cannot work.
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
 }

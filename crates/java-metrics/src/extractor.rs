@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use java_model::{Jdk, Model, Sources};
 use rayon::prelude::*;
-use sbst_traits::{Observer, Progress};
+use sbst_traits::{Budget, Deadline, Observer, Progress, StopReason, Threads, require};
 
 use crate::facts::{self, FileFacts};
 use crate::flow::Shapes;
-use crate::modules::{self, Part};
-use crate::{Error, Group, Metrics};
+use crate::{Error, Group, Metrics, modules};
 
 /// The code of so many files is freed at a time, so that memory grows only with the declarations.
 const BATCH: usize = 512;
@@ -26,6 +25,8 @@ pub fn measure(roots: impl IntoIterator<Item = impl Into<PathBuf>>) -> Result<Me
 pub struct Extractor<'a> {
     sources: Sources,
     groups: Vec<Group>,
+    budget: Budget,
+    threads: usize,
     observer: &'a dyn Observer,
 }
 
@@ -43,7 +44,13 @@ impl<'a> Extractor<'a> {
 
     /// All groups, for sources with a class path, an encoding or a JDK of their own.
     pub fn of(sources: Sources) -> Self {
-        Self { sources, groups: Group::ALL.into(), observer: &() }
+        Self {
+            sources,
+            groups: Group::ALL.into(),
+            budget: Budget::unlimited(),
+            threads: 0,
+            observer: &(),
+        }
     }
 
     /// Adds folders to search for `.java` files, or such files.
@@ -66,68 +73,76 @@ impl<'a> Extractor<'a> {
         self
     }
 
-    /// Reports each file to `observer`, and ends with [`Error::Cancelled`] when it says so.
+    /// Stops when the time of `budget` is up. Any other limit is refused.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Measures so many files at once. The default, 0, is the caller's rayon pool.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Reports each file to `observer`, and stops when it says so.
     pub fn observer(self, observer: &'a dyn Observer) -> Self {
         Self { observer, ..self }
     }
 
-    /// Measures on all of rayon's threads.
-    pub fn run(self) -> Result<Metrics, Error> {
-        let Self { sources, groups, observer } = self;
-        if groups.is_empty() {
+    /// Measures. Fails if there is no group or no `.java` file, or if the sources cannot be read.
+    pub fn run(mut self) -> Result<Metrics, Error> {
+        let deadline = Deadline::new(self.observer, self.budget.time.take());
+        let (is_time_alone, others) = (self.budget == Budget::unlimited(), &self.budget);
+        require(is_time_alone, "the budget", format_args!("{others:?}"), "a time alone")?;
+        if self.groups.is_empty() {
             return Err(Error::NoGroups);
         }
-        let model = Model::load(sources.clone())?;
-        if model.files().len() == 0 {
-            return Err(Error::NoSources);
-        }
-        let total = model.files().len() + model.shadowed_files().len();
-        let run = Run { groups, observer, shapes: Shapes::default(), done: 0.into(), total };
-        let parts = modules::parts(&model, &sources);
-        let Some((first, others)) = parts.split_first() else {
-            return run.measure(model, |_| true);
-        };
-        let measure = |part: &Part| {
-            let model = Model::load(Sources { roots: part.roots(), ..sources.clone() })?;
-            let mut metrics = run.measure(model, |path| part.holds(path))?;
-            metrics
-                .diagnostics
-                .retain(|note| note.path.as_ref().is_none_or(|path| part.holds(path)));
-            Ok::<_, Error>(metrics)
-        };
-        let mut all = measure(first)?;
-        for part in others {
-            let Metrics { rows, diagnostics, .. } = measure(part)?;
-            all.rows.extend(rows);
-            all.diagnostics.extend(diagnostics);
-        }
-        // Only the first reading has listed the folders.
-        let is_about_listing = |path: &Path| parts.iter().all(|part| !part.holds(path));
-        let mut notes = model.diagnostics();
-        notes.retain(|note| note.path.as_deref().is_some_and(is_about_listing));
-        all.diagnostics.extend(notes);
-        all.diagnostics.sort();
-        all.diagnostics.dedup();
-        Ok(all)
+        Threads::new(self.threads)?.install(|| measure_all(&self.sources, &self.groups, deadline))
     }
 }
 
-/// What the parts of one measurement share.
-struct Run<'a> {
-    groups: Vec<Group>,
-    observer: &'a dyn Observer,
-    shapes: Shapes,
-    done: AtomicU64,
-    total: usize,
+fn measure_all(sources: &Sources, groups: &[Group], deadline: Deadline) -> Result<Metrics, Error> {
+    let model = Model::load(sources.clone())?;
+    if model.files().len() == 0 {
+        return Err(Error::NoSources);
+    }
+    let total = (model.files().len() + model.shadowed_files().len()) as u64;
+    let job = Measurement { groups, deadline, shapes: Shapes::default(), done: 0.into(), total };
+    let parts = modules::parts(&model, sources);
+    if parts.is_empty() {
+        return Ok(job.measure(model, &|_| true));
+    }
+    let mut all = Metrics::empty(groups, StopReason::Converged);
+    // Only the first reading has listed the folders.
+    let is_about_listing = |path: &Path| parts.iter().all(|part| !part.holds(path));
+    all.diagnostics = model.diagnostics();
+    all.diagnostics.retain(|note| note.path.as_deref().is_some_and(is_about_listing));
+    for part in &parts {
+        let model = Model::load(Sources { roots: part.roots(), ..sources.clone() })?;
+        let mut metrics = job.measure(model, &|path| part.holds(path));
+        if metrics.stop != StopReason::Converged {
+            return Ok(metrics);
+        }
+        metrics.diagnostics.retain(|note| note.path.as_ref().is_none_or(|path| part.holds(path)));
+        all.rows.extend(metrics.rows);
+        all.diagnostics.extend(metrics.diagnostics);
+    }
+    all.diagnostics.sort();
+    all.diagnostics.dedup();
+    Ok(all)
 }
 
-impl Run<'_> {
-    fn measure(
-        &self,
-        mut model: Model,
-        is_wanted: impl Fn(&Path) -> bool,
-    ) -> Result<Metrics, Error> {
-        let Self { groups, observer, shapes, done, total } = self;
+/// What the parts of one measurement share.
+struct Measurement<'a> {
+    groups: &'a [Group],
+    deadline: Deadline<'a>,
+    shapes: Shapes,
+    done: AtomicU64,
+    total: u64,
+}
+
+impl Measurement<'_> {
+    fn measure(&self, mut model: Model, is_wanted: &dyn Fn(&Path) -> bool) -> Metrics {
+        let Self { groups, deadline, shapes, done, total } = self;
         let files: Vec<_> =
             model.files().filter(|&file| is_wanted(&model.file(file).path)).collect();
         let mut measured = Vec::with_capacity(files.len());
@@ -138,15 +153,16 @@ impl Run<'_> {
             // Otherwise a thread would wait while another parses a file that both need.
             queue.iter().par_bridge().for_each(|&file| _ = model.file(file).unit());
             let facts = queue.iter().par_bridge().map(|&file| {
-                if observer.cancelled() {
-                    return Err(Error::Cancelled);
-                }
+                deadline.reason().map_or(Ok(()), Err)?;
                 let facts = FileFacts::of(&model, file, groups, shapes);
                 let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-                observer.progress(&Progress { done, total: Some(*total as u64), best: &[] });
+                deadline.progress(&Progress { done, total: Some(*total), best: &[] });
                 Ok(facts)
             });
-            measured.extend(facts.collect::<Result<Vec<_>, _>>()?);
+            match facts.collect::<Result<Vec<_>, _>>() {
+                Ok(facts) => measured.extend(facts),
+                Err(stop) => return Metrics::empty(groups, stop),
+            }
             if measured.len() < files.len() {
                 model.release_code(batch);
             }
@@ -155,9 +171,9 @@ impl Run<'_> {
         let mut metrics = facts::tabulate(&model, measured, groups);
         // The only diagnostics without a file are about the JDK and the libraries.
         let resolves = groups.iter().any(|group| group.needs_names_resolved());
-        metrics.diagnostics.retain(|it| resolves || it.path.is_some());
+        metrics.diagnostics.retain(|note| resolves || note.path.is_some());
         // Nobody needs to wait while the syntax trees are freed.
         rayon::spawn(move || drop(model));
-        Ok(metrics)
+        metrics
     }
 }

@@ -12,7 +12,7 @@ use crate::halstead::Halstead;
 use crate::packages::{Contribution, Packages};
 use crate::subject::{Scanned, Subject};
 use crate::usage::Usage;
-use crate::{Group, Kind, Metrics, Row, keywords};
+use crate::{Group, Kind, Metrics, Row, StopReason, keywords};
 
 pub(crate) struct FileFacts {
     pub file: FileId,
@@ -35,11 +35,14 @@ struct ClassFacts {
 
 impl FileFacts {
     pub fn of(model: &Model, file: FileId, groups: &[Group], shapes: &Shapes) -> Self {
-        let scanned = Scanned::new(model, file, groups.iter().any(|it| it.needs_names_resolved()));
+        let scanned =
+            Scanned::new(model, file, groups.iter().any(|group| group.needs_names_resolved()));
         let package = groups.contains(&Group::Packages).then(|| Contribution::of(&scanned));
         let mut facts = Self { file, classes: Vec::new(), package, diagnostics: Vec::new() };
         let mut anonymous = HashMap::<ClassId, String>::default();
-        for subject in scanned.subjects().filter(|it| it.decl.kind != ClassKind::Annotation) {
+        for subject in
+            scanned.subjects().filter(|subject| subject.decl.kind != ClassKind::Annotation)
+        {
             let mut name = subject.decl.binary_name.clone();
             if let (Kind::Anonymous, Some(outer)) =
                 (kind(subject.decl), model.class(subject.id).outer)
@@ -56,7 +59,7 @@ impl FileFacts {
     fn add(&mut self, name: String, class: &Subject<'_>, groups: &[Group], shapes: &Shapes) {
         let wants = |group| groups.contains(&group);
         let usage = (wants(Group::Ck) || wants(Group::Ckjm)).then(|| Usage::of(class));
-        let usage = |group| usage.as_ref().filter(|_| wants(group));
+        let usage = |group| if wants(group) { usage.as_ref() } else { None };
         let mut graphs = Vec::new();
         if wants(Group::Flow) || wants(Group::Graph) {
             graphs = flow::graphs(class.decl);
@@ -90,12 +93,12 @@ fn kind(class: &ClassDecl) -> Kind {
 }
 
 pub(crate) fn tabulate(model: &Model, mut files: Vec<FileFacts>, groups: &[Group]) -> Metrics {
-    ck::link(classes(&mut files).filter_map(|it| it.ck.as_mut()).collect());
-    ckjm::link(classes(&mut files).filter_map(|it| it.ckjm.as_mut()).collect());
-    let packages = Packages::of(files.iter().filter_map(|it| it.package.as_ref()));
+    ck::link(classes(&mut files).filter_map(|class| class.ck.as_mut()).collect());
+    ckjm::link(classes(&mut files).filter_map(|class| class.ckjm.as_mut()).collect());
+    let packages = Packages::of(files.iter().filter_map(|file| file.package.as_ref()));
 
-    let columns = groups.iter().flat_map(|it| it.metrics()).map(|it| it.name.to_owned());
-    let columns: Vec<_> = columns.collect();
+    let empty = Metrics::empty(groups, StopReason::Converged);
+    let columns = &empty.columns;
     let rows = files.par_iter_mut().flat_map_iter(|facts| {
         let source = model.file(facts.file);
         let has_syntax_error = !source.unit().problems.is_empty();
@@ -109,22 +112,23 @@ pub(crate) fn tabulate(model: &Model, mut files: Vec<FileFacts>, groups: &[Group
         let mut rows = Vec::new();
         for class in std::mem::take(&mut facts.classes) {
             let mut values = Vec::with_capacity(columns.len());
-            let mut add =
-                |more: &[f64]| values.extend(more.iter().map(|it| Some((it * 1e6).round() / 1e6)));
-            class.ck.iter().for_each(|it| add(&it.values()));
-            class.ckjm.iter().for_each(|it| add(&it.values()));
-            packages.get(&source.package).iter().for_each(|it| add(&it.values()));
-            class.halstead.iter().for_each(|it| add(&it.values()));
-            class.keywords.iter().for_each(|it| add(&it.map(f64::from)));
-            class.sizes.iter().for_each(|it| add(&it.values()));
-            class.shape.iter().for_each(|it| add(&it.values()));
+            let mut add = |more: &[f64]| {
+                values.extend(more.iter().map(|value| Some((value * 1e6).round() / 1e6)))
+            };
+            class.ck.iter().for_each(|ck| add(&ck.values()));
+            class.ckjm.iter().for_each(|ckjm| add(&ckjm.values()));
+            packages.get(&source.package).iter().for_each(|package| add(&package.values()));
+            class.halstead.iter().for_each(|halstead| add(&halstead.values()));
+            class.keywords.iter().for_each(|counts| add(&counts.map(f64::from)));
+            class.sizes.iter().for_each(|sizes| add(&sizes.values()));
+            class.shape.iter().for_each(|shape| add(&shape.values()));
             values.resize(columns.len(), None);
             rows.push(row(class.name, class.kind, values));
         }
         // The lexer may see a class where the parser gives up.
-        let parsed = || source.unit().classes.iter().filter(|it| it.outer.is_none());
-        for name in source.type_names.iter().filter(|_| has_syntax_error) {
-            if parsed().all(|it| it.name.name != *name) {
+        let parsed = || source.unit().classes.iter().filter(|class| class.outer.is_none());
+        for name in &source.type_names {
+            if has_syntax_error && parsed().all(|class| class.name.name != *name) {
                 let class = format!("{}.{name}", source.package).trim_start_matches('.').to_owned();
                 let message = format!("{class} cannot be parsed at all, so its row is empty");
                 facts.diagnostics.push(Diagnostic::about(&source.path, message));
@@ -135,9 +139,9 @@ pub(crate) fn tabulate(model: &Model, mut files: Vec<FileFacts>, groups: &[Group
     });
     let rows = rows.collect();
     let mut diagnostics = model.diagnostics();
-    diagnostics.extend(files.into_iter().flat_map(|it| it.diagnostics));
+    diagnostics.extend(files.into_iter().flat_map(|file| file.diagnostics));
     diagnostics.sort();
-    Metrics { columns, rows, diagnostics }
+    Metrics { rows, diagnostics, ..empty }
 }
 
 fn classes(files: &mut [FileFacts]) -> impl Iterator<Item = &mut ClassFacts> {

@@ -30,10 +30,13 @@ pub(crate) type Counts = [u32; KEYWORDS.len()];
 
 /// A top-level class also counts the package and the imports of its file.
 pub(crate) fn count(class: &Subject<'_>) -> Counts {
-    let first = class.file.source.unit().classes.first().filter(|_| class.decl.outer.is_none());
-    let head = Span { start: 0, end: first.map_or(0, |it| it.span.start) };
+    let first =
+        if class.decl.outer.is_none() { class.file.source.unit().classes.first() } else { None };
+    let head = Span { start: 0, end: first.map_or(0, |first| first.span.start) };
     let mut counts = [0; KEYWORDS.len()];
-    for lexeme in [head, class.decl.span].into_iter().flat_map(|it| class.file.lexemes.within(it)) {
+    for lexeme in
+        [head, class.decl.span].into_iter().flat_map(|part| class.file.lexemes.within(part))
+    {
         if let Some(count) = counts.get_mut(lexeme.number as usize) {
             *count += 1;
         }

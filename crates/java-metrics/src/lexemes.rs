@@ -52,7 +52,10 @@ impl<'a> Lexemes<'a> {
                 (
                     TokenKind::Symbol,
                     [_, b'=' | b'>' | b'<' | b'&' | b'|' | b'+' | b'-' | b':' | b'.', ..],
-                ) => OPERATORS.into_iter().find(|it| rest.starts_with(it)).map_or(1, str::len),
+                ) => OPERATORS
+                    .into_iter()
+                    .find(|operator| rest.starts_with(operator))
+                    .map_or(1, str::len),
                 (TokenKind::Quoted, _) => {
                     lines += line_breaks(token.text.as_bytes());
                     token.text.len()
@@ -71,13 +74,13 @@ impl<'a> Lexemes<'a> {
 
     /// Those that start in a span.
     pub fn within(&self, span: Span) -> &[Lexeme] {
-        let rest = &self.all[self.all.partition_point(|it| it.start < span.start)..];
-        &rest[..rest.partition_point(|it| it.start < span.end)]
+        let rest = &self.all[self.all.partition_point(|lexeme| lexeme.start < span.start)..];
+        &rest[..rest.partition_point(|lexeme| lexeme.start < span.end)]
     }
 
     /// The last one before an offset.
     pub fn before(&self, offset: u32) -> Option<&Lexeme> {
-        self.all[..self.all.partition_point(|it| it.start < offset)].last()
+        self.all[..self.all.partition_point(|lexeme| lexeme.start < offset)].last()
     }
 
     pub fn text(&self, lexeme: &Lexeme) -> &'a str {
@@ -92,13 +95,15 @@ impl<'a> Lexemes<'a> {
 /// Whether a `>>` after these is no shift: two `<` are open, with only parts of types since.
 fn ends_two_type_lists(before: &[Lexeme], texts: &[&str]) -> bool {
     let mut wanted = 2;
-    for text in before.iter().rev().map(|it| texts[it.number as usize]) {
+    for text in before.iter().rev().map(|lexeme| texts[lexeme.number as usize]) {
         match text {
             "<" if wanted == 1 => return true,
             "<" => wanted -= 1,
             ">" => wanted += 1,
             "." | "," | "?" | "&" | "[" | "]" | "@" => {}
-            _ if text.starts_with(|it: char| it.is_alphabetic() || it == '_' || it == '$') => {}
+            _ if text.starts_with(|first: char| {
+                first.is_alphabetic() || first == '_' || first == '$'
+            }) => {}
             _ => break,
         }
     }

@@ -6,6 +6,7 @@ mod error;
 mod extractor;
 mod facts;
 pub mod flow;
+mod group;
 mod halstead;
 mod keywords;
 mod lexemes;
@@ -13,14 +14,24 @@ mod metric;
 mod modules;
 mod operands;
 mod packages;
+#[cfg(feature = "report")]
+mod report;
 mod subject;
 mod table;
 mod usage;
 
 pub use error::Error;
 pub use extractor::{Extractor, measure};
+pub use group::Group;
 pub use java_model::{Diagnostic, Jdk, Sources};
-pub use metric::{Group, Metric};
+pub use metric::Metric;
+/// The crate of [`flow::Graph`].
+pub use petgraph;
 pub use sbst_io::Csv;
-pub use sbst_traits::{CancelToken, Deadline, Observer, Progress};
+/// What pages and tables are made of.
+#[cfg(feature = "report")]
+pub use sbst_report;
+pub use sbst_traits::{
+    Budget, CancelToken, Deadline, Observer, Progress, SettingError, StopReason,
+};
 pub use table::{Kind, Metrics, Row};

@@ -63,7 +63,7 @@ fn root(file: &SourceFile) -> &Path {
     let folder = file.path.parent().unwrap_or(&file.path);
     let package = PathBuf::from_iter(file.package.split('.'));
     let above = folder.ancestors().nth(package.components().count());
-    above.filter(|_| folder.ends_with(&package)).unwrap_or(folder)
+    if folder.ends_with(&package) { above.unwrap_or(folder) } else { folder }
 }
 
 /// The `src` that holds the roots of a module, such as `src/main/java`, or else a file's root.

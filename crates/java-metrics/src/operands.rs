@@ -26,18 +26,9 @@ pub(crate) fn each_operand<'a>(expr: &'a Expr, mut visit: impl FnMut(&'a Expr)) 
             rest.iter().for_each(|(_, operand)| visit(operand));
         }
         ExprKind::Conditional { condition, then, otherwise } => {
-            [condition, then, otherwise].into_iter().for_each(|it| visit(it));
+            [condition, then, otherwise].into_iter().for_each(|operand| visit(operand));
         }
-        ExprKind::Unknown
-        | ExprKind::Literal(_)
-        | ExprKind::Name(_)
-        | ExprKind::This(_)
-        | ExprKind::Super(_)
-        | ExprKind::Type(_)
-        | ExprKind::ClassLiteral(_)
-        | ExprKind::Lambda(_)
-        | ExprKind::Switch(_)
-        | ExprKind::Annotation(_) => {}
+        _ => {}
     }
 }
 

@@ -58,13 +58,13 @@ impl Contribution {
             classes += 1;
             abstract_classes += usize::from(class.decl.flags.contains(Flags::ABSTRACT));
             known.insert(java_model::ClassId::OBJECT);
-            for it in class.uses() {
-                match &it.target {
+            for found in class.uses() {
+                match &found.target {
                     &Target::Type(class) => _ = known.insert(class),
                     Target::Call(call) => match call.dispatch {
                         Dispatch::Receiver { class, .. } => _ = known.insert(class),
                         Dispatch::Direct => {
-                            known.extend(call.candidates.first().map(|it| it.class))
+                            known.extend(call.candidates.first().map(|callee| callee.class))
                         }
                     },
                     Target::Field(field) => _ = known.insert(field.class),
@@ -75,7 +75,7 @@ impl Contribution {
                 }
             }
         }
-        let packages: HashSet<_> = known.into_iter().map(|it| file.model.package(it)).collect();
+        let packages: HashSet<_> = known.into_iter().map(|id| file.model.package(id)).collect();
         used.extend(packages.into_iter().map(String::from));
         used.remove(&file.source.package);
         Self { package: file.source.package.clone(), classes, abstract_classes, used }
@@ -85,7 +85,7 @@ impl Contribution {
 /// By convention, the package is what stands before the first part with a capital.
 fn likely_package(name: &str) -> Option<String> {
     let parts: Vec<_> = name.split('.').collect();
-    let length = parts.iter().position(|it| it.starts_with(char::is_uppercase))?;
+    let length = parts.iter().position(|part| part.starts_with(char::is_uppercase))?;
     (length > 0).then(|| parts[..length].join("."))
 }
 
@@ -113,8 +113,8 @@ impl Packages {
             for &node in &component {
                 graph[node].afferent = graph.neighbors_directed(node, Incoming).count();
                 graph[node].efferent = graph.neighbors_directed(node, Outgoing).count();
-                graph[node].reaches_cycle =
-                    component.len() > 1 || graph.neighbors(node).any(|it| graph[it].reaches_cycle);
+                graph[node].reaches_cycle = component.len() > 1
+                    || graph.neighbors(node).any(|next| graph[next].reaches_cycle);
             }
         }
         all

@@ -40,7 +40,7 @@ impl<'m> Scanned<'m> {
     pub fn subjects(&self) -> impl Iterator<Item = Subject<'_>> {
         let all = self.model.classes_in(self.id).iter().zip(&self.source.unit().classes);
         all.filter(|&(&id, decl)| {
-            self.model.class_syntax(id).is_some_and(|it| std::ptr::eq(it, decl))
+            self.model.class_syntax(id).is_some_and(|syntax| std::ptr::eq(syntax, decl))
         })
         .map(|(&id, decl)| Subject { file: self, id, decl })
     }
@@ -48,8 +48,8 @@ impl<'m> Scanned<'m> {
     /// The comments that start in a span.
     pub fn comments(&self, span: Span) -> &'m [Span] {
         let all = &self.source.unit().comments;
-        let rest = &all[all.partition_point(|it| it.start < span.start)..];
-        &rest[..rest.partition_point(|it| it.start < span.end)]
+        let rest = &all[all.partition_point(|comment| comment.start < span.start)..];
+        &rest[..rest.partition_point(|comment| comment.start < span.end)]
     }
 
     pub fn is_javadoc(&self, comment: Span) -> bool {
@@ -58,8 +58,9 @@ impl<'m> Scanned<'m> {
 
     /// The Javadoc of the declaration that starts at an offset.
     pub fn javadoc(&self, start: u32) -> Option<Span> {
-        let gap = Span { start: self.lexemes.before(start).map_or(0, |it| it.start), end: start };
-        self.comments(gap).iter().copied().rfind(|&it| self.is_javadoc(it))
+        let gap =
+            Span { start: self.lexemes.before(start).map_or(0, |lexeme| lexeme.start), end: start };
+        self.comments(gap).iter().copied().rfind(|&comment| self.is_javadoc(comment))
     }
 
     /// A declaration with its Javadoc.
@@ -71,7 +72,7 @@ impl<'m> Scanned<'m> {
     pub fn missing_type(&self, name: &str) -> String {
         let (first, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
         let mut imports = self.source.unit().imports.iter();
-        match imports.find(|it| it.single_name().is_some_and(|it| it == first)) {
+        match imports.find(|import| import.single_name().is_some_and(|single| single == first)) {
             Some(import) => import.dotted() + rest,
             None if self.model.jdk().is_none() && first.starts_with(char::is_uppercase) => {
                 format!("java.lang.{name}")
@@ -89,19 +90,20 @@ impl<'a> Subject<'a> {
 
     /// The members that have a text.
     pub fn written(&self) -> impl Iterator<Item = &'a MemberDecl> + Clone + use<'a> {
-        self.decl.members.iter().filter(|it| !it.flags.contains(Flags::IMPLICIT))
+        self.decl.members.iter().filter(|member| !member.flags.contains(Flags::IMPLICIT))
     }
 
     /// The classes directly inside it.
     pub fn nested(&self) -> impl Iterator<Item = (ClassId, &'a ClassDecl)> + use<'a> {
         let file = self.file;
         let nested = self.decl.nested.iter();
-        nested.map(move |&it| (file.model.class_at(file.id, it), &file.source.unit()[it]))
+        nested.map(move |&index| (file.model.class_at(file.id, index), &file.source.unit()[index]))
     }
 
     /// Its text and Javadoc, without those of the classes inside it.
     pub fn own_text(&self) -> Vec<Span> {
-        let mut holes: Vec<_> = self.nested().map(|it| self.file.documented(it.1.span)).collect();
+        let mut holes: Vec<_> =
+            self.nested().map(|inner| self.file.documented(inner.1.span)).collect();
         holes.sort_unstable();
         without(self.file.documented(self.decl.span), holes).collect()
     }
@@ -118,17 +120,20 @@ impl<'a> Subject<'a> {
     /// What the name that starts at each offset refers to, for types and methods.
     pub fn names(&self) -> HashMap<u32, &'a Target> {
         let model = self.file.model;
-        let named = self.uses().filter(|it| match &it.target {
+        let named = self.uses().filter(|found| match &found.target {
             Target::Type(_) | Target::Unresolved { kind: NameKind::Type, .. } => {
-                !it.span.is_empty()
+                !found.span.is_empty()
             }
             Target::Call(call) => {
-                !it.span.is_empty()
-                    && call.candidates.first().is_some_and(|&it| model.member(it).name != "<init>")
+                !found.span.is_empty()
+                    && call
+                        .candidates
+                        .first()
+                        .is_some_and(|&callee| model.member(callee).name != "<init>")
             }
             _ => false,
         });
-        named.map(|it| (it.span.start, &it.target)).collect()
+        named.map(|found| (found.span.start, &found.target)).collect()
     }
 }
 
@@ -147,11 +152,11 @@ pub(crate) fn without(
 
 /// The superclasses below `Object`, the nearest first. One that does not resolve is `None`.
 pub(crate) fn superclasses(model: &Model, class: ClassId) -> impl Iterator<Item = Option<ClassId>> {
-    let is_interface = move |it| model.class(it).kind.is_interface();
+    let is_interface = move |id| model.class(id).kind.is_interface();
     let mut ended = is_interface(class);
-    model.ancestors(class).iter().skip(1).map(|it| it.class()).take_while(move |&it| {
-        let goes_on = !ended && it != Some(ClassId::OBJECT) && !it.is_some_and(is_interface);
-        ended = it.is_none();
+    model.ancestors(class).iter().skip(1).map(|ancestor| ancestor.class()).take_while(move |&id| {
+        let goes_on = !ended && id != Some(ClassId::OBJECT) && !id.is_some_and(is_interface);
+        ended = id.is_none();
         goes_on
     })
 }

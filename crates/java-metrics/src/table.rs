@@ -5,10 +5,14 @@ use std::path::PathBuf;
 
 use java_model::Diagnostic;
 use sbst_io::Csv;
+use sbst_traits::StopReason;
 use serde::{Deserialize, Serialize};
+
+use crate::Group;
 
 /// The metrics of all classes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Metrics {
     /// The name of each value in a row.
     pub columns: Vec<String>,
@@ -16,10 +20,14 @@ pub struct Metrics {
     pub rows: Vec<Row>,
     /// Syntax errors, and whatever else could not be read.
     pub diagnostics: Vec<Diagnostic>,
+    /// `Converged` if all files were measured. Otherwise there are no rows, because the coupling of
+    /// each class depends on all files.
+    pub stop: StopReason,
 }
 
 /// The metrics of one class.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Row {
     /// Its file.
     pub file: PathBuf,
@@ -37,6 +45,7 @@ pub struct Row {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Kind {
     Class,
     /// A named class inside another, static or not.
@@ -60,9 +69,15 @@ impl Row {
 }
 
 impl Metrics {
+    pub(crate) fn empty(groups: &[Group], stop: StopReason) -> Self {
+        let metrics = groups.iter().flat_map(|group| group.metrics());
+        let columns = metrics.map(|metric| metric.name.to_owned()).collect();
+        Self { columns, rows: Vec::new(), diagnostics: Vec::new(), stop }
+    }
+
     /// The position of a column among the values.
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|it| it == name)
+        self.columns.iter().position(|column| column == name)
     }
 
     /// One value. This searches the rows, so go through [`Metrics::rows`] for many.
@@ -88,10 +103,22 @@ impl Metrics {
         let names = self.columns.iter().map(|name| format!("{prefix}{name}"));
         let mut table = Csv::new(Row::LABELS.map(String::from).into_iter().chain(names));
         for row in &self.rows {
-            let values = row.values.iter().map(|&it| Cell::Number(it));
+            let values = row.values.iter().map(|&value| Cell::Number(value));
             table.row(row.labels().map(Cell::Text).into_iter().chain(values));
         }
         table
+    }
+}
+
+/// One sentence, without its full stop.
+impl fmt::Display for Metrics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = if self.rows.len() == 1 { "class" } else { "classes" };
+        write!(f, "{} metrics of {} {noun}", self.columns.len(), self.rows.len())?;
+        match self.rows.iter().filter(|row| row.has_syntax_error).count() {
+            0 => Ok(()),
+            marked => write!(f, "; {marked} marked for a syntax error"),
+        }
     }
 }
 

@@ -21,19 +21,20 @@ pub(crate) struct Usage<'a> {
 impl<'a> Usage<'a> {
     pub fn of(class: &Subject<'a>) -> Self {
         let (fields, methods): (Vec<_>, Vec<_>) =
-            class.members().partition(|it| it.1.kind.is_variable());
+            class.members().partition(|(_, member)| member.kind.is_variable());
         let mut used = vec![FixedBitSet::with_capacity(fields.len()); methods.len()];
-        let positions = [&fields, &methods].map(|all| all.iter().map(|it| it.0).zip(0..));
+        let positions = [&fields, &methods].map(|all| all.iter().map(|&(id, _)| id).zip(0..));
         let position: HashMap<_, usize> = positions.into_iter().flatten().collect();
 
         let mut calls = DiGraph::<(), ()>::default();
         methods.iter().for_each(|_| _ = calls.add_node(()));
-        for (method, &(id, _)) in methods.iter().enumerate().filter(|_| !fields.is_empty()) {
-            for it in class.file.trace.body_uses(id) {
-                match &it.target {
+        let users = if fields.is_empty() { &[][..] } else { &methods };
+        for (method, &(id, _)) in users.iter().enumerate() {
+            for found in class.file.trace.body_uses(id) {
+                match &found.target {
                     Target::Field(field) => used[method].extend(position.get(field).copied()),
                     Target::Call(call) => {
-                        for &callee in call.candidates.iter().filter_map(|it| position.get(it)) {
+                        for &callee in call.candidates.iter().filter_map(|id| position.get(id)) {
                             calls.add_edge(NodeIndex::new(method), NodeIndex::new(callee), ());
                         }
                     }
@@ -44,7 +45,7 @@ impl<'a> Usage<'a> {
 
         Self {
             fields: fields.len(),
-            methods: methods.iter().map(|it| it.1).zip(used).collect(),
+            methods: methods.iter().map(|&(_, method)| method).zip(used).collect(),
             calls,
         }
     }
@@ -55,9 +56,9 @@ impl<'a> Usage<'a> {
         // Callees come before their callers, and those that call each other come together.
         for cycle in kosaraju_scc(&self.calls) {
             let mut all = FixedBitSet::with_capacity(self.fields);
-            let reached = cycle.iter().flat_map(|&it| self.calls.neighbors(it).chain([it]));
-            reached.for_each(|it| all.union_with(&methods[it.index()].1));
-            cycle.iter().for_each(|it| methods[it.index()].1.clone_from(&all));
+            let reached = cycle.iter().flat_map(|&node| self.calls.neighbors(node).chain([node]));
+            reached.for_each(|node| all.union_with(&methods[node.index()].1));
+            cycle.iter().for_each(|node| methods[node.index()].1.clone_from(&all));
         }
         methods
     }

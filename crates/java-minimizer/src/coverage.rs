@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use java_model::syntax::{Flags, MemberKind};
-use java_model::{ClassId, Decl, MemberId, Model};
+use java_model::{Decl, MemberId, Model};
 use serde::{Deserialize, Serialize};
 
 use crate::{Decision, Error, IndexSet, Minimized};
@@ -21,6 +21,7 @@ impl<S: Into<String>> FromIterator<S> for Covered {
 
 /// How the methods that keep their code compare with those that ran. Constructors count.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Accuracy {
     /// The methods that keep their code.
     pub kept: usize,
@@ -43,13 +44,12 @@ impl Covered {
 fn member(model: &Model, unit: &str) -> Option<MemberId> {
     let (name, descriptor) = unit.split_once('(')?;
     let ((class, name), (params, _)) = (name.rsplit_once('.')?, descriptor.split_once(')')?);
-    let classes = model.classes_in(model.file_of(class)?);
-    let class: ClassId = *classes.iter().find(|&&it| model.name(it) == class)?;
+    let class = model.source_class(class)?;
     let written =
-        model.members_named(class, name).filter(|&it| model.member(it).kind.is_callable());
-    let written = written.map(|it| (it, model.parameter_descriptor(it)));
+        model.members_named(class, name).filter(|&member| model.member(member).kind.is_callable());
+    let written = written.map(|member| (member, model.parameter_descriptor(member)));
     // The compiler adds parameters to the constructors of enums, inner and local classes.
-    let matching = written.filter(|(it, own)| match model.member(*it).kind {
+    let matching = written.filter(|(member, own)| match model.member(*member).kind {
         MemberKind::Constructor
             if model.class(class).outer.is_some()
                 || model.class(class).flags.contains(Flags::STATIC) =>
@@ -58,21 +58,21 @@ fn member(model: &Model, unit: &str) -> Option<MemberId> {
         }
         _ => params == own,
     });
-    matching.max_by_key(|(_, own)| (params.ends_with(own), own.len())).map(|(it, _)| it)
+    matching.max_by_key(|(_, own)| (params.ends_with(own), own.len())).map(|(pair, _)| pair)
 }
 
 impl Minimized<'_> {
     /// Precision and recall against the methods that the same tests ran.
+    /// Fails if none of those is in the sources.
     pub fn accuracy(&self, covered: &Covered) -> Result<Accuracy, Error> {
         let model = &self.minimizer.model;
-        let has_code = |&it: &MemberId| {
-            model.member(it).kind.is_callable()
-                && model.member_syntax(it).is_some_and(|it| it.body.is_some())
-        };
-        let is_kept = |it: &MemberId| self.decision(Decl::Member(*it)) == Decision::Keep;
-        let ran: Vec<_> = covered.members(model)?.into_iter().filter(has_code).collect();
-        let (kept, both) =
-            (self.summary().counts.methods_kept, ran.iter().filter(|it| is_kept(it)).count());
+        let is_kept = |member: &MemberId| self.decision(Decl::Member(*member)) == Decision::Keep;
+        let mut ran = covered.members(model)?;
+        ran.retain(|&member| model.has_code(member));
+        let (kept, both) = (
+            self.summary().counts.methods_kept,
+            ran.iter().filter(|member| is_kept(member)).count(),
+        );
         let share = |whole| if whole == 0 { 1.0 } else { both as f64 / whole as f64 };
         Ok(Accuracy { kept, covered: ran.len(), precision: share(kept), recall: share(ran.len()) })
     }

@@ -44,7 +44,7 @@ pub enum Error {
     /// The output folder cannot be written.
     #[cfg(feature = "verify")]
     #[error(transparent)]
-    Folder(sbst_io::FolderError),
+    Folder(#[from] sbst_io::FolderError),
     /// A file cannot be read or written.
     #[error("{}: {cause}", path.display())]
     File {
@@ -106,9 +106,10 @@ pub enum Error {
     #[cfg(feature = "history")]
     #[error(transparent)]
     List(#[from] sbst_io::ReadError),
-    /// The work was stopped before it had any result.
-    #[error("stopped before there was an outcome")]
-    Stopped,
+    /// A budget has a limit other than the time.
+    #[cfg(feature = "verify")]
+    #[error(transparent)]
+    Setting(#[from] sbst_traits::SettingError),
 }
 
 /// For `map_err`.

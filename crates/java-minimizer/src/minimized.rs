@@ -1,26 +1,14 @@
 //! The result, and the questions that it answers.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use java_model::{Decl, Diagnostic, Model, NameKind, Target};
 use serde::{Deserialize, Serialize};
 
-use crate::reach::{Fact, Reach};
+use crate::fact::Fact;
+use crate::reach::{Decision, Reach};
 use crate::rewrite::Tree;
 use crate::{Error, Minimizer, Mode, OutputFile, Repair, Step, entry};
-
-/// What becomes of a declaration.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Decision {
-    /// It is deleted.
-    Remove,
-    /// Its head stays for the compiler, and its body becomes a stub.
-    Dummy,
-    /// It stays.
-    Keep,
-}
 
 /// The sources that some tests need, repaired.
 pub struct Minimized<'m> {
@@ -32,6 +20,7 @@ pub struct Minimized<'m> {
 
 /// A [`Minimized`] as plain data.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Summary {
     /// How much was kept.
     pub mode: Mode,
@@ -48,6 +37,7 @@ pub struct Summary {
 
 /// The size of a [`Minimized`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Counts {
     /// The source files of the project.
     pub files: usize,
@@ -67,14 +57,6 @@ impl Minimized<'_> {
         &self.tree.files
     }
 
-    /// Writes the files and a copy of the resources to a folder outside the project's roots.
-    ///
-    /// The folder must be new, empty, or as an earlier call left it.
-    #[cfg(feature = "verify")]
-    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        crate::output::write(self, folder.as_ref())
-    }
-
     /// The declarations that it was made from.
     pub fn model(&self) -> &Model {
         &self.minimizer.model
@@ -87,6 +69,7 @@ impl Minimized<'_> {
 
     /// The shortest chain of reasons from a test to `pkg.Class` or `pkg.Class::member`. It is
     /// empty if that was removed. Of several overloads, it leads to one that is kept best.
+    /// Fails if there is no such name.
     pub fn why(&self, name: &str) -> Result<Vec<Step>, Error> {
         let model = &self.minimizer.model;
         let named = entry::declarations(model, name)?.into_iter().rev();
@@ -104,12 +87,9 @@ impl Minimized<'_> {
     pub fn summary(&self) -> Summary {
         let model = &self.minimizer.model;
         let methods = self.reach.graph.classes().flat_map(|class| model.members(class));
-        let methods = methods.filter(|&it| {
-            model.member(it).kind.is_callable()
-                && model.member_syntax(it).is_some_and(|it| it.body.is_some())
-        });
-        let decisions: Vec<_> = methods.map(|it| self.decision(Decl::Member(it))).collect();
-        let count = |wanted| decisions.iter().filter(|&&it| it == wanted).count();
+        let methods = methods.filter(|&member| model.has_code(member));
+        let decisions: Vec<_> = methods.map(|member| self.decision(Decl::Member(member))).collect();
+        let count = |wanted| decisions.iter().filter(|&&decision| decision == wanted).count();
         let counts = Counts {
             files: model.files().len(),
             files_kept: self.tree.files.iter().filter(|file| file.source.is_some()).count(),
@@ -133,8 +113,11 @@ impl Minimized<'_> {
     fn diagnostics(&self) -> Vec<Diagnostic> {
         let model = &self.minimizer.model;
         let mut all = [model.diagnostics(), self.minimizer.diagnostics.clone()].concat();
+        if model.jdk().is_none() {
+            return all;
+        }
         let mut seen = BTreeSet::new();
-        for (file, found) in self.reach.followed.iter().filter(|_| model.jdk().is_some()) {
+        for (file, found) in &self.reach.followed {
             if let Target::Unresolved { name, kind: NameKind::Type } = &found.target
                 && seen.insert(name)
             {

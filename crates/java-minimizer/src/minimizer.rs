@@ -4,32 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use java_model::{Diagnostic, Model, Sources};
-use serde::{Deserialize, Serialize};
 
-use crate::build::Ranks;
+use crate::build::{Ranks, layout};
 use crate::entry::{self, Entry};
-use crate::reach::{self, Fact, Reason};
+use crate::fact::{Fact, Reason};
+use crate::reach::{self, Mode};
 use crate::repair::{Damage, Lessons};
 use crate::resources::{self, Resources};
-use crate::{Covered, Error, Minimized, Project, layout, rewrite};
-
-/// How much is kept.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    /// The methods that ran according to [`Request::covered`]: the paper's ground truth.
-    Coverage,
-    /// The members that the tests can reach: the paper's technique.
-    #[default]
-    Members,
-    /// Every member of each class that the tests can reach: the paper's baseline.
-    Classes,
-    /// All that is not broken. Only `javac` finds all of that, so use `Verifier::compile`.
-    Repair,
-}
+use crate::{Covered, Error, Minimized, Project, rewrite};
 
 /// What to minimize for.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Request {
     /// Each as `pkg.Class::method`, or as `pkg.Class` for all tests of a class or its `main`.
     pub tests: Vec<String>,
@@ -45,6 +31,16 @@ impl Request {
     /// These tests, in the default mode.
     pub fn new(tests: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { tests: tests.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Also keeps these classes and members.
+    pub fn keep(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { keep: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets how much is kept.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
     }
 }
 
@@ -75,7 +71,7 @@ pub(crate) struct Plan {
 }
 
 impl Minimizer {
-    /// Reads a project.
+    /// Reads a project. Fails if it has no sources, or they cannot be read.
     pub fn new(project: Project) -> Result<Self, Error> {
         Self::with_overlay(project, Vec::new())
     }
@@ -96,7 +92,7 @@ impl Minimizer {
         ranks: Ranks,
     ) -> Result<Self, Error> {
         let (mut diagnostics, views) = Default::default();
-        let resource_roots = ranks.resource_roots(&project);
+        let resource_roots = ranks.resource_roots(&project.sources, &project.resources);
         let resources = resources::find(&resource_roots, &project, &model, &mut diagnostics)?;
         Ok(Self { project, model, resources, diagnostics, overlay, ranks, resource_roots, views })
     }
@@ -113,6 +109,7 @@ impl Minimizer {
     }
 
     /// Decides what to keep and repairs it, by static analysis alone. Nothing is run or written.
+    /// Fails if a name is unknown or no test, or if the request names nothing.
     pub fn minimize(&self, request: &Request) -> Result<Minimized<'_>, Error> {
         let (view, plan) = self.plan(request)?;
         Ok(view.carry_out(&plan))
@@ -131,7 +128,7 @@ impl Minimizer {
         for name in &request.keep {
             let facts = entry::declarations(model, name)?
                 .into_iter()
-                .flat_map(|it| Fact::all_of(model, it));
+                .flat_map(|decl| Fact::all_of(model, decl));
             roots.extend(facts.map(|fact| (fact, Reason::Requested)));
         }
         if request.mode == Mode::Coverage {
@@ -143,7 +140,7 @@ impl Minimizer {
 
     pub(crate) fn carry_out(&self, plan: &Plan) -> Minimized<'_> {
         let damage = Damage::new(&self.model, &plan.lessons);
-        let reach = reach::mark(&self.model, &self.resources, &damage, plan);
+        let reach = reach::mark(&self.model, &self.resources, &damage, plan.mode, &plan.roots);
         let tree = rewrite::sweep(&self.model, &reach, &damage);
         Minimized { minimizer: self, mode: plan.mode, reach, tree }
     }

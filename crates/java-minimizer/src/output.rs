@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use sbst_io::{FolderError, OutputFolder};
+use sbst_io::OutputFolder;
 use sbst_traits::Format;
 
+use crate::build::layout::MANIFEST;
 use crate::error::at;
-use crate::layout::MANIFEST;
 use crate::repair::renamed_path;
 use crate::{Error, Minimized, resources};
 
@@ -18,19 +18,24 @@ const OUTPUT: OutputFolder = OutputFolder {
     recognize: |_| Vec::new(),
 };
 
-pub(crate) fn write(minimized: &Minimized<'_>, folder: &Path) -> Result<(), Error> {
-    minimized.minimizer.check_apart_from_inputs(folder)?;
-    OUTPUT.write(folder, |new| {
-        for file in minimized.files() {
-            put(&new.join(&file.path), file.text.as_bytes())?;
-        }
-        for (path, files) in minimized.minimizer.resources.iter() {
-            if !resources::is_java(path) {
-                put(&new.join(renamed_path(path)), &resources::content(files)?)?;
+impl Minimized<'_> {
+    /// Writes the files and a copy of the resources to a folder outside the project's roots.
+    ///
+    /// Fails unless the folder is new, empty, or as an earlier call left it.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        self.minimizer.check_apart_from_inputs(folder.as_ref())?;
+        OUTPUT.write(folder.as_ref(), |new| {
+            for file in self.files() {
+                put(&new.join(&file.path), file.text.as_bytes())?;
             }
-        }
-        Ok(())
-    })
+            for (path, files) in self.minimizer.resources.iter() {
+                if !resources::is_java(path) {
+                    put(&new.join(renamed_path(path)), &resources::content(files)?)?;
+                }
+            }
+            Ok(())
+        })
+    }
 }
 
 pub(crate) fn put(path: &Path, bytes: &[u8]) -> Result<(), Error> {
@@ -58,20 +63,6 @@ impl crate::Minimizer {
                 Err(Error::Output { folder: folder.into(), problem })
             }
             None => Ok(()),
-        }
-    }
-}
-
-impl From<FolderError> for Error {
-    fn from(error: FolderError) -> Self {
-        match error {
-            FolderError::Foreign { folder, file } => {
-                let problem =
-                    format!("it holds {}, which we did not write as it is", file.display());
-                Self::Output { folder, problem }
-            }
-            FolderError::Write(error) => Self::File { path: error.path, cause: error.cause },
-            other => Self::Folder(other),
         }
     }
 }

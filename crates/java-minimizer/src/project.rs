@@ -2,10 +2,12 @@ use std::path::{Path, PathBuf};
 
 use java_model::{Jdk, expand_classpath};
 
-use crate::{Error, layout};
+use crate::Error;
+use crate::build::layout;
 
 /// A snapshot of a Java project. Nothing in it is ever written to.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Project {
     /// Its top. A test runs in a copy of it, unless a build file or `src` shows a nearer module.
     pub folder: PathBuf,
@@ -35,7 +37,7 @@ impl Project {
     }
 
     /// The project in a folder, with the roots and the encoding of its Maven, Gradle or Ant
-    /// layout. The build is not run, so the class path stays empty.
+    /// layout. The build is not run, so the class path stays empty. Fails if it has no sources.
     pub fn discover(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         Ok(Self::within(folder.into(), layout::source_roots(folder)?, Jdk::find()))

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use java_model::{Diagnostic, Listing, Model};
 
+use crate::build::layout;
 use crate::error::at;
-use crate::{Error, IndexMap, Project, layout};
+use crate::{Error, IndexMap, Project};
 
 /// Larger files are data, and not searched for names of classes.
 const MAX_SEARCHED_BYTES: u64 = 1 << 20;
@@ -26,11 +27,12 @@ pub(crate) fn find(
 ) -> Result<Resources, Error> {
     let mut found = Resources::default();
     let mut add = |file: &Path, root: &Path| {
-        let is_stale = file.extension().is_some_and(|it| it == "class")
-            && !project.resources.iter().any(|it| it == root);
+        let is_stale = file.extension().is_some_and(|ending| ending == "class")
+            && !project.resources.iter().any(|folder| folder == root);
         if let (Ok(path), false) = (file.strip_prefix(root), is_stale || file == root) {
             let files = found.entry(path.into()).or_default();
-            if files.is_empty() || (path.starts_with(SERVICES) && files.iter().all(|it| it != file))
+            if files.is_empty()
+                || (path.starts_with(SERVICES) && files.iter().all(|known| known != file))
             {
                 files.push(file.into());
             }
@@ -56,12 +58,12 @@ pub(crate) fn content(files: &[PathBuf]) -> Result<Vec<u8>, Error> {
 
 /// Whether a resource is a `.java` file, which `javac` would take for one of the output's sources.
 pub(crate) fn is_java(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "java")
+    path.extension().is_some_and(|ending| ending == "java")
 }
 
 /// The words with a dot in a file of any format, serialized objects included.
 pub(crate) fn dotted_words(file: &Path) -> Vec<String> {
-    let is_small = file.metadata().is_ok_and(|it| it.len() <= MAX_SEARCHED_BYTES);
+    let is_small = file.metadata().is_ok_and(|facts| facts.len() <= MAX_SEARCHED_BYTES);
     let bytes = if is_small { fs::read(file).unwrap_or_default() } else { Vec::new() };
     let words = bytes.split(|&byte| !byte.is_ascii_alphanumeric() && !b"._$".contains(&byte));
     words

@@ -3,7 +3,6 @@
 mod diagnostic;
 mod error;
 mod library;
-mod model;
 mod resolve;
 mod semantics;
 mod source;
@@ -12,9 +11,12 @@ pub mod syntax;
 pub use diagnostic::Diagnostic;
 pub use error::Error;
 pub use library::{Jdk, expand_classpath};
-pub use model::{Model, Sources};
-pub use resolve::{Call, Dispatch, Instance, NameKind, Origin, Target, Trace, Use};
+pub use resolve::{Instance, Trace};
 pub use semantics::{
-    Class, ClassId, Decl, Header, Member, MemberId, Signature, Type, TypeList, TypeVar, Wildcard,
+    Call, Class, ClassId, Decl, Dispatch, Header, Member, MemberId, Model, NameKind, Origin,
+    Signature, Sources, Target, Type, TypeList, TypeVar, Use, Wildcard,
 };
-pub use source::{FileId, Listing, SourceFile, Token, TokenKind, files_under, tokens};
+pub use source::{FileId, Listing, SourceFile, files_under};
+pub use syntax::{Token, TokenKind, tokens};
+/// The crates of the lists in [`Call`] and [`Origin`], and of [`syntax::Name`].
+pub use {smallvec, smol_str};

@@ -38,17 +38,17 @@ struct Counter<'a> {
 }
 
 pub(super) fn count<'a>(class: &Subject<'a>, own_text: &[Span]) -> (Counts, Coupling) {
-    let before = |offset| class.file.parentheses.partition_point(|&it| it < offset);
-    let parentheses = own_text.iter().map(|it| before(it.end) - before(it.start)).sum();
+    let before = |offset| class.file.parentheses.partition_point(|&place| place < offset);
+    let parentheses = own_text.iter().map(|part| before(part.end) - before(part.start)).sum();
     let counts = Counts { parentheses, ..Counts::default() };
     let mut counter =
         Counter { file: class.file, counts, coupler: Coupler::new(class), decisions: 0 };
 
-    let annotations = declarations(class).flat_map(|it| &it.annotations);
-    let inner = class.written().flat_map(|it| &it.inner_annotations);
+    let annotations = declarations(class).flat_map(|member| &member.annotations);
+    let inner = class.written().flat_map(|member| &member.inner_annotations);
     let own = class.decl.annotations.iter().chain(&class.decl.inner_annotations);
-    own.chain(annotations).chain(inner).for_each(|it| counter.annotation(it));
-    class.written().for_each(|it| counter.member(it));
+    own.chain(annotations).chain(inner).for_each(|mark| counter.annotation(mark));
+    class.written().for_each(|member| counter.member(member));
     (counter.counts, counter.coupler.finish())
 }
 
@@ -60,8 +60,8 @@ impl<'a> Counter<'a> {
             _ => self.counts.complexity += 1,
         }
         self.coupler.head(member);
-        member.value.iter().for_each(|it| self.expr(it));
-        member.body.iter().for_each(|it| self.block(it));
+        member.value.iter().for_each(|value| self.expr(value));
+        member.body.iter().for_each(|body| self.block(body));
     }
 
     fn annotation(&mut self, annotation: &'a Annotation) {
@@ -77,17 +77,16 @@ impl<'a> Counter<'a> {
     fn block(&mut self, block: &'a Block) {
         let depth = self.counts.nesting.depth;
         self.counts.nesting.enter_block();
-        block.statements.iter().for_each(|it| self.statement(it));
+        block.statements.iter().for_each(|inner| self.statement(inner));
         self.counts.nesting.leave_block(depth);
     }
 
     fn statement(&mut self, statement: &'a Stmt) {
         let around = (self.counts.nesting.depth, self.decisions);
         match &statement.kind {
-            StmtKind::Empty | StmtKind::Class(_) | StmtKind::Break(_) | StmtKind::Continue(_) => {}
             StmtKind::Block(block) => self.block(block),
             StmtKind::Variables(variables) => {
-                variables.iter().for_each(|it| self.coupler.written(&it.ty));
+                variables.iter().for_each(|variable| self.coupler.written(&variable.ty));
                 self.variables(variables);
             }
             StmtKind::Expr(value) => {
@@ -102,7 +101,7 @@ impl<'a> Counter<'a> {
                     self.enclosed(condition);
                     self.statement(body);
                 }
-                otherwise.iter().for_each(|it| self.statement(it));
+                otherwise.iter().for_each(|branch| self.statement(branch));
             }
             StmtKind::While { condition, body } | StmtKind::Do { body, condition } => {
                 self.counts.loops += 1;
@@ -119,7 +118,7 @@ impl<'a> Counter<'a> {
                         _ => self.statement(part),
                     }
                 }
-                condition.iter().chain(update).for_each(|it| self.expr(it));
+                condition.iter().chain(update).for_each(|part| self.expr(part));
                 self.statement(body);
             }
             StmtKind::ForEach { variable, source, body } => {
@@ -139,7 +138,7 @@ impl<'a> Counter<'a> {
                     self.counts.nesting.enter(false);
                     self.block(&catch.body);
                 }
-                finally.iter().for_each(|it| self.block(it));
+                finally.iter().for_each(|block| self.block(block));
             }
             StmtKind::Synchronized { lock, body } => {
                 self.enclosed(lock);
@@ -148,13 +147,14 @@ impl<'a> Counter<'a> {
             StmtKind::Labeled { body, .. } => self.statement(body),
             StmtKind::Return(value) => {
                 self.counts.returns += 1;
-                value.iter().for_each(|it| self.typed(it));
+                value.iter().for_each(|value| self.typed(value));
             }
             StmtKind::Throw(value) => self.typed(value),
-            StmtKind::Assert(parts) => parts.iter().for_each(|it| self.expr(it)),
+            StmtKind::Assert(parts) => parts.iter().for_each(|part| self.expr(part)),
             StmtKind::Delegate { outer, args, .. } => {
-                outer.iter().chain(args).for_each(|it| self.expr(it))
+                outer.iter().chain(args).for_each(|part| self.expr(part))
             }
+            _ => {}
         }
         (self.counts.nesting.depth, self.decisions) = around;
     }
@@ -165,7 +165,7 @@ impl<'a> Counter<'a> {
                 self.declared(variable.value.is_some());
             }
             self.coupler.generic_parts(&variable.ty);
-            variable.value.iter().for_each(|it| self.expr(it));
+            variable.value.iter().for_each(|value| self.expr(value));
         }
     }
 
@@ -177,20 +177,20 @@ impl<'a> Counter<'a> {
             let labels = case.constants.len() + case.patterns.len() + usize::from(case.is_default);
             (0..labels).for_each(|_| self.counts.nesting.case());
             self.counts.complexity += case.patterns.len();
-            case.patterns.iter().for_each(|it| self.pattern(it));
+            case.patterns.iter().for_each(|pattern| self.pattern(pattern));
             for label in case.constants.iter().chain(&case.guard) {
                 self.decide(Some(label));
                 self.expr(label);
                 self.decisions -= 1;
             }
-            case.body.statements.iter().for_each(|it| self.statement(it));
+            case.body.statements.iter().for_each(|inner| self.statement(inner));
         }
         self.counts.nesting.depth = depth;
     }
 
     fn pattern(&mut self, pattern: &'a Pattern) {
         self.coupler.written(&pattern.ty);
-        pattern.components.iter().flatten().for_each(|it| self.pattern(it));
+        pattern.components.iter().flatten().for_each(|component| self.pattern(component));
     }
 
     /// Enters an `if` or a loop.
@@ -204,7 +204,7 @@ impl<'a> Counter<'a> {
         self.decisions += 1;
         self.counts.complexity += usize::from(!condition.is_some_and(holds_conditional));
         let lexemes = &self.file.lexemes;
-        for lexeme in condition.map_or(&[][..], |it| lexemes.within(it.span)) {
+        for lexeme in condition.map_or(&[][..], |test| lexemes.within(test.span)) {
             let runs = lexemes.text(lexeme).as_bytes().chunk_by(u8::eq);
             let runs = runs.filter(|run| matches!(run[0], b'&' | b'|'));
             self.counts.complexity += runs.map(|run| run.len().div_ceil(2)).sum::<usize>();
@@ -251,19 +251,22 @@ impl<'a> Counter<'a> {
             ExprKind::Annotation(annotation) => self.annotation(annotation),
             _ => {}
         }
-        each_operand(expr, |it| self.expr(it));
+        each_operand(expr, |operand| self.expr(operand));
         self.decisions = around;
     }
 
     fn chain(&mut self, links: &[(Operator, Expr)]) {
         // Eclipse's parser makes one node of `a + b + c`, but only as far as no other operator
         // stands bare between the links.
-        let is_bare = |it: &Expr| {
+        let is_bare = |operand: &Expr| {
             let lexemes = &self.file.lexemes;
-            matches!(it.kind, ExprKind::Binary { .. })
-                && lexemes.before(it.span.start).is_some_and(|it| lexemes.text(it) != "(")
+            matches!(operand.kind, ExprKind::Binary { .. })
+                && lexemes
+                    .before(operand.span.start)
+                    .is_some_and(|lexeme| lexemes.text(lexeme) != "(")
         };
-        let merged = links.windows(2).take_while(|it| it[0].0 == it[1].0 && !is_bare(&it[0].1));
+        let merged =
+            links.windows(2).take_while(|pair| pair[0].0 == pair[1].0 && !is_bare(&pair[0].1));
         for &(operator, _) in &links[merged.count()..] {
             let counts = &mut self.counts;
             counts.equalities += usize::from(matches!(operator, "==" | "!="));
@@ -279,13 +282,13 @@ impl<'a> Counter<'a> {
             let level = name.strip_prefix("at").unwrap_or(name);
             ["info", "warn", "debug", "error", "trace"]
                 .iter()
-                .any(|it| it.eq_ignore_ascii_case(level))
+                .any(|name| name.eq_ignore_ascii_case(level))
         };
         matches!(statement.kind, ExprKind::Call { .. })
-            && lexemes.within(statement.span).windows(3).any(|it| {
-                lexemes.text(&it[0]) == "."
-                    && lexemes.text(&it[2]) == "("
-                    && is_level(lexemes.text(&it[1]))
+            && lexemes.within(statement.span).windows(3).any(|three| {
+                lexemes.text(&three[0]) == "."
+                    && lexemes.text(&three[2]) == "("
+                    && is_level(lexemes.text(&three[1]))
             })
     }
 }
@@ -294,7 +297,7 @@ impl<'a> Counter<'a> {
 fn holds_conditional(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Binary { first, rest } => {
-            holds_conditional(first) || rest.iter().any(|it| holds_conditional(&it.1))
+            holds_conditional(first) || rest.iter().any(|link| holds_conditional(&link.1))
         }
         kind => matches!(kind, ExprKind::Conditional { .. }),
     }

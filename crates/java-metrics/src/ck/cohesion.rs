@@ -21,31 +21,37 @@ impl Mentions {
     pub fn of(class: &Subject<'_>, own_text: &[Span]) -> Self {
         let (file, lexemes) = (class.file, &class.file.lexemes);
         let start = |span| file.documented(span).start;
-        let methods = class.written().filter(|it| it.kind.is_callable());
-        let starts: Vec<_> = methods.map(|it| start(it.span)).collect();
+        let methods = class.written().filter(|member| member.kind.is_callable());
+        let starts: Vec<_> = methods.map(|method| start(method.span)).collect();
         let mut fields = HashMap::default();
-        for field in class.written().filter(|it| it.kind == MemberKind::Field) {
+        for field in class.written().filter(|member| member.kind == MemberKind::Field) {
             let entry = (fields.len(), start(field.span));
             fields.entry(lexemes.number(&field.name.name)).or_insert(entry);
         }
         let mut mentioned = vec![FixedBitSet::with_capacity(fields.len()); starts.len()];
         let mut mention = |name: Option<u32>, offset: u32| {
-            if let Some(&(field, declared)) = fields.get(&name).filter(|_| name.is_some())
+            if name.is_some()
+                && let Some(&(field, declared)) = fields.get(&name)
                 && declared <= offset
-                && let Some(method) = starts.partition_point(|&it| it <= offset).checked_sub(1)
+                && let Some(method) =
+                    starts.partition_point(|&first| first <= offset).checked_sub(1)
             {
                 mentioned[method].insert(field);
             }
         };
-        for &part in own_text.iter().filter(|_| !fields.is_empty()) {
-            lexemes.within(part).iter().for_each(|it| mention(Some(it.number), it.start));
-            for &comment in file.comments(part).iter().filter(|&&it| file.is_javadoc(it)) {
+        for &part in if fields.is_empty() { &[][..] } else { own_text } {
+            lexemes
+                .within(part)
+                .iter()
+                .for_each(|lexeme| mention(Some(lexeme.number), lexeme.start));
+            for &comment in file.comments(part).iter().filter(|&&comment| file.is_javadoc(comment))
+            {
                 references(file.source.slice(comment))
-                    .for_each(|it| mention(lexemes.number(it), comment.start));
+                    .for_each(|word| mention(lexemes.number(word), comment.start));
             }
         }
         let (cells, mentions) =
-            (fields.len() * starts.len(), mentioned.iter().map(|it| it.count_ones(..)));
+            (fields.len() * starts.len(), mentioned.iter().map(|fields| fields.count_ones(..)));
         let sharing = sharing_pairs(&mentioned.iter().collect::<Vec<_>>(), fields.len());
         Self {
             lack: pairs(starts.len()).saturating_sub(2 * sharing),
@@ -57,11 +63,11 @@ impl Mentions {
 /// The names that the tags of a Javadoc comment refer to.
 fn references(javadoc: &str) -> impl Iterator<Item = &str> {
     let tags = memchr::memchr_iter(b'@', javadoc.as_bytes()).filter_map(|at| {
-        let mut words = javadoc[at + 1..].split_ascii_whitespace().filter(|&it| it != "*");
+        let mut words = javadoc[at + 1..].split_ascii_whitespace().filter(|&word| word != "*");
         let refers = matches!(words.next()?, "param" | "link" | "linkplain" | "see" | "value");
-        words.next().filter(|_| refers)?.split('}').next()
+        if refers { words.next()?.split('}').next() } else { None }
     });
-    tags.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$'))
+    tags.flat_map(|tag| tag.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$'))
 }
 
 /// Cohesion by what names mean, after Bieman and Kang, "Cohesion and Reuse in an Object-Oriented
@@ -76,8 +82,8 @@ impl Connections {
         let visible = usage
             .methods
             .iter()
-            .filter(|it| !it.0.flags.intersects(Flags::PRIVATE | Flags::IMPLICIT));
-        let used: Vec<_> = visible.map(|it| &it.1).collect();
+            .filter(|method| !method.0.flags.intersects(Flags::PRIVATE | Flags::IMPLICIT));
+        let used: Vec<_> = visible.map(|method| &method.1).collect();
         let mut clusters = UnionFind::new(used.len() + usage.fields);
         for (method, fields) in used.iter().enumerate() {
             fields.ones().for_each(|field| _ = clusters.union(method, used.len() + field));
@@ -85,7 +91,7 @@ impl Connections {
         let mut labels = clusters.into_labeling();
         labels.truncate(used.len());
         labels.sort_unstable();
-        let connected = labels.chunk_by(usize::eq).map(|it| pairs(it.len())).sum();
+        let connected = labels.chunk_by(usize::eq).map(|group| pairs(group.len())).sum();
         let all = pairs(used.len());
         Self { tight: share(sharing_pairs(&used, usage.fields), all), loose: share(connected, all) }
     }

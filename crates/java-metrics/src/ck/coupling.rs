@@ -47,24 +47,24 @@ impl<'a> Coupler<'a> {
         let mut coupler = Self { file, names: class.names(), types, methods, static_calls: 0 };
         let decl = class.decl;
         if !decl.name.name.is_empty() {
-            let bounds = decl.type_params.iter().flat_map(|it| &it.bounds);
-            bounds.chain(&decl.supertypes).for_each(|it| coupler.generic_parts(it));
+            let bounds = decl.type_params.iter().flat_map(|param| &param.bounds);
+            bounds.chain(&decl.supertypes).for_each(|ty| coupler.generic_parts(ty));
             if decl.kind != ClassKind::Enum {
-                decl.supertypes.iter().for_each(|it| coupler.written(it));
+                decl.supertypes.iter().for_each(|ty| coupler.written(ty));
             }
         }
         for (id, nested) in class.nested() {
             if !nested.name.name.is_empty()
                 && matches!(nested.kind, ClassKind::Class | ClassKind::Interface)
             {
-                file.model.header(id).supertypes.iter().for_each(|it| coupler.resolved(it));
+                file.model.header(id).supertypes.iter().for_each(|ty| coupler.resolved(ty));
             }
         }
         coupler
     }
 
     pub fn finish(self) -> Coupling {
-        let classes = self.types.iter().filter_map(|it| match it {
+        let classes = self.types.iter().filter_map(|coupled| match coupled {
             Coupled::Class(class) => Some(*class),
             _ => None,
         });
@@ -76,8 +76,12 @@ impl<'a> Coupler<'a> {
         if member.kind != MemberKind::EnumConstant {
             self.written(&member.ty);
         }
-        member.params.iter().for_each(|it| self.written(&it.ty));
-        member.type_params.iter().flat_map(|it| &it.bounds).for_each(|it| self.generic_parts(it));
+        member.params.iter().for_each(|param| self.written(&param.ty));
+        member
+            .type_params
+            .iter()
+            .flat_map(|param| &param.bounds)
+            .for_each(|bound| self.generic_parts(bound));
     }
 
     /// What an expression adds by itself, apart from its operands.
@@ -88,13 +92,13 @@ impl<'a> Coupler<'a> {
             ExprKind::New { ty, .. }
             | ExprKind::NewArray { ty, .. }
             | ExprKind::ClassLiteral(ty) => self.written(ty),
-            ExprKind::Cast { types, .. } => types.iter().for_each(|it| self.written(it)),
+            ExprKind::Cast { types, .. } => types.iter().for_each(|ty| self.written(ty)),
             ExprKind::Type(ty) => self.generic_parts(ty),
             ExprKind::Call { target, type_args, name, .. } => {
-                type_args.iter().for_each(|it| self.generic_parts(it));
+                type_args.iter().for_each(|ty| self.generic_parts(ty));
                 self.call(
                     name,
-                    target.as_ref().is_some_and(|it| matches!(it.kind, ExprKind::Super(_))),
+                    target.as_ref().is_some_and(|target| matches!(target.kind, ExprKind::Super(_))),
                 );
             }
             _ => {}
@@ -102,7 +106,7 @@ impl<'a> Coupler<'a> {
     }
 
     pub fn value(&mut self, expr: &Expr) {
-        self.file.trace.type_of(expr.span).into_iter().for_each(|it| self.resolved(it));
+        self.file.trace.type_of(expr.span).into_iter().for_each(|ty| self.resolved(ty));
     }
 
     fn call(&mut self, name: &'a Ident, is_super: bool) {
@@ -112,8 +116,8 @@ impl<'a> Coupler<'a> {
         };
         let (method, mut types) = (call.candidates[0], String::new());
         if let Some(instance) = self.file.trace.instance(name.span) {
-            instance.owner.args().iter().for_each(|it| self.spell(it, true, &mut types));
-            instance.params.iter().for_each(|it| self.spell(it, true, &mut types));
+            instance.owner.args().iter().for_each(|ty| self.spell(ty, true, &mut types));
+            instance.params.iter().for_each(|ty| self.spell(ty, true, &mut types));
         }
         self.methods.insert(Called::Method(method, types));
         if !is_super {
@@ -130,7 +134,7 @@ impl<'a> Coupler<'a> {
             Type::Class(class, args) => {
                 text.push_str(model.name(*class));
                 text.push('<');
-                args.iter().for_each(|it| self.spell(it, false, text));
+                args.iter().for_each(|arg| self.spell(arg, false, text));
                 text.push('>');
             }
             other => text.push_str(&model.show_type(other)),
@@ -155,9 +159,11 @@ impl<'a> Coupler<'a> {
     /// A type with arguments counts wherever it stands, and so do they.
     pub fn generic_parts(&mut self, ty: &'a TypeRef) {
         match &ty.kind {
-            TypeKind::Named(path) if path.iter().any(|it| it.args.is_some()) => {
+            TypeKind::Named(path) if path.iter().any(|segment| segment.args.is_some()) => {
                 self.path(path);
-                path.iter().flat_map(|it| it.args.iter().flatten()).for_each(|it| self.written(it));
+                path.iter()
+                    .flat_map(|segment| segment.args.iter().flatten())
+                    .for_each(|arg| self.written(arg));
             }
             TypeKind::Array(inner) | TypeKind::Super(inner) | TypeKind::Extends(Some(inner)) => {
                 self.generic_parts(inner);
@@ -167,7 +173,8 @@ impl<'a> Coupler<'a> {
     }
 
     fn path(&mut self, path: &[Segment]) {
-        let target = path.iter().rev().find_map(|it| self.names.get(&it.ident.span.start));
+        let target =
+            path.iter().rev().find_map(|segment| self.names.get(&segment.ident.span.start));
         let name = match (target, path) {
             (Some(&&Target::Type(class)), _) => return self.class(class),
             (Some(Target::Unresolved { name, .. }), _) => self.file.missing_type(name).into(),
@@ -197,7 +204,7 @@ impl<'a> Coupler<'a> {
         let model = self.file.model;
         let name = model.name(class);
         if !is_standard(name) {
-            let is_local = |it| model.class_syntax(it).is_some_and(|it| it.local.is_some());
+            let is_local = |id| model.class_syntax(id).is_some_and(|syntax| syntax.local.is_some());
             let is_nameless = name.contains('$') && model.enclosing(class).any(is_local);
             self.types.insert(if is_nameless { Coupled::Nameless } else { Coupled::Class(class) });
         }

@@ -72,7 +72,7 @@ pub(super) fn declarations<'a>(
     class: &Subject<'a>,
 ) -> impl Iterator<Item = &'a MemberDecl> + use<'a> {
     let mut previous = None;
-    class.written().filter(move |it| previous.replace(it.span) != Some(it.span))
+    class.written().filter(move |member| previous.replace(member.span) != Some(member.span))
 }
 
 fn words_before<'a>(
@@ -81,7 +81,7 @@ fn words_before<'a>(
     name: Span,
 ) -> impl Iterator<Item = &'a str> {
     let head = Span { end: name.start, ..declaration };
-    file.lexemes.within(head).iter().map(|it| file.lexemes.text(it))
+    file.lexemes.within(head).iter().map(|lexeme| file.lexemes.text(lexeme))
 }
 
 /// The bits are those of Eclipse's `Modifier`.

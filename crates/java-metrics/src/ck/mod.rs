@@ -93,24 +93,30 @@ impl Ck {
     pub fn of(class: &Subject<'_>, usage: &Usage<'_>) -> Self {
         let (model, own_text) = (class.file.model, class.own_text());
         let (code, coupling) = code::count(class, &own_text);
-        let is_named = |it: &ClassDecl| !it.name.name.is_empty();
-        let nested = || class.nested().filter(|it| it.1.kind != ClassKind::Annotation);
+        let is_named = |decl: &ClassDecl| !decl.name.name.is_empty();
+        let nested = || class.nested().filter(|inner| inner.1.kind != ClassKind::Annotation);
         let extending = nested().chain([(class.id, class.decl)]);
-        let extending = extending.filter(|it| is_named(it.1) && it.1.kind == ClassKind::Class);
-        let lines = class.file.lexemes.within(class.decl.span).iter().skip(1).map(|it| it.lines);
+        let extending =
+            extending.filter(|inner| is_named(inner.1) && inner.1.kind == ClassKind::Class);
+        let lines =
+            class.file.lexemes.within(class.decl.span).iter().skip(1).map(|lexeme| lexeme.lines);
         Self {
             id: class.id,
-            parent: superclasses(model, class.id).next().flatten().filter(|_| is_named(class.decl)),
+            parent: if is_named(class.decl) {
+                superclasses(model, class.id).next().flatten()
+            } else {
+                None
+            },
             code,
             coupling,
             members: Members::of(class),
             mentions: Mentions::of(class, &own_text),
             connections: Connections::of(usage),
-            depth: 1 + extending.map(|it| superclasses(model, it.0).count()).sum::<usize>(),
+            depth: 1 + extending.map(|inner| superclasses(model, inner.0).count()).sum::<usize>(),
             lines: 1 + lines.sum::<u32>(),
             words: words::count(class.file, &own_text),
-            anonymous: nested().filter(|it| !is_named(it.1)).count(),
-            inner: nested().filter(|it| is_named(it.1)).count(),
+            anonymous: nested().filter(|inner| !is_named(inner.1)).count(),
+            inner: nested().filter(|inner| is_named(inner.1)).count(),
             fan_in: 0,
             children: 0,
         }
@@ -121,8 +127,8 @@ impl Ck {
 pub(crate) fn link(mut classes: Vec<&mut Ck>) {
     let mut incoming = HashMap::<ClassId, (usize, usize)>::default();
     for class in &classes {
-        class.coupling.classes.iter().for_each(|&it| incoming.entry(it).or_default().0 += 1);
-        class.parent.iter().for_each(|&it| incoming.entry(it).or_default().1 += 1);
+        class.coupling.classes.iter().for_each(|&other| incoming.entry(other).or_default().0 += 1);
+        class.parent.iter().for_each(|&parent| incoming.entry(parent).or_default().1 += 1);
     }
     for class in &mut classes {
         (class.fan_in, class.children) = incoming.get(&class.id).copied().unwrap_or_default();

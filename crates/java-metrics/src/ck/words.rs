@@ -30,12 +30,14 @@ const CLASSES: [u8; 256] = {
 pub(super) fn count(file: &Scanned<'_>, own_text: &[Span]) -> usize {
     let mut names = HashSet::with_capacity_and_hasher(128, Default::default());
     for &part in own_text {
-        let remarks = file.comments(part).iter().copied().filter(|&it| !file.is_javadoc(it));
-        for text in without(part, remarks).map(|it| &file.source.text.as_bytes()[it.range()]) {
+        let remarks =
+            file.comments(part).iter().copied().filter(|&comment| !file.is_javadoc(comment));
+        for text in without(part, remarks).map(|piece| &file.source.text.as_bytes()[piece.range()])
+        {
             let mut at = 0;
             while at < text.len() {
                 let (start, mut seen) = (at, 0);
-                while let Some(class @ 1..) = text.get(at).map(|&it| CLASSES[usize::from(it)]) {
+                while let Some(class @ 1..) = text.get(at).map(|&byte| CLASSES[usize::from(byte)]) {
                     (at, seen) = (at + 1, seen | class);
                 }
                 if seen & !DIGIT == LETTER {
@@ -45,9 +47,9 @@ pub(super) fn count(file: &Scanned<'_>, own_text: &[Span]) -> usize {
             }
         }
     }
-    KEYWORDS.iter().chain(&["String"]).for_each(|it| _ = names.remove(it.as_bytes()));
+    KEYWORDS.iter().chain(&["String"]).for_each(|word| _ = names.remove(word.as_bytes()));
     let mut words = HashSet::with_capacity_and_hasher(names.len(), Default::default());
-    let parts = names.into_iter().flat_map(|name| name.split(|&it| it == b'_'));
+    let parts = names.into_iter().flat_map(|name| name.split(|&byte| byte == b'_'));
     words.extend(parts.flat_map(|part| part.chunk_by(|_, next| !next.is_ascii_uppercase())));
     words.len()
 }

@@ -29,16 +29,16 @@ impl Inheritance {
     pub fn of(class: &Subject<'_>) -> Self {
         let model = class.file.model;
         let above: Vec<_> = superclasses(model, class.id).flatten().collect();
-        let is_above = |it: &MemberId| above.contains(&it.class);
+        let is_above = |member: &MemberId| above.contains(&member.class);
         let (mut needs, mut supplies, mut calls, mut overridden) =
             (vec![], vec![], vec![], HashSet::default());
-        for (method, _) in class.members().filter(|it| it.1.kind == MemberKind::Method) {
+        for (method, _) in class.members().filter(|member| member.1.kind == MemberKind::Method) {
             let replaced: Vec<_> =
                 if above.is_empty() { vec![] } else { model.overridden(method).collect() };
-            supplies.extend(replaced.iter().map(|&it| (it, method)));
+            supplies.extend(replaced.iter().map(|&base| (base, method)));
             let uses = class.file.trace.body_uses(method);
-            for it in uses {
-                match &it.target {
+            for found in uses {
+                match &found.target {
                     &Target::Field(field) if field.class == class.id || is_above(&field) => {
                         needs.push((field, method))
                     }
@@ -77,20 +77,20 @@ impl Inheritance {
 /// Counts the coupled pairs, for which each class needs to see its superclasses.
 pub(crate) fn link(classes: Vec<&mut Ckjm>) {
     let mut needed_by = HashMap::<(ClassId, MemberId), HashSet<MemberId>>::default();
-    for Inheritance { class, needs, .. } in classes.iter().map(|it| &it.inheritance) {
+    for Inheritance { class, needs, .. } in classes.iter().map(|class| &class.inheritance) {
         for &(needed, method) in needs {
             needed_by.entry((*class, needed)).or_default().insert(method);
         }
     }
-    for it in classes.into_iter().map(|it| &mut it.inheritance) {
-        let mut pairs: HashSet<_> = it.calls.iter().copied().collect();
-        for &(supplied, own) in &it.supplies {
+    for heir in classes.into_iter().map(|class| &mut class.inheritance) {
+        let mut pairs: HashSet<_> = heir.calls.iter().copied().collect();
+        for &(supplied, own) in &heir.supplies {
             let users =
-                it.superclasses.iter().filter_map(|&above| needed_by.get(&(above, supplied)));
+                heir.superclasses.iter().filter_map(|&above| needed_by.get(&(above, supplied)));
             pairs.extend(users.flatten().map(|&inherited| (inherited, own)));
         }
-        pairs.retain(|(inherited, _)| !it.overridden.contains(inherited));
-        it.coupled_methods = pairs.len();
-        it.coupled_classes = pairs.iter().map(|it| it.0.class).collect::<HashSet<_>>().len();
+        pairs.retain(|(inherited, _)| !heir.overridden.contains(inherited));
+        heir.coupled_methods = pairs.len();
+        heir.coupled_classes = pairs.iter().map(|pair| pair.0.class).collect::<HashSet<_>>().len();
     }
 }

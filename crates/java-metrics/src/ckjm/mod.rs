@@ -41,33 +41,35 @@ columns! { it: Ckjm;
 impl Ckjm {
     pub fn of(class: &Subject<'_>, usage: &Usage<'_>) -> Self {
         let model = class.file.model;
-        let fields = class.members().filter(|it| it.1.kind.is_variable());
-        let hidden =
-            fields.clone().filter(|it| it.1.flags.intersects(Flags::PRIVATE | Flags::PROTECTED));
-        let types = fields.filter_map(|it| model.signature(it.0).result.innermost().class());
+        let fields = class.members().filter(|member| member.1.kind.is_variable());
+        let hidden = fields
+            .clone()
+            .filter(|field| field.1.flags.intersects(Flags::PRIVATE | Flags::PROTECTED));
+        let types = fields.filter_map(|field| model.signature(field.0).result.innermost().class());
 
         let mut callables = usage.through_calls();
-        callables.retain(|it| it.0.kind.is_callable());
+        callables.retain(|callable| callable.0.kind.is_callable());
         let methods = callables.len();
-        let uses = callables.iter().map(|it| it.1.count_ones(..)).sum();
-        let bodies = callables.iter().filter_map(|it| it.0.body.as_ref());
+        let uses = callables.iter().map(|callable| callable.1.count_ones(..)).sum();
+        let bodies = callables.iter().filter_map(|callable| callable.0.body.as_ref());
         let tokens =
-            bodies.map(|it| class.file.lexemes.within(it.span).len().saturating_sub(2)).sum();
+            bodies.map(|body| class.file.lexemes.within(body.span).len().saturating_sub(2)).sum();
 
         let above = superclasses(model, class.id).flatten();
-        let inherited: usize = above.map(|it| methods_without(model, it, Flags::PRIVATE)).sum();
+        let inherited: usize =
+            above.map(|owner| methods_without(model, owner, Flags::PRIVATE)).sum();
         let own = methods_without(model, class.id, Flags::empty());
         Self {
             public_methods: callables
                 .iter()
-                .filter(|it| it.0.flags.contains(Flags::PUBLIC))
+                .filter(|callable| callable.0.flags.contains(Flags::PUBLIC))
                 .count(),
             lack_of_cohesion: match (methods, usage.fields) {
                 (0 | 1, _) | (_, 0) => 2.0,
                 _ => (methods as f64 - share(uses, usage.fields)) / (methods - 1) as f64,
             },
             encapsulation: share(hidden.count(), usage.fields),
-            aggregates: types.filter(|&it| model.file_of(model.name(it)).is_some()).count(),
+            aggregates: types.filter(|&ty| model.file_of(model.name(ty)).is_some()).count(),
             inherited_share: share(inherited, inherited + own),
             parameter_cohesion: parameter_cohesion(class),
             method_size: share(tokens, methods),
@@ -78,14 +80,16 @@ impl Ckjm {
 }
 
 fn methods_without(model: &Model, class: ClassId, flags: Flags) -> usize {
-    let members = model.members(class).map(|it| model.member(it));
-    members.filter(|it| it.kind == MemberKind::Method && !it.flags.intersects(flags)).count()
+    let members = model.members(class).map(|id| model.member(id));
+    members
+        .filter(|member| member.kind == MemberKind::Method && !member.flags.intersects(flags))
+        .count()
 }
 
 fn parameter_cohesion(class: &Subject<'_>) -> f64 {
     let model = class.file.model;
     let (mut all, mut total, mut methods) = (HashSet::default(), 0, 0);
-    for (id, method) in class.members().filter(|it| it.1.kind.is_callable()) {
+    for (id, method) in class.members().filter(|member| member.1.kind.is_callable()) {
         let params = model.signature(id).params.iter().zip(&method.params);
         let mut types: Vec<_> = params
             .map(|(ty, written)| match ty.innermost() {

@@ -60,7 +60,7 @@ impl<'a, 'l> Builder<'a, 'l> {
         if builder.graph.node_count() == 0 {
             builder.code(span);
         }
-        let leaving = builder.take_jumps(0, |it| it != Jump::MayThrow);
+        let leaving = builder.take_jumps(0, |jump| jump != Jump::MayThrow);
         builder.join(leaving);
         builder.code(Span::at(span.end));
         let Self { graph, branches, complexity, .. } = builder;
@@ -77,7 +77,7 @@ impl<'a, 'l> Builder<'a, 'l> {
                 self.jumps.push((Jump::MayThrow, (block, Edge::Exception)));
             }
         }
-        self.ends.first().map(|it| it.0)
+        self.ends.first().map(|end| end.0)
     }
 
     /// Starts a block that other edges will lead to.
@@ -109,7 +109,7 @@ impl<'a, 'l> Builder<'a, 'l> {
         let block = self.code(span);
         self.take_ends();
         self.decide(block.map_or(0, |_| 2));
-        [Edge::True, Edge::False].map(|edge| block.iter().map(|&it| (it, edge)).collect())
+        [Edge::True, Edge::False].map(|edge| block.iter().map(|&node| (node, edge)).collect())
     }
 
     pub fn decide(&mut self, outcomes: usize) {
@@ -128,7 +128,7 @@ impl<'a, 'l> Builder<'a, 'l> {
 
     /// Takes out some of the jumps from a position on.
     pub fn take_jumps(&mut self, from: usize, wanted: impl Fn(Jump<'a>) -> bool) -> Ends {
-        self.jumps.extract_if(from.., |it| wanted(it.0)).map(|it| it.1).collect()
+        self.jumps.extract_if(from.., |(jump, _)| wanted(*jump)).map(|(_, end)| end).collect()
     }
 
     /// Lets such jumps lead to the next code.

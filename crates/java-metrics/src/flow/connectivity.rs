@@ -11,7 +11,7 @@ use super::simple::Adjacency;
 /// The edge connectivity and the node connectivity. Neither exceeds the least degree, which is
 /// nearly always 1 or 2, and then no flow needs to be computed.
 pub(super) fn of(graph: &Adjacency) -> [usize; 2] {
-    let least = graph.nodes().map(|it| graph.of(it).len()).min().unwrap_or_default();
+    let least = graph.nodes().map(|node| graph.of(node).len()).min().unwrap_or_default();
     if least <= 1 {
         return [least; 2];
     }
@@ -40,7 +40,7 @@ fn by_edges(graph: &Adjacency, least: usize) -> usize {
 /// A cut of fewer than `least` nodes parts two of the first `least`, or a later one from all before
 /// it. Each node becomes an edge from `2n` to `2n + 1`.
 fn by_nodes(graph: &Adjacency, least: usize) -> usize {
-    let through = graph.nodes().map(|it| (2 * it, 2 * it + 1, 1));
+    let through = graph.nodes().map(|node| (2 * node, 2 * node + 1, 1));
     let network =
         DiGraph::from_edges(through.chain(graph.arcs().map(|(a, b)| (2 * a + 1, 2 * b, 1))));
     let order = hubs_first(graph);
@@ -53,7 +53,7 @@ fn by_nodes(graph: &Adjacency, least: usize) -> usize {
 /// With the handlers of a `try` first, its blocks have most of their neighbours before them.
 fn hubs_first(graph: &Adjacency) -> Vec<u32> {
     let mut order: Vec<_> = graph.nodes().collect();
-    order.sort_by_key(|&it| Reverse(graph.of(it).len()));
+    order.sort_by_key(|&node| Reverse(graph.of(node).len()));
     order
 }
 
@@ -70,7 +70,7 @@ fn weakest_tie(
     let (sink, mut is_before) = (network.add_node(()), vec![false; order.len()]);
     for (position, &node) in order.iter().enumerate() {
         let (place, capacity) = outlet(node);
-        let direct = graph.of(node).iter().filter(|&&it| is_before[it as usize]).count();
+        let direct = graph.of(node).iter().filter(|&&near| is_before[near as usize]).count();
         // No cut is below 2 here.
         if position >= skipped && direct.max(2) < bound {
             bound = bound.min(max_flow(&network, place, sink.index() as u32));

@@ -21,18 +21,18 @@ impl<'a> Builder<'a, '_> {
                 self.join(done);
             }
             ExprKind::Unary { operator: "!", .. } => {
-                self.truth_value(|it| it.condition(expr), expr)
+                self.truth_value(|builder| builder.condition(expr), expr)
             }
             ExprKind::InstanceOf { pattern, .. }
                 if pattern.binding.is_some() || pattern.components.is_some() =>
             {
-                self.truth_value(|it| it.condition(expr), expr);
+                self.truth_value(|builder| builder.condition(expr), expr);
             }
-            ExprKind::Binary { rest, .. } if rest.last().is_some_and(|it| is_logical(it.0)) => {
-                self.truth_value(|it| it.condition(expr), expr);
+            ExprKind::Binary { rest, .. } if rest.last().is_some_and(|link| is_logical(link.0)) => {
+                self.truth_value(|builder| builder.condition(expr), expr);
             }
             ExprKind::Binary { first, rest } => self.chain(first, rest),
-            _ => each_operand(expr, |it| self.value(it)),
+            _ => each_operand(expr, |operand| self.value(operand)),
         }
     }
 
@@ -42,7 +42,7 @@ impl<'a> Builder<'a, '_> {
         for (operator, operand) in links {
             self.value(operand);
             if is_comparison(operator) {
-                self.truth_value(|it| it.test(operand.span), operand);
+                self.truth_value(|builder| builder.test(operand.span), operand);
             }
         }
     }
@@ -54,7 +54,7 @@ impl<'a> Builder<'a, '_> {
             self.code(at.span);
             self.take_ends()
         });
-        outcomes.into_iter().for_each(|it| self.join(it));
+        outcomes.into_iter().for_each(|ends| self.join(ends));
     }
 
     /// Goes on where a condition holds, and gives the edges where it does not.
@@ -105,7 +105,7 @@ impl<'a> Builder<'a, '_> {
     /// A chain runs from left to right, so `&&` and `||`, which bind least, are at its end.
     fn logic(&mut self, first: &'a Expr, links: &'a [(Operator, Expr)]) -> [Ends; 2] {
         let (plain, logical) =
-            links.split_at(links.iter().take_while(|it| !is_logical(it.0)).count());
+            links.split_at(links.iter().take_while(|link| !is_logical(link.0)).count());
         let mut outcomes = match plain {
             [] => self.condition(first),
             [before @ .., (_, last)] => {

@@ -37,6 +37,7 @@ pub type Graph = DiGraph<u32, Edge>;
 
 /// Why control passes from one block to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Edge {
     /// It always does, or the block ends a `finally`.
     Next,
@@ -52,6 +53,7 @@ pub enum Edge {
 
 /// The control flow of one method, constructor, initializer or lambda.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Flow {
     /// The member that it is, or is in.
     pub member: Name,
@@ -72,15 +74,18 @@ pub fn graphs(class: &ClassDecl) -> Vec<Flow> {
     for member in &class.members {
         let (name, mut lambdas) = (&member.name.name, Vec::new());
         if let Some(body) = &member.body {
-            all.push(Builder::build(name, body.span, &mut lambdas, |it| it.block(body)));
+            all.push(Builder::build(name, body.span, &mut lambdas, |builder| builder.block(body)));
         } else if let Some(value) = &member.value {
-            let flow = Builder::build(name, value.span, &mut lambdas, |it| it.value(value));
+            let flow =
+                Builder::build(name, value.span, &mut lambdas, |builder| builder.value(value));
             all.extend((flow.branches > 0).then_some(flow));
         }
         let mut next = 0;
         while let Some(&body) = lambdas.get(next) {
             next += 1;
-            all.push(Builder::build(name, body.span, &mut lambdas, |it| it.statement(body)));
+            all.push(Builder::build(name, body.span, &mut lambdas, |builder| {
+                builder.statement(body)
+            }));
         }
     }
     all

@@ -77,24 +77,25 @@ impl Shape {
         }
         let (directed, undirected) =
             (Adjacency::directed(nodes, edges), Adjacency::undirected(nodes, edges));
-        let eccentricities: Vec<_> = undirected.distances().map(|it| it.0).collect();
+        let eccentricities: Vec<_> = undirected.distances().map(|reach| reach.0).collect();
         let mut degrees = vec![0; nodes];
-        edges.iter().flatten().for_each(|&it| degrees[it as usize] += 1);
+        edges.iter().flatten().for_each(|&node| degrees[node as usize] += 1);
         let ([radius, diameter], [min_degree, max_degree]) =
             (range(&eccentricities), range(&degrees));
-        let having = |wanted| eccentricities.iter().filter(|&&it| it == wanted).count() as f64;
+        let having =
+            |wanted| eccentricities.iter().filter(|&&value| value == wanted).count() as f64;
 
         let [largest_eigenvalue, second_eigenvalue, algebraic_connectivity] =
             Laplacian::new(&undirected).eigenvalues();
         let [edge_connectivity, node_connectivity] =
-            connectivity::of(&undirected).map(|it| it as f64);
+            connectivity::of(&undirected).map(|count| count as f64);
         let pairs = nodes * (nodes - 1);
         Self {
             radius: radius.into(),
             diameter: diameter.into(),
             center_size: having(radius),
             periphery_size: having(diameter),
-            path_length: share(directed.distances().map(|it| it.1).sum(), pairs),
+            path_length: share(directed.distances().map(|reach| reach.1).sum(), pairs),
             largest_eigenvalue,
             second_eigenvalue,
             algebraic_connectivity,
@@ -113,13 +114,13 @@ impl Shape {
 }
 
 fn range(values: &[u32]) -> [u32; 2] {
-    values.iter().fold([u32::MAX, 0], |[least, most], &it| [least.min(it), most.max(it)])
+    values.iter().fold([u32::MAX, 0], |[least, most], &value| [least.min(value), most.max(value)])
 }
 
 /// The neighbours that two nodes have in common, found from the one that has fewer.
 fn common(graph: &Adjacency, a: u32, b: u32) -> impl Iterator<Item = u32> {
     let (few, many) = if graph.of(a).len() < graph.of(b).len() { (a, b) } else { (b, a) };
-    graph.of(few).iter().copied().filter(move |&it| graph.has(many, it))
+    graph.of(few).iter().copied().filter(move |&near| graph.has(many, near))
 }
 
 fn clustering(directed: &Adjacency, undirected: &Adjacency, degrees: &[u32]) -> f64 {

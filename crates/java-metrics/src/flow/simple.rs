@@ -4,8 +4,10 @@ use super::Graph;
 
 /// The distinct edges between different blocks, in order.
 pub(super) fn edges(graph: &Graph) -> Vec<[u32; 2]> {
-    let all =
-        graph.raw_edges().iter().map(|it| [it.source(), it.target()].map(|it| it.index() as u32));
+    let all = graph
+        .raw_edges()
+        .iter()
+        .map(|edge| [edge.source(), edge.target()].map(|end| end.index() as u32));
     let mut edges: Vec<_> = all.filter(|[from, to]| from != to).collect();
     edges.sort_unstable();
     edges.dedup();
@@ -21,8 +23,8 @@ pub(super) struct Adjacency {
 impl Adjacency {
     /// `edges` are sorted.
     pub fn directed(nodes: usize, edges: &[[u32; 2]]) -> Self {
-        let starts = (0..=nodes as u32).map(|node| edges.partition_point(|it| it[0] < node));
-        Self { starts: starts.collect(), targets: edges.iter().map(|it| it[1]).collect() }
+        let starts = (0..=nodes as u32).map(|node| edges.partition_point(|edge| edge[0] < node));
+        Self { starts: starts.collect(), targets: edges.iter().map(|edge| edge[1]).collect() }
     }
 
     pub fn undirected(nodes: usize, edges: &[[u32; 2]]) -> Self {

@@ -18,7 +18,7 @@ columns! { it: Sizes;
     "branches" = it.branches, "Two for each condition, also each operand of a short circuit and each comparison, and one for each outcome of a switch";
     "avg_cc" = mean(&it.complexity), "The mean cyclomatic complexity: 1, plus conditions, catches, and the outcomes of each switch but one";
     "std_cc" = deviation(&it.complexity), "Its standard deviation, dividing by the number of graphs";
-    "per_cc10" = 100.0 * share(it.complexity.iter().filter(|&&it| it > COMPLEX).count(), it.complexity.len()), "The percentage of graphs in which it is above 10";
+    "per_cc10" = 100.0 * share(it.complexity.iter().filter(|&&value| value > COMPLEX).count(), it.complexity.len()), "The percentage of graphs in which it is above 10";
     "sum_num_cfs" = it.vertices.len(), "Control-flow graphs";
     "avg_num_vertices" = mean(&it.vertices), "The mean number of blocks in a graph, the exit included";
     "min_vertices" = least(&it.vertices), "The fewest blocks in a graph";
@@ -31,10 +31,10 @@ columns! { it: Sizes;
 impl Sizes {
     pub fn of(flows: &[Flow]) -> Self {
         Self {
-            branches: flows.iter().map(|it| it.branches).sum(),
-            complexity: flows.iter().map(|it| it.complexity).collect(),
-            vertices: flows.iter().map(|it| it.graph.node_count()).collect(),
-            edges: flows.iter().map(|it| edges(&it.graph).len()).collect(),
+            branches: flows.iter().map(|flow| flow.branches).sum(),
+            complexity: flows.iter().map(|flow| flow.complexity).collect(),
+            vertices: flows.iter().map(|flow| flow.graph.node_count()).collect(),
+            edges: flows.iter().map(|flow| edges(&flow.graph).len()).collect(),
         }
     }
 }
@@ -45,7 +45,7 @@ fn mean(values: &[usize]) -> f64 {
 
 fn deviation(values: &[usize]) -> f64 {
     let (sum, squares) =
-        (values.iter().sum::<usize>(), values.iter().map(|it| it * it).sum::<usize>());
+        (values.iter().sum::<usize>(), values.iter().map(|value| value * value).sum::<usize>());
     share(values.len() * squares - sum * sum, values.len().pow(2)).sqrt()
 }
 

@@ -48,7 +48,7 @@ impl Laplacian {
 
         let (mut pivots, mut updates, mut is_done) = (Vec::new(), Vec::new(), vec![false; nodes]);
         let mut queue: BinaryHeap<_> =
-            graph.nodes().map(|it| Reverse((graph.of(it).len(), it))).collect();
+            graph.nodes().map(|node| Reverse((graph.of(node).len(), node))).collect();
         while let Some(Reverse((degree, node))) = queue.pop() {
             if is_done[node as usize] || degree != rows[node as usize].len() {
                 continue;
@@ -62,10 +62,10 @@ impl Laplacian {
                     row.range(..a).map(|(&b, &right)| [slot(&mut rows, a, b), left, right]),
                 );
             }
-            queue.extend(row.keys().map(|&it| Reverse((rows[it as usize].len(), it))));
+            queue.extend(row.keys().map(|&near| Reverse((rows[near as usize].len(), near))));
             pivots.push((node as usize, updates.len()));
         }
-        let degrees = graph.nodes().map(|it| graph.of(it).len() as f64).collect();
+        let degrees = graph.nodes().map(|node| graph.of(node).len() as f64).collect();
         Self {
             degrees,
             edges: graph.arcs().count() / 2,
@@ -101,7 +101,8 @@ impl Laplacian {
         rest[self.edges..].fill([0.0; 3]);
         let (mut start, mut negative) = (0, [0; 3]);
         for &(node, end) in &self.pivots {
-            let pivot = self.slots[node].map(|it| if it == 0.0 { f64::EPSILON } else { it });
+            let pivot =
+                self.slots[node].map(|value| if value == 0.0 { f64::EPSILON } else { value });
             negative = from_fn(|lane| negative[lane] + usize::from(pivot[lane] < 0.0));
             let inverse = pivot.map(f64::recip);
             for update in &self.updates[start..end] {

@@ -10,7 +10,7 @@ use super::builder::{Builder, Ends, Jump};
 
 impl<'a> Builder<'a, '_> {
     pub fn block(&mut self, block: &'a Block) {
-        block.statements.iter().for_each(|it| self.statement(it));
+        block.statements.iter().for_each(|inner| self.statement(inner));
     }
 
     pub fn statement(&mut self, statement: &'a Stmt) {
@@ -21,7 +21,6 @@ impl<'a> Builder<'a, '_> {
     fn labelled(&mut self, statement: &'a Stmt, labels: &mut Vec<&'a Name>) {
         let (span, mark) = (statement.span, self.jumps.len());
         match &statement.kind {
-            StmtKind::Empty | StmtKind::Class(_) => {}
             StmtKind::Block(block) => self.block(block),
             StmtKind::Variables(variables) => self.variables(variables),
             StmtKind::Expr(value) => self.run([value], span),
@@ -38,25 +37,25 @@ impl<'a> Builder<'a, '_> {
                     done.extend(self.take_ends());
                     self.join(fails);
                 }
-                otherwise.iter().for_each(|it| self.statement(it));
+                otherwise.iter().for_each(|branch| self.statement(branch));
                 self.join(done);
             }
             StmtKind::While { condition, body } => {
-                self.repeat(span, labels, |it| it.assume(condition), body, &[])
+                self.repeat(span, labels, |builder| builder.assume(condition), body, &[])
             }
             StmtKind::For { init, condition, update, body } => {
-                init.iter().for_each(|it| self.statement(it));
-                let test = |it: &mut Self| {
-                    condition.iter().flat_map(|condition| it.assume(condition)).collect()
+                init.iter().for_each(|inner| self.statement(inner));
+                let test = |builder: &mut Self| {
+                    condition.iter().flat_map(|condition| builder.assume(condition)).collect()
                 };
                 self.repeat(span, labels, test, body, update);
             }
             StmtKind::ForEach { variable, source, body } => {
                 self.run([source], span);
-                let test = |it: &mut Self| {
-                    let [more, done] = it.test(span);
-                    it.join(more);
-                    it.code(variable.name.span);
+                let test = |builder: &mut Self| {
+                    let [more, done] = builder.test(span);
+                    builder.join(more);
+                    builder.code(variable.name.span);
                     done
                 };
                 self.repeat(span, labels, test, body, &[]);
@@ -67,19 +66,19 @@ impl<'a> Builder<'a, '_> {
                 let done = self.assume(condition);
                 self.lead_to(head);
                 self.join(done);
-                self.land(mark, |it| it == Jump::Break(None));
+                self.land(mark, |jump| jump == Jump::Break(None));
             }
             StmtKind::Switch(switch) => self.switch(switch, Jump::Break(None)),
             StmtKind::Try { resources, body, catches, finally } => {
                 self.guards += u32::from(finally.is_some());
                 self.attempt(span, resources, body, catches);
                 self.guards -= u32::from(finally.is_some());
-                finally.iter().for_each(|it| self.finally(it, mark));
+                finally.iter().for_each(|block| self.finally(block, mark));
             }
             StmtKind::Labeled { label, body } => {
                 labels.push(label);
                 self.labelled(body, labels);
-                self.land(mark, |it| it == Jump::Break(Some(label)));
+                self.land(mark, |jump| jump == Jump::Break(Some(label)));
             }
             StmtKind::Break(label) => self.leave(None, span, Jump::Break(label.as_ref())),
             StmtKind::Continue(label) => self.leave(None, span, Jump::Continue(label.as_ref())),
@@ -93,12 +92,13 @@ impl<'a> Builder<'a, '_> {
                 self.leave(parts.get(1), span, Jump::Throw);
                 self.join(holds);
             }
+            _ => {}
         }
     }
 
     pub fn run(&mut self, values: impl IntoIterator<Item = &'a Expr>, span: Span) {
         self.code(span);
-        values.into_iter().for_each(|it| self.value(it));
+        values.into_iter().for_each(|value| self.value(value));
         // What uses a value that took branches comes after they have met.
         self.code(span);
     }
@@ -126,10 +126,10 @@ impl<'a> Builder<'a, '_> {
         let (mark, head) = (self.jumps.len(), self.label(span));
         let done = test(self);
         self.turn(body, labels);
-        update.iter().for_each(|it| self.run([it], it.span));
+        update.iter().for_each(|step| self.run([step], step.span));
         self.lead_to(head);
         self.join(done);
-        self.land(mark, |it| it == Jump::Break(None));
+        self.land(mark, |jump| jump == Jump::Break(None));
     }
 
     fn turn(&mut self, body: &'a Stmt, labels: &[&'a Name]) {
@@ -137,7 +137,7 @@ impl<'a> Builder<'a, '_> {
         self.statement(body);
         self.land(
             mark,
-            |it| matches!(it, Jump::Continue(label) if label.is_none_or(|it| labels.contains(&it))),
+            |jump| matches!(jump, Jump::Continue(label) if label.is_none_or(|label| labels.contains(&label))),
         );
     }
 
@@ -153,25 +153,25 @@ impl<'a> Builder<'a, '_> {
                 outcomes += 1;
                 self.join(chosen.clone());
             }
-            let refused = case.guard.as_ref().map(|it| self.assume(it));
+            let refused = case.guard.as_ref().map(|guard| self.assume(guard));
             self.block(&case.body);
             if case.is_rule {
                 self.jump(exit);
             }
             is_waiting = case.body.statements.is_empty() && !case.is_rule && refused.is_none();
-            refused.into_iter().for_each(|it| self.join(it));
+            refused.into_iter().for_each(|ends| self.join(ends));
         }
-        let is_null = |it: &Expr| matches!(it.kind, ExprKind::Literal(Literal::Null));
+        let is_null = |constant: &Expr| matches!(constant.kind, ExprKind::Literal(Literal::Null));
         let is_exhaustive = exit == Jump::Yield
-            || switch.cases.iter().any(|it| {
-                it.is_default || !it.patterns.is_empty() || it.constants.iter().any(is_null)
+            || switch.cases.iter().any(|case| {
+                case.is_default || !case.patterns.is_empty() || case.constants.iter().any(is_null)
             });
         if (!is_exhaustive && !is_waiting) || switch.cases.is_empty() {
             outcomes += 1;
             self.join(chosen);
         }
         self.decide(outcomes);
-        self.land(mark, |it| it == exit);
+        self.land(mark, |jump| jump == exit);
     }
 
     /// Types are not resolved here, so any exception may reach any handler, and may get past all
@@ -190,13 +190,13 @@ impl<'a> Builder<'a, '_> {
         self.block(body);
         self.guards -= 1;
 
-        let is_raised = |it| matches!(it, Jump::Throw | Jump::MayThrow);
-        let mut raised: Ends =
-            self.jumps[mark..].iter().filter(|it| is_raised(it.0)).map(|it| it.1).collect();
-        raised.sort_unstable_by_key(|it| it.0);
+        let is_raised = |jump| matches!(jump, Jump::Throw | Jump::MayThrow);
+        let raised = self.jumps[mark..].iter().filter(|(jump, _)| is_raised(*jump));
+        let mut raised: Ends = raised.map(|&(_, end)| end).collect();
+        raised.sort_unstable_by_key(|end| end.0);
         raised.dedup();
-        if catches.iter().flat_map(|it| &it.types).any(|ty| {
-            matches!(&ty.kind, TypeKind::Named(path) if path.last().is_some_and(|it| it.ident.name == "Throwable"))
+        if catches.iter().flat_map(|catch| &catch.types).any(|ty| {
+            matches!(&ty.kind, TypeKind::Named(path) if path.last().is_some_and(|last| last.ident.name == "Throwable"))
         }) {
             self.take_jumps(mark, is_raised);
         }
@@ -220,7 +220,7 @@ impl<'a> Builder<'a, '_> {
             onward.extend((!onward.contains(&jump)).then_some(jump));
             entering.push(end);
         }
-        entering.sort_unstable_by_key(|it| (it.0, it.1 as u8));
+        entering.sort_unstable_by_key(|end| (end.0, end.1 as u8));
         entering.dedup();
         self.join(entering);
         self.code(block.span);

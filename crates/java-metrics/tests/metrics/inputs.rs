@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use java_metrics::{CancelToken, Error, Extractor, Group, Kind, Metrics, Sources};
+use java_metrics::{
+    Budget, CancelToken, Error, Extractor, Group, Kind, Metrics, Sources, StopReason,
+};
 
 use crate::{check, extractor, measure};
 
@@ -176,9 +178,22 @@ fn nothing_to_do_is_an_error() {
     assert!(matches!(extractor(&[MODERN]).groups([]).run(), Err(Error::NoGroups)));
     assert!("cfg".parse::<Group>().unwrap_err().to_string().contains("flow, graph"));
 
+    let counted = extractor(&[MODERN]).budget(Budget::evaluations(1)).run();
+    assert!(matches!(counted, Err(Error::Setting(_))));
+}
+
+#[test]
+fn a_run_that_is_stopped_says_why_and_has_no_rows() {
     let token = CancelToken::default();
     token.cancel();
-    assert!(matches!(extractor(&[MODERN]).observer(&token).run(), Err(Error::Cancelled)));
+    for (extractor, stop) in [
+        (extractor(&[MODERN]).observer(&token), StopReason::Cancelled),
+        (extractor(&[MODERN]).budget(Budget::time(Default::default())), StopReason::Time),
+        (extractor(&[MODERN]).threads(2), StopReason::Converged),
+    ] {
+        let metrics = extractor.run().unwrap();
+        assert_eq!((metrics.stop, metrics.rows.is_empty()), (stop, stop != StopReason::Converged));
+    }
 }
 
 #[test]

@@ -1,18 +1,20 @@
 //! What the files of a Maven, Gradle or Ant build declare. The build is never run.
 
+pub(crate) mod layout;
 mod ranks;
 #[cfg(feature = "verify")]
 mod test_jvm;
+mod xml;
 
 use std::path::{self, Path, PathBuf};
 
 use java_model::{TokenKind, tokens};
-use roxmltree::{Document, Node, ParsingOptions};
 
+use self::layout::head;
 pub(crate) use self::ranks::Ranks;
 #[cfg(feature = "verify")]
 pub(crate) use self::test_jvm::TestJvm;
-use crate::layout::{self, head};
+use self::xml::{Node, in_xml};
 
 const GRADLE_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
@@ -60,9 +62,9 @@ impl Build {
     }
 
     /// What `pick` finds in the XML files of the build, the nearest first.
-    fn in_xml<T>(&self, pick: impl Fn(Node) -> Option<T>) -> Vec<T> {
+    fn in_xml<T>(&self, pick: &dyn Fn(Node) -> Option<T>) -> Vec<T> {
         let name = if self.tool == Tool::Ant { "build.xml" } else { "pom.xml" };
-        self.folders.iter().flat_map(|folder| in_xml(&folder.join(name), &pick)).collect()
+        self.folders.iter().flat_map(|folder| in_xml(&folder.join(name), pick)).collect()
     }
 
     /// The tokens of its Gradle scripts, in the order in which they run.
@@ -74,7 +76,7 @@ impl Build {
     fn mentions(&self, text: &str) -> bool {
         let has_text = |name: &str| name.to_lowercase().contains(text);
         self.script().iter().any(|word| has_text(word))
-            || self.in_xml(|node| Some(has_text(node.tag_name().name()))).contains(&true)
+            || self.in_xml(&|node| Some(has_text(node.name()))).contains(&true)
     }
 
     /// Whether it names an annotation processor, which need not be on the class path.
@@ -92,8 +94,8 @@ impl Build {
         if self.tool == Tool::Gradle {
             return self.script().iter().any(|word| word == "expand" || word == "filter");
         }
-        let filters = self.in_xml(|node| match node.tag_name().name() {
-            "filtering" => Some(text(node) == "true"),
+        let filters = self.in_xml(&|node| match node.name() {
+            "filtering" => Some(node.text() == "true"),
             "filter" | "filterset" | "filterchain" | "replace" => Some(self.tool == Tool::Ant),
             _ => None,
         });
@@ -112,26 +114,9 @@ fn tool_in(folder: &Path) -> Option<Tool> {
     }
 }
 
-/// What `pick` finds in the elements of a file.
-pub(crate) fn in_xml<T>(file: &Path, pick: impl Fn(Node) -> Option<T>) -> Vec<T> {
-    // No path or encoding needs an entity, and a small file could expand to gigabytes.
-    let text = head(file).replace('&', "&amp;");
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let Ok(document) = Document::parse_with_options(&text, options) else { return Vec::new() };
-    document.descendants().filter(Node::is_element).filter_map(pick).collect()
-}
-
 /// The texts of the elements of this name.
 fn in_pom(folder: &Path, name: &str) -> Vec<String> {
-    in_xml(&folder.join("pom.xml"), |node| node.has_tag_name(name).then(|| text(node)))
-}
-
-fn text(node: Node) -> String {
-    node.text().unwrap_or_default().trim().into()
-}
-
-fn is_within(node: Node, name: &str) -> bool {
-    node.ancestors().any(|outer| outer.has_tag_name(name))
+    in_xml(&folder.join("pom.xml"), &|node| (node.name() == name).then(|| node.text()))
 }
 
 /// The tokens of some scripts without their comments. Groovy and Kotlin are near enough to Java.

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::layout::{self, is_named_for_tests};
+use super::xml::{Node, in_xml};
 use super::{
-    Build, GRADLE_SCRIPTS, GRADLE_SETTINGS, Tool, absolute, in_pom, in_xml, is_within, module_of,
-    script, text, tool_in, unquoted,
+    Build, GRADLE_SCRIPTS, GRADLE_SETTINGS, Tool, absolute, in_pom, module_of, script, tool_in,
+    unquoted,
 };
-use crate::layout::{self, is_named_for_tests};
-use crate::{IndexMap, IndexSet, Project};
+use crate::{IndexMap, IndexSet};
 
 const USUAL_ROOTS: [&str; 2] = ["src/main/java", "src/test/java"];
 /// The first folder of a root in the layouts that no tool prescribes.
@@ -168,14 +169,14 @@ impl Ranks {
 
     /// The folders whose files are on the tests' class path, in order. Those that a user has
     /// given come first.
-    pub fn resource_roots(&self, project: &Project) -> Vec<PathBuf> {
-        let mut given = project.resources.clone();
+    pub fn resource_roots(&self, sources: &[PathBuf], resources: &[PathBuf]) -> Vec<PathBuf> {
+        let mut given = resources.to_vec();
         let mut found = Vec::new();
-        for root in layout::resource_roots(&project.sources) {
+        for root in layout::resource_roots(sources) {
             let position = given.iter().rposition(|folder| *folder == root);
             found.extend(position.map(|position| given.remove(position)));
         }
-        found.extend(project.sources.iter().cloned());
+        found.extend(sources.iter().cloned());
         // Ant does not declare which modules need which.
         let knows_needs = |module: &PathBuf| {
             Build::of(module, &self.top).is_some_and(|build| build.tool != Tool::Ant)
@@ -211,12 +212,13 @@ fn declared_roots(module: &Path) -> Vec<PathBuf> {
         Some(Tool::Maven) => {
             let names = ["sourceDirectory", "testSourceDirectory"].into_iter().zip(usual);
             let root = |(name, usual)| {
-                let is_set = |node: roxmltree::Node| {
-                    node.has_tag_name(name)
-                        && !is_within(node, "plugin")
-                        && !is_within(node, "profile")
+                let is_set = |node: Node| {
+                    node.name() == name
+                        && node.within("plugin").is_none()
+                        && node.within("profile").is_none()
                 };
-                let set = in_xml(&module.join("pom.xml"), |node| is_set(node).then(|| text(node)));
+                let set =
+                    in_xml(&module.join("pom.xml"), &|node| is_set(node).then(|| node.text()));
                 set.first().and_then(|path| relative(path)).unwrap_or(usual)
             };
             names.map(root).collect()
@@ -231,9 +233,9 @@ fn declared_roots(module: &Path) -> Vec<PathBuf> {
             named.chain(usual).collect()
         }
         Some(Tool::Ant) => {
-            let named = in_xml(&module.join("build.xml"), |node| {
+            let named = in_xml(&module.join("build.xml"), &|node| {
                 let paths = node.attribute("srcdir").or(node.attribute("path"))?;
-                is_within(node, "javac").then(|| paths.to_owned())
+                node.within("javac").is_some().then(|| paths.to_owned())
             });
             named.iter().flat_map(|paths| paths.split([':', ';'])).filter_map(relative).collect()
         }
@@ -250,7 +252,7 @@ fn mentioned_paths(folder: &Path) -> Vec<PathBuf> {
     let mut texts = ["module", "subproject", "source", "sourceDirectory", "testSourceDirectory"]
         .map(|name| in_pom(folder, name))
         .concat();
-    texts.extend(in_xml(&folder.join("build.xml"), |node| {
+    texts.extend(in_xml(&folder.join("build.xml"), &|node| {
         let names = ["srcdir", "value", "location", "path", "antfile", "dir"];
         names.iter().find_map(|&name| node.attribute(name)).map(String::from)
     }));
@@ -289,9 +291,9 @@ fn dependencies<'a>(
 
 /// What other modules call a module.
 fn name(module: &Path) -> String {
-    let mut artifacts = in_xml(&module.join("pom.xml"), |node| {
-        let is_own = node.has_tag_name("artifactId") && node.parent()?.has_tag_name("project");
-        is_own.then(|| text(node))
+    let mut artifacts = in_xml(&module.join("pom.xml"), &|node| {
+        let is_own = node.name() == "artifactId" && node.parent()?.name() == "project";
+        is_own.then(|| node.text())
     });
     let folder = || plain(&absolute(module).file_name().unwrap_or_default().to_string_lossy());
     artifacts.pop().unwrap_or_else(folder)
@@ -299,11 +301,11 @@ fn name(module: &Path) -> String {
 
 fn needed_names(build: &Build) -> Vec<String> {
     if build.tool != Tool::Gradle {
-        return build.in_xml(|node| {
-            let is_needed = node.has_tag_name("artifactId")
-                && node.parent()?.has_tag_name("dependency")
-                && !is_within(node, "dependencyManagement");
-            is_needed.then(|| text(node))
+        return build.in_xml(&|node| {
+            let is_needed = node.name() == "artifactId"
+                && node.parent()?.name() == "dependency"
+                && node.within("dependencyManagement").is_none();
+            is_needed.then(|| node.text())
         });
     }
     let mut names = Vec::new();

@@ -1,8 +1,7 @@
 //! How a build sets up the JVM of its tests: assertions and system properties.
 
-use roxmltree::Node;
-
-use super::{Build, Tool, is_within, text, unquoted};
+use super::xml::Node;
+use super::{Build, Tool, unquoted};
 
 const SUREFIRE: &str = "maven-surefire-plugin";
 
@@ -29,9 +28,9 @@ impl TestJvm {
 
     fn read_surefire(&mut self, build: &Build) {
         let property = |name: &str| {
-            let values = build.in_xml(|node| {
-                let is_it = node.has_tag_name(name) && node.parent()?.has_tag_name("properties");
-                (is_it && is_active(node)).then(|| text(node))
+            let values = build.in_xml(&|node| {
+                let is_it = node.name() == name && node.parent()?.name() == "properties";
+                (is_it && is_active(node)).then(|| node.text())
             });
             values.into_iter().next()
         };
@@ -43,8 +42,8 @@ impl TestJvm {
             })
         };
         let setting = |name: &str| {
-            let set = build.in_xml(|node| {
-                (node.has_tag_name(name) && is_for_surefire(node)).then(|| text(node))
+            let set = build.in_xml(&|node| {
+                (node.name() == name && is_for_surefire(node)).then(|| node.text())
             });
             set.into_iter().next().or_else(|| property(name)).map(expand).unwrap_or_default()
         };
@@ -55,14 +54,15 @@ impl TestJvm {
             || line.split_whitespace().any(|word| word == "-da" || word == "-disableassertions");
         self.options.push(if is_off { "-da" } else { "-ea" }.into());
 
-        let properties = build.in_xml(|node| {
-            let child = |name| node.children().find(|child| child.has_tag_name(name)).map(text);
-            match node.parent().filter(|_| is_for_surefire(node))?.tag_name().name() {
-                "systemProperties" if node.has_tag_name("property") => {
+        let properties = build.in_xml(&|node| {
+            let child = |name| node.children().find(|child| child.name() == name).map(Node::text);
+            match node.parent()?.name() {
+                _ if !is_for_surefire(node) => None,
+                "systemProperties" if node.name() == "property" => {
                     Some((child("name")?, child("value")?))
                 }
                 "systemProperties" | "systemPropertyVariables" => {
-                    Some((node.tag_name().name().into(), text(node)))
+                    Some((node.name().into(), node.text()))
                 }
                 _ => None,
             }
@@ -70,9 +70,9 @@ impl TestJvm {
         for (name, value) in properties.into_iter().rev() {
             self.add_property(&name, Some(&expand(value)));
         }
-        self.unknown_properties.extend(build.in_xml(|node| {
-            let is_variable = node.parent()?.has_tag_name("environmentVariables");
-            (is_variable && is_for_surefire(node)).then(|| node.tag_name().name().into())
+        self.unknown_properties.extend(build.in_xml(&|node| {
+            let is_variable = node.parent()?.name() == "environmentVariables";
+            (is_variable && is_for_surefire(node)).then(|| node.name().into())
         }));
     }
 
@@ -116,15 +116,16 @@ impl TestJvm {
     }
 
     fn read_ant(&mut self, build: &Build) {
-        let arguments = build.in_xml(|node| {
-            let is_shared = node.parent()?.has_attribute("id");
-            let is_for_tests = is_within(node, "junit") || is_within(node, "junitlauncher");
+        let arguments = build.in_xml(&|node| {
+            let is_shared = node.parent()?.attribute("id").is_some();
+            let is_for_tests =
+                node.within("junit").is_some() || node.within("junitlauncher").is_some();
             let switch = |option: &str| match (node.attribute("package"), node.attribute("class")) {
                 (Some(package), _) => format!("{option}:{}...", package.trim_end_matches('.')),
                 (_, Some(class)) => format!("{option}:{class}"),
                 _ => option.into(),
             };
-            match node.tag_name().name() {
+            match node.name() {
                 "enable" if is_for_tests || is_shared => Some(vec![switch("-ea")]),
                 "disable" if is_for_tests || is_shared => Some(vec![switch("-da")]),
                 "jvmarg" if is_for_tests => {
@@ -175,16 +176,15 @@ fn ends_in_test_task(tokens: &[String]) -> bool {
 }
 
 fn is_for_surefire(node: Node) -> bool {
-    let is_surefire = |outer: Node| outer.children().any(|child| text(child) == SUREFIRE);
-    node.ancestors().any(|outer| outer.has_tag_name("plugin") && is_surefire(outer))
-        && is_active(node)
+    let is_surefire = |plugin: Node| plugin.children().any(|child| child.text() == SUREFIRE);
+    node.within("plugin").is_some_and(is_surefire) && is_active(node)
 }
 
 /// Whether an element is outside all profiles, or in one that is active by default.
 fn is_active(node: Node) -> bool {
-    let is_default = |inner: Node| inner.has_tag_name("activeByDefault") && text(inner) == "true";
-    let profile = node.ancestors().find(|outer| outer.has_tag_name("profile"));
-    profile.is_none_or(|profile| profile.descendants().any(is_default))
+    let is_default = |inner: Node| inner.name() == "activeByDefault" && inner.text() == "true";
+    node.within("profile")
+        .is_none_or(|profile| profile.children().flat_map(Node::children).any(is_default))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use java_model::syntax::{Annotation, Flags, MemberKind};
 use java_model::{ClassId, Decl, MemberId, Model, Target};
 pub(crate) use names::{class_of, declarations};
 
-use crate::reach::{Fact, Reason};
+use crate::fact::{Fact, Reason};
 use crate::{Error, IndexSet};
 
 const TEST_ANNOTATIONS: [&str; 6] =
@@ -121,7 +121,7 @@ impl Entry {
 impl Group {
     /// The tests among some or all members of a class, those of the newest framework last.
     fn all(model: &Model, class: ClassId, members: Option<Vec<MemberId>>) -> Vec<Self> {
-        let all = || model.lineage(class).flat_map(|owner| model.members(owner)).collect();
+        let all = || model.all_members(class).collect();
         let mut tests = BTreeMap::<_, IndexSet<_>>::new();
         for method in members.unwrap_or_else(all) {
             let Some(framework) = framework(model, class, method) else { continue };
@@ -141,15 +141,16 @@ impl Group {
         let tests = self.methods.iter().map(|&method| (Fact::Runs(method), Reason::Entry));
         let mut around = vec![Fact::Initialized(self.class)];
         let has_instance = |&class: &ClassId| !model.class(class).flags.contains(Flags::STATIC);
-        let outers = std::iter::successors(Some(self.class), |it| {
-            model.class(*it).outer.filter(|_| has_instance(it))
+        let outers = std::iter::successors(Some(self.class), |class| {
+            if has_instance(class) { model.class(*class).outer } else { None }
         });
-        for class in outers.filter(|_| self.framework != Framework::Main) {
+        let created = if self.framework == Framework::Main { Vec::new() } else { outers.collect() };
+        for class in created {
             around.push(Fact::Instantiated(class));
             around.extend(self.constructors(model, class).into_iter().map(Fact::Runs));
-            let members = model.lineage(class).flat_map(|owner| model.members(owner));
-            let called =
-                members.filter(|&it| self.framework != Framework::Junit3 && is_hook(model, it));
+            let members = model.all_members(class);
+            let called = members
+                .filter(|&member| self.framework != Framework::Junit3 && is_hook(model, member));
             for member in called.chain(self.factories(model, class)) {
                 around.push(Fact::Runs(member));
                 if model.member(member).is_virtual() {
@@ -158,29 +159,35 @@ impl Group {
             }
         }
         // An override inherits `@Test` under JUnit 4.
-        around.extend(self.methods.iter().flat_map(|&it| model.overridden(it)).map(Fact::Declared));
+        around.extend(
+            self.methods.iter().flat_map(|&method| model.overridden(method)).map(Fact::Declared),
+        );
         tests.chain(around.into_iter().map(|fact| (fact, Reason::Framework))).collect()
     }
 
     fn constructors(&self, model: &Model, class: ClassId) -> Vec<MemberId> {
         let taking = |params: &str| {
-            let mut public = model
+            let is_public = |id| model.member(id).flags.contains(Flags::PUBLIC);
+            model
                 .constructors(class)
-                .filter(|&it| model.member(it).flags.contains(Flags::PUBLIC));
-            public.find(|&it| model.parameter_descriptor(it) == params)
+                .find(|&id| is_public(id) && model.parameter_descriptor(id) == params)
         };
         let named = taking("Ljava/lang/String;").or_else(|| taking("?")).or_else(|| taking(""));
-        match named.filter(|_| self.framework == Framework::Junit3) {
-            Some(constructor) => vec![constructor],
-            None => model.constructors(class).collect(),
+        match (self.framework, named) {
+            (Framework::Junit3, Some(constructor)) => vec![constructor],
+            _ => model.constructors(class).collect(),
         }
     }
 
     /// The methods that supply arguments: those that an annotation names, or else the namesakes.
     fn factories(&self, model: &Model, class: ClassId) -> Vec<MemberId> {
         let mut found = Vec::new();
-        for &test in self.methods.iter().filter(|_| self.framework >= Framework::Junit4) {
-            let heads = [Decl::Member(test), Decl::Class(class)].map(|it| model.signature_uses(it));
+        if self.framework < Framework::Junit4 {
+            return found;
+        }
+        for &test in &self.methods {
+            let heads =
+                [Decl::Member(test), Decl::Class(class)].map(|decl| model.signature_uses(decl));
             let texts = heads.into_iter().flatten().filter_map(|found| match &found.target {
                 Target::Text(text) => text.split('(').next(),
                 _ => None,
@@ -190,7 +197,7 @@ impl Group {
                     .split_once('#')
                     .map_or((Some(class), text), |(owner, name)| (model.find_class(owner), name));
                 let named = owner.into_iter().flat_map(|owner| model.inherited_named(owner, name));
-                found.extend(named.filter(|&it| !is_test(model, it)));
+                found.extend(named.filter(|&member| !is_test(model, member)));
             }
         }
         found
@@ -206,22 +213,22 @@ pub(crate) fn is_test(model: &Model, member: MemberId) -> bool {
     let marks = |annotation: &Annotation| TEST_ANNOTATIONS.contains(&annotation.name());
     let composed = |annotation: &Annotation| {
         let uses = model.signature_uses(Decl::Member(member)).iter();
-        uses.filter(|it| annotation.ty.span.contains(it.span.start)).any(|found| {
-            match found.target {
-                Target::Type(class) => {
-                    model.class_syntax(class).is_some_and(|it| it.annotations.iter().any(marks))
-                }
-                _ => false,
+        uses.filter(|found| annotation.ty.span.contains(found.span.start)).any(|found| match found
+            .target
+        {
+            Target::Type(class) => {
+                model.class_syntax(class).is_some_and(|syntax| syntax.annotations.iter().any(marks))
             }
+            _ => false,
         })
     };
     annotations(model, member)
-        .any(|it| marks(it) || (!INERT_ANNOTATIONS.contains(&it.name()) && composed(it)))
+        .any(|mark| marks(mark) || (!INERT_ANNOTATIONS.contains(&mark.name()) && composed(mark)))
 }
 
 /// Whether a framework may use the member for its annotations, as it does `@Before` or `@Inject`.
 pub(crate) fn is_hook(model: &Model, member: MemberId) -> bool {
-    annotations(model, member).any(|it| !INERT_ANNOTATIONS.contains(&it.name()))
+    annotations(model, member).any(|mark| !INERT_ANNOTATIONS.contains(&mark.name()))
         && !is_test(model, member)
 }
 
@@ -236,16 +243,16 @@ pub(crate) fn framework(model: &Model, class: ClassId, method: MemberId) -> Opti
     let is_named = member.name.starts_with("test")
         && member.flags.contains(Flags::PUBLIC)
         && syntax.params.is_empty();
-    let is_case = model.lineage(class).any(|it| model.name(it) == "junit.framework.TestCase");
+    let is_case = model.extends(class, "junit.framework.TestCase");
     let has_runner = suites::annotation(model, class, "RunWith").is_some();
     let marked =
-        [method].into_iter().chain(model.overridden(method)).find(|&it| is_test(model, it));
+        [method].into_iter().chain(model.overridden(method)).find(|&base| is_test(model, base));
     match marked {
         _ if is_case && is_named && !has_runner => Some(Framework::Junit3),
         Some(marked) => {
             let file = model.file(model.class(marked.class).source?.0);
             let is_plain =
-                annotations(model, marked).any(|it| matches!(it.name(), "Test" | "Theory"));
+                annotations(model, marked).any(|mark| matches!(mark.name(), "Test" | "Theory"));
             let is_old =
                 !file.text.contains("org.junit.jupiter") || file.text.contains("org.junit.Test");
             Some(if is_plain && is_old { Framework::Junit4 } else { Framework::Junit5 })

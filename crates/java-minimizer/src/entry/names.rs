@@ -30,19 +30,20 @@ pub(super) fn resolve(
     let Some(member) = member else { return Ok((class, None)) };
 
     let (simple, params) = member.split_at(member.find('(').unwrap_or(member.len()));
-    let owners = || model.lineage(class).filter(|&it| model.class(it).source.is_some());
+    let owners = || model.lineage(class).filter(|&owner| model.is_source(owner));
     let mut found: Vec<_> = match simple {
         "new" => model.constructors(class).collect(),
         _ => owners().flat_map(|owner| model.members_named(owner, simple)).collect(),
     };
     let params = params.replace(' ', "");
-    found.retain(|&it| model.show(Decl::Member(it)).replace(' ', "").ends_with(&params));
+    found.retain(|&member| model.show(Decl::Member(member)).replace(' ', "").ends_with(&params));
     if found.is_empty() {
         let members = owners().flat_map(|owner| model.members(owner));
-        let names =
-            members.map(|it| model.member(it).name.as_str()).filter(|it| !it.starts_with('<'));
+        let names = members
+            .map(|member| model.member(member).name.as_str())
+            .filter(|name| !name.starts_with('<'));
         return Err(unknown(nearest(
-            names.map(|it| (similarity(it, simple), format!("{class_name}::{it}"))),
+            names.map(|known| (similarity(known, simple), format!("{class_name}::{known}"))),
         )));
     }
     Ok((class, Some(found)))
@@ -59,15 +60,15 @@ fn split(name: &str) -> (&str, Option<&str>) {
 }
 
 fn source_class(model: &Model, name: &str) -> Option<ClassId> {
-    let by_binary_name = || {
-        model.classes_in(model.file_of(name)?).iter().copied().find(|&it| model.name(it) == name)
-    };
-    model.find_class(name).or_else(by_binary_name).filter(|&it| model.class(it).source.is_some())
+    model
+        .find_class(name)
+        .or_else(|| model.source_class(name))
+        .filter(|&class| model.is_source(class))
 }
 
 fn near_classes(model: &Model, name: &str, member: Option<&str>) -> Vec<String> {
     if let Some((class, member)) =
-        name.rsplit_once('.').filter(|it| source_class(model, it.0).is_some())
+        name.rsplit_once('.').filter(|parts| source_class(model, parts.0).is_some())
     {
         return vec![format!("{class}::{member}")];
     }
@@ -87,8 +88,8 @@ fn similarity(a: &str, b: &str) -> f64 {
 }
 
 fn nearest(scored: impl Iterator<Item = (f64, String)>) -> Vec<String> {
-    let mut near: Vec<_> = scored.filter(|it| it.0 >= NEAR).collect();
+    let mut near: Vec<_> = scored.filter(|pair| pair.0 >= NEAR).collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
     near.dedup();
-    near.into_iter().take(SUGGESTIONS).map(|it| it.1).collect()
+    near.into_iter().take(SUGGESTIONS).map(|pair| pair.1).collect()
 }

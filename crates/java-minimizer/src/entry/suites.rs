@@ -5,7 +5,7 @@ use java_model::{ClassId, Decl, MemberId, Model, Target};
 
 use super::Framework;
 use crate::IndexSet;
-use crate::reach::Fact;
+use crate::fact::Fact;
 
 /// JUnit's own runners of the tests of one class.
 const PLAIN_RUNNERS: [&str; 5] =
@@ -107,7 +107,7 @@ pub(super) fn held_classes(model: &Model, class: ClassId) -> IndexSet<ClassId> {
 pub(super) fn needs(model: &Model, class: ClassId) -> Vec<Fact> {
     let mut needs = vec![Fact::Exists(class)];
     needs.extend(suite(model, class).map(Fact::Runs));
-    if model.lineage(class).any(|owner| model.name(owner) == "junit.framework.TestCase") {
+    if model.extends(class, "junit.framework.TestCase") {
         // One that is not public makes the class fail.
         let members = sources(model, class).flat_map(|owner| model.members(owner));
         let named = members.filter(|&member| model.member(member).name.starts_with("test"));
@@ -134,5 +134,5 @@ fn named_class(model: &Model, target: &Target) -> Option<ClassId> {
 }
 
 fn sources(model: &Model, class: ClassId) -> impl Iterator<Item = ClassId> {
-    model.lineage(class).filter(|&owner| model.class(owner).source.is_some())
+    model.lineage(class).filter(|&owner| model.is_source(owner))
 }

@@ -8,14 +8,16 @@ use sbst_traits::{Progress, StopReason};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::probe::{Prober, from_top};
+use super::probe::{Halt, Prober, from_top};
 use super::state::State;
 use super::{Probe, Repository, Setup, build_tools};
+use crate::build::layout;
 use crate::verify::stamps;
-use crate::{Cause, Error, Minimized, Mode, Outcome, Repair, Request, layout};
+use crate::{Cause, Error, Minimized, Mode, Repair, Request, TestOutcome};
 
 /// One state of a project, and a test to run on it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Snapshot {
     /// What the results call it.
     pub name: String,
@@ -33,6 +35,7 @@ pub struct Snapshot {
 
 /// What became of a [`Snapshot`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Repaired {
     /// The name of the snapshot.
     pub name: String,
@@ -64,45 +67,43 @@ pub(super) struct Stored {
 
 /// The results of a list of snapshots.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Batch {
     /// One for each snapshot, in order, as far as the work has come.
     pub snapshots: Vec<Repaired>,
-    /// Why it ended before the last snapshot, if it did.
-    pub stop: Option<StopReason>,
+    /// `Converged` if it came to the last snapshot.
+    pub stop: StopReason,
 }
 
 impl Batch {
     /// Repairs each snapshot and runs its test. One that cannot be found is undecided.
     ///
-    /// With `trees`, the repaired sources of the first go to `trees/1`, and so on.
+    /// With `trees`, the repaired sources of the first go to `trees/1`, and so on. Fails for
+    /// what is no fault of a snapshot, such as a missing JDK or a full disk.
     pub fn run(snapshots: &[Snapshot], trees: Option<&Path>, setup: &Setup) -> Result<Self, Error> {
         let (prober, observer) = (Prober::new(setup)?, setup.observer);
         let request = json!(format!("{snapshots:?} {:?}", trees.map(path::absolute)));
         let mut state = State::<Stored>::open("batch", request, setup)?;
-        let mut batch = Self { snapshots: Vec::new(), stop: None };
+        let mut batch = Self { snapshots: Vec::new(), stop: StopReason::Converged };
         for (index, snapshot) in snapshots.iter().enumerate() {
             let total = Some(snapshots.len() as u64);
             observer.progress(&Progress { done: index as u64, total, best: &[] });
             let out = trees.map(|folder| folder.join((index + 1).to_string()));
             let inputs = identity(snapshot);
             if let Some(Stored { row, .. }) =
-                state.done().iter().find(|it| (it.index, it.inputs) == (index, inputs))
+                state.done().iter().find(|stored| (stored.index, stored.inputs) == (index, inputs))
             {
                 observer.probed(&row.probe, true);
                 batch.snapshots.push(row.clone());
                 continue;
             }
             let (probe, errors) = match repair(snapshot, out.as_deref(), setup, &prober) {
-                Err(Error::Stopped) => {
-                    return Ok(Self {
-                        stop: prober.stop().or(Some(StopReason::Cancelled)),
-                        ..batch
-                    });
-                }
-                Err(error) if is_of_row(&error) => {
+                Ok(repaired) => repaired,
+                Err(Halt::Stop(stop)) => return Ok(Self { stop, ..batch }),
+                Err(Halt::Error(error)) if is_of_row(&error) => {
                     (Probe::undecided(error.to_string()), Vec::new())
                 }
-                result => result?,
+                Err(Halt::Error(error)) => return Err(error),
             };
             let (name, test) = (snapshot.name.clone(), snapshot.test.clone());
             let row = Repaired { name, test, probe, errors };
@@ -118,13 +119,13 @@ impl Batch {
     pub fn to_csv(&self) -> Csv {
         let labels = ["name", "commit", "test", "outcome", "exception", "message", "repairs"];
         let mut csv = Csv::new(
-            labels.map(String::from).into_iter().chain(Cause::ALL.map(|it| it.to_string())),
+            labels.map(String::from).into_iter().chain(Cause::ALL.map(|cause| cause.to_string())),
         );
         for row in &self.snapshots {
             let (exception, message) = match &row.probe.outcome {
-                Outcome::Pass => ("", ""),
-                Outcome::Fail { exception, message } => (&**exception, &**message),
-                Outcome::Undecided { cause } => ("", &**cause),
+                TestOutcome::Pass => ("", ""),
+                TestOutcome::Fail { exception, message } => (&**exception, &**message),
+                TestOutcome::Undecided { cause } => ("", &**cause),
             };
             let texts = [
                 &row.name,
@@ -134,9 +135,12 @@ impl Batch {
                 exception,
                 message,
             ];
-            let counts =
-                [row.probe.repairs.len()].into_iter().chain(Cause::ALL.map(|it| row.count(it)));
-            csv.row(texts.map(String::from).into_iter().chain(counts.map(|it| it.to_string())));
+            let counts = [row.probe.repairs.len()]
+                .into_iter()
+                .chain(Cause::ALL.map(|cause| row.count(cause)));
+            csv.row(
+                texts.map(String::from).into_iter().chain(counts.map(|count| count.to_string())),
+            );
         }
         csv
     }
@@ -147,14 +151,13 @@ fn repair(
     out: Option<&Path>,
     setup: &Setup,
     prober: &Prober<'_>,
-) -> Result<(Probe, Vec<Repair>), Error> {
+) -> Result<(Probe, Vec<Repair>), Halt> {
     let Snapshot { folder, revision, test, test_from, classpath, .. } = snapshot;
     let setup = &Setup { classpath: [&classpath[..], &setup.classpath].concat(), ..setup.clone() };
     let mut errors = Vec::new();
     let mut inspect = |minimized: &Minimized<'_>| {
-        let (minimizer, everything) =
-            (minimized.minimizer, Request { mode: Mode::Repair, ..Request::default() });
-        errors = minimizer.minimize(&everything)?.tree.repairs;
+        let minimizer = minimized.minimizer;
+        errors = minimizer.minimize(&Request::default().mode(Mode::Repair))?.tree.repairs;
         errors.extend(build_tools::obstacles(
             &minimizer.project,
             setup.jdk.as_ref().map_or(0, Jdk::version),
@@ -165,7 +168,7 @@ fn repair(
         (None, None) => (prober.in_folder(setup, folder, test, &mut inspect)?, folder),
         (None, Some(from)) => {
             let problem = "cannot give its test to a plain folder; name a revision too".into();
-            return Err(Error::Revision { name: from.clone(), problem });
+            return Err(Error::Revision { name: from.clone(), problem }.into());
         }
         (Some(revision), from) => {
             let repository = Repository::open(folder)?;
@@ -184,7 +187,7 @@ fn identity(snapshot: &Snapshot) -> u32 {
     let inputs = if snapshot.revision.is_some() {
         let repository = Repository::open(&snapshot.folder).ok();
         let revisions = snapshot.revision.iter().chain(&snapshot.test_from);
-        let ids = revisions.map(|it| Some(repository.as_ref()?.commit(it).ok()?.id));
+        let ids = revisions.map(|revision| Some(repository.as_ref()?.commit(revision).ok()?.id));
         format!("{:?}", ids.collect::<Vec<_>>())
     } else {
         let listing = Listing::new(&snapshot.folder, layout::is_of_a_tool, &mut Vec::new());

@@ -1,17 +1,18 @@
 //! The search for the commit where a test began to fail, or to pass.
 
-use sbst_traits::Progress;
+use sbst_traits::{Progress, StopReason};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::narrow::Narrowing;
-use super::probe::{Prober, Test};
+use super::probe::{Halt, Prober, Test};
 use super::state::State;
 use super::{Probe, Repository, Setup};
-use crate::{Error, Outcome};
+use crate::{Error, TestOutcome};
 
 /// What to search for.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Search {
     /// A revision from before the change.
     pub old: String,
@@ -51,6 +52,7 @@ pub enum Change {
 /// How a search ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Conclusion {
     /// One commit is left.
     Found,
@@ -68,6 +70,7 @@ pub enum Conclusion {
 
 /// The result of a search.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Bisection {
     /// What was searched, by full ids. Ends on different branches give way to their merge base and
     /// the one of them whose outcome differs from it.
@@ -75,6 +78,8 @@ pub struct Bisection {
     pub search: Search,
     /// How it ended.
     pub conclusion: Conclusion,
+    /// `Converged`, unless the conclusion is `Stopped`.
+    pub stop: StopReason,
     /// What the ends have shown.
     pub change: Option<Change>,
     /// The id of the commit where the outcome changes, if it was found.
@@ -94,7 +99,7 @@ impl Bisection {
     }
 
     fn find_other_failures(&self) -> Vec<String> {
-        let fails = |probe: &&Probe| matches!(probe.outcome, Outcome::Fail { .. });
+        let fails = |probe: &&Probe| probe.outcome.is_failure();
         let end = [&self.search.new, &self.search.old]
             .into_iter()
             .find_map(|id| self.probe(id).filter(fails));
@@ -109,6 +114,8 @@ impl Repository {
     ///
     /// Both ends are checked first. Each revision is checked out in a scratch folder, gets the test
     /// laid over it, and is minimized, repaired and run. One that is undecided is skipped.
+    ///
+    /// Fails for what no other revision would change: an unknown end or test, no JDK, a full disk.
     pub fn bisect(&self, search: &Search, setup: &Setup) -> Result<Bisection, Error> {
         let (old, new) = (self.commit(&search.old)?.id, self.commit(&search.new)?.id);
         let base = self.common_ancestor(search, &old, &new)?;
@@ -118,6 +125,7 @@ impl Repository {
         let mut result = Bisection {
             search,
             conclusion: Conclusion::Stopped,
+            stop: StopReason::Converged,
             change: None,
             first_changed: None,
             candidates: Vec::new(),
@@ -133,8 +141,9 @@ impl Repository {
         });
         result.other_failures = result.find_other_failures();
         match ended {
-            Ok(()) | Err(Error::Stopped) => Ok(result),
-            Err(error) => Err(error),
+            Ok(()) => Ok(result),
+            Err(Halt::Stop(stop)) => Ok(Bisection { stop, ..result }),
+            Err(Halt::Error(error)) => Err(error),
         }
     }
 
@@ -165,7 +174,7 @@ struct Bisector<'a> {
 }
 
 impl Bisector<'_> {
-    fn conclude(&mut self, base: String) -> Result<Conclusion, Error> {
+    fn conclude(&mut self, base: String) -> Result<Conclusion, Halt> {
         let Search { old, mut new, first_parent, .. } = self.result.search.clone();
         let mut ends = [self.outcome(&old, None)?, self.outcome(&new, None)?];
         if change(&ends).is_ok() && base != old {
@@ -192,12 +201,13 @@ impl Bisector<'_> {
         Ok(Conclusion::Found)
     }
 
-    fn outcome(&mut self, id: &str, candidates: Option<usize>) -> Result<Outcome, Error> {
+    fn outcome(&mut self, id: &str, candidates: Option<usize>) -> Result<TestOutcome, Halt> {
         if let Some(probe) = self.result.probe(id) {
             return Ok(probe.outcome.clone());
         }
         let done = self.result.tried.len() as u64;
-        let total = candidates.map(|it| done + u64::from(it.next_power_of_two().ilog2().max(1)));
+        let total =
+            candidates.map(|count| done + u64::from(count.next_power_of_two().ilog2().max(1)));
         self.setup.observer.progress(&Progress { done, total, best: &[] });
 
         let stored = self.state.done().iter().find(|probe| probe.id() == id).cloned();
@@ -208,7 +218,7 @@ impl Bisector<'_> {
         Ok(probe.outcome)
     }
 
-    fn run(&mut self, id: &str) -> Result<Probe, Error> {
+    fn run(&mut self, id: &str) -> Result<Probe, Halt> {
         let Self { repository, setup, prober, test, .. } = self;
         let probe =
             prober.at_commit(setup, repository, repository.commit(id)?, test, &mut |_| Ok(()))?;
@@ -218,12 +228,12 @@ impl Bisector<'_> {
 }
 
 /// What lies between two outcomes, or why there is nothing to search for.
-fn change(ends: &[Outcome; 2]) -> Result<Change, Conclusion> {
+fn change(ends: &[TestOutcome; 2]) -> Result<Change, Conclusion> {
     match ends {
-        [Outcome::Pass, Outcome::Fail { .. }] => Ok(Change::Regression),
-        [Outcome::Fail { .. }, Outcome::Pass] => Ok(Change::Fix),
-        [Outcome::Pass, Outcome::Pass] => Err(Conclusion::BothPass),
-        [Outcome::Fail { .. }, Outcome::Fail { .. }] => Err(Conclusion::BothFail),
+        [TestOutcome::Pass, TestOutcome::Fail { .. }] => Ok(Change::Regression),
+        [TestOutcome::Fail { .. }, TestOutcome::Pass] => Ok(Change::Fix),
+        [TestOutcome::Pass, TestOutcome::Pass] => Err(Conclusion::BothPass),
+        [TestOutcome::Fail { .. }, TestOutcome::Fail { .. }] => Err(Conclusion::BothFail),
         _ => Err(Conclusion::UndecidedEnd),
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::{Cause, Project, Repair, layout};
+use crate::build::layout;
+use crate::{Cause, Project, Repair};
 
 /// What stands before a language level for Maven, Ant and Gradle, or for a property of theirs.
 const LEVEL_KEYS: [&str; 7] = [
@@ -28,8 +29,9 @@ pub(super) fn obstacles(project: &Project, jdk: u32) -> Vec<Repair> {
     folders.insert(&project.folder);
     let in_folder = |folder: &Path| {
         let builds = layout::BUILD_FILES.iter().chain(&PROPERTY_FILES);
-        let levels = builds.filter_map(|name| first(&folder.join(name), |it| old_level(it, jdk)));
-        levels.chain(first(&folder.join(WRAPPER), |it| old_gradle(it, jdk))).collect::<Vec<_>>()
+        let levels =
+            builds.filter_map(|name| first(&folder.join(name), |line| old_level(line, jdk)));
+        levels.chain(first(&folder.join(WRAPPER), |line| old_gradle(line, jdk))).collect::<Vec<_>>()
     };
     folders.into_iter().flat_map(in_folder).collect()
 }
@@ -37,9 +39,10 @@ pub(super) fn obstacles(project: &Project, jdk: u32) -> Vec<Repair> {
 /// The first line of a file that has a problem.
 fn first(path: &Path, problem: impl Fn(&str) -> Option<String>) -> Option<Repair> {
     layout::head(path).lines().zip(1..).find_map(|(text, line)| {
-        let is_comment = ["#", "//", "<!--"].iter().any(|it| text.trim_start().starts_with(it));
-        let change = format!("did without the build: {}", problem(text).filter(|_| !is_comment)?);
-        Some(Repair { path: path.into(), line, cause: Cause::Tools, change })
+        let is_comment =
+            ["#", "//", "<!--"].iter().any(|start| text.trim_start().starts_with(start));
+        let change = format!("did without the build: {}", problem(text)?);
+        (!is_comment).then(|| Repair { path: path.into(), line, cause: Cause::Tools, change })
     })
 }
 

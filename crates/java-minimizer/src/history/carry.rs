@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use java_model::{Decl, FileId, MemberId, SourceFile, Target};
 
+use crate::build::layout::{self, is_named_for_tests};
 use crate::entry;
-use crate::layout::is_named_for_tests;
 use crate::rewrite::Edits;
 use crate::verify::missing_runner;
-use crate::{Decision, Error, Minimized, Minimizer, Repair, Request, layout};
+use crate::{Decision, Error, Minimized, Minimizer, Repair, Request};
 
 /// A test, and what surrounds it in its own revision.
 pub(super) struct Carried {
@@ -56,7 +56,7 @@ impl Carried {
         let mut carried = Self { folders, roots, texts, recodings, subjects };
         for id in model.files() {
             let file = model.file(id);
-            let is_kept = minimized.files().iter().any(|it| it.source == Some(id));
+            let is_kept = minimized.files().iter().any(|output| output.source == Some(id));
             let is_among_subjects = !is_replaced(&file.path);
             if is_among_subjects && Some(id) != own && !(is_mixed && looks_like_test(file)) {
                 let names = file.type_names.iter().map(|name| format!("{}.{name}", file.package));
@@ -77,7 +77,9 @@ impl Carried {
 
     /// Whether the test's own revision has a package among the code under test.
     pub fn is_of_project(&self, package: &str) -> bool {
-        self.subjects.iter().any(|class| class.rsplit_once('.').is_some_and(|it| it.0 == package))
+        self.subjects
+            .iter()
+            .any(|class| class.rsplit_once('.').is_some_and(|parts| parts.0 == package))
     }
 
     /// A class of the project that another revision takes from the class path, where a build of a
@@ -90,8 +92,7 @@ impl Carried {
             Target::Call(call) => Some(call.candidates.first()?.class),
             _ => None,
         });
-        let compiled =
-            used.filter(|&it| model.class(it).source.is_none() && !model.class(it).is_missing);
+        let compiled = used.filter(|&id| !model.is_source(id) && !model.class(id).is_missing);
         compiled.map(|class| model.name(class)).find(|&name| self.subjects.contains(name))
     }
 }
@@ -100,7 +101,8 @@ impl Carried {
 fn test_folders(minimizer: &Minimizer, top: &Path, mut folders: Vec<PathBuf>) -> Vec<PathBuf> {
     let project = &minimizer.project;
     let is_main = |root: &&PathBuf| {
-        let module = layout::module_of(root).filter(|it| it.starts_with(top)).unwrap_or(top);
+        let module =
+            layout::module_of(root).filter(|module| module.starts_with(top)).unwrap_or(top);
         !root.strip_prefix(module).is_ok_and(|path| path.iter().any(is_named_for_tests))
     };
     let main: Vec<_> = project.sources.iter().chain(&project.resources).filter(is_main).collect();
@@ -116,24 +118,25 @@ fn test_folders(minimizer: &Minimizer, top: &Path, mut folders: Vec<PathBuf>) ->
 fn looks_like_test(file: &SourceFile) -> bool {
     let name = file.path.file_stem().unwrap_or_default().to_string_lossy();
     let is_prefixed =
-        name.strip_prefix("Test").is_some_and(|it| it.starts_with(char::is_uppercase));
+        name.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     is_prefixed
-        || ["Test", "Tests", "TestCase"].iter().any(|it| name.ends_with(it))
-        || ["junit.framework.", "org.junit."].iter().any(|it| file.text.contains(it))
+        || ["Test", "Tests", "TestCase"].iter().any(|ending| name.ends_with(ending))
+        || ["junit.framework.", "org.junit."].iter().any(|prefix| file.text.contains(prefix))
 }
 
 /// Other members stay, for a revision in which the test needs more, or reflects on them.
 fn without_other_tests(minimized: &Minimized<'_>, file: FileId) -> String {
     let model = &minimized.minimizer.model;
-    let is_other = |&it: &MemberId| {
-        let is_suite = model.member(it).name == "suite";
-        (is_suite || entry::framework(model, it.class, it).is_some())
-            && minimized.decision(Decl::Member(it)) == Decision::Remove
+    let is_other = |&member: &MemberId| {
+        let is_suite = model.member(member).name == "suite";
+        (is_suite || entry::framework(model, member.class, member).is_some())
+            && minimized.decision(Decl::Member(member)) == Decision::Remove
     };
-    let outermost = model.classes_in(file).iter().filter(|&&it| model.class(it).outer.is_none());
+    let outermost =
+        model.classes_in(file).iter().filter(|&&class| model.class(class).outer.is_none());
     let mut edits = Edits::default();
     for member in outermost.flat_map(|&class| model.members(class)).filter(is_other) {
-        model.member_syntax(member).into_iter().for_each(|it| edits.replace(it.span, ""));
+        model.member_syntax(member).into_iter().for_each(|syntax| edits.replace(syntax.span, ""));
     }
     edits.apply(&model.file(file).text).0
 }

@@ -34,6 +34,7 @@ pub struct Repository {
 
 /// A commit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Commit {
     /// Its full id.
     pub id: String,
@@ -46,12 +47,12 @@ pub struct Commit {
 }
 
 impl Repository {
-    /// The repository that holds a folder, whatever `GIT_DIR` says.
+    /// The repository that holds a folder, whatever `GIT_DIR` says. Fails if there is none.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         Self::locate(detached_git().arg("-C").arg(folder.as_ref()))
     }
 
-    /// The repository that `git` would use here.
+    /// The repository that `git` would use here. Fails if there is none.
     pub fn current() -> Result<Self, Error> {
         Self::locate(&mut Command::new("git"))
     }
@@ -61,7 +62,7 @@ impl Repository {
         Ok(Self { git_dir: folder.strip_suffix('\n').unwrap_or(&folder).into() })
     }
 
-    /// The commit that a branch, a tag, an id or any other revision names.
+    /// The commit that a branch, a tag, an id or any other revision names. Fails if none.
     pub fn commit(&self, revision: &str) -> Result<Commit, Error> {
         // A suffix would become part of a name such as `:/text`, so the tag is peeled apart.
         let object = self.verify(revision)?.filter(|id| !id.starts_with('^'));
@@ -130,7 +131,7 @@ impl Repository {
         observer: &dyn Observer,
     ) -> Result<(), Error> {
         let options = ["--quiet", "--staged", "--worktree", "--source", id, "--"].map(OsStr::new);
-        let arguments = options.into_iter().chain(folders.iter().map(|it| it.as_os_str()));
+        let arguments = options.into_iter().chain(folders.iter().map(|folder| folder.as_os_str()));
         output(&mut self.git_in(tree), "restore", arguments, observer).map(drop)
     }
 
@@ -187,9 +188,8 @@ fn output(
 }
 
 fn checked(command: &str, finished: Finished) -> Result<String, Error> {
-    match finished.ending {
-        _ if finished.succeeded() => Ok(finished.stdout),
-        Ending::Cancelled => Err(Error::Stopped),
-        _ => Err(Error::Git { command: command.into(), problem: finished.last_words() }),
+    if finished.succeeded() {
+        return Ok(finished.stdout);
     }
+    Err(Error::Git { command: command.into(), problem: finished.last_words() })
 }

@@ -11,9 +11,10 @@ use crate::Error;
 impl Snapshot {
     /// Reads a table with the column `test`, with `folder`, `revision` (or `commit`) or both, and
     /// optionally with `name`, `test_from` and `classpath`. Paths are relative to its own folder.
+    /// Fails, with the line, if a column or a cell that is needed is missing.
     pub fn read_list(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
-        let base =
-            path.as_ref().parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let parent = path.as_ref().parent().unwrap_or(Path::new(""));
+        let base = if parent == Path::new("") { Path::new(".") } else { parent };
         let (mut table, [test]) = Table::open(&path, ["test"])?;
         let (name, folder) = (table.column("name")?, table.column("folder")?);
         let (test_from, classpath) = (table.column("test_from")?, table.column("classpath")?);
@@ -25,8 +26,9 @@ impl Snapshot {
         let mut snapshots = Vec::new();
         while let Some(row) = table.next_row()? {
             let [name, folder, revision, test_from, classpath] =
-                [name, folder, revision, test_from, classpath]
-                    .map(|column| column.map(|it| row.get(it)).filter(|cell| !cell.is_empty()));
+                [name, folder, revision, test_from, classpath].map(|column| {
+                    column.map(|column| row.get(column)).filter(|cell| !cell.is_empty())
+                });
             let missing = || row.error(test, "the test has neither a folder nor a revision");
             snapshots.push(Self {
                 name: name.unwrap_or(revision.or(folder).ok_or_else(missing)?).into(),

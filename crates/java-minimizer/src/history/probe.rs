@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{self, MAIN_SEPARATOR, Path, PathBuf};
-use std::time::Instant;
 
 use java_model::Model;
 use sbst_traits::{CancelToken, Deadline, Observer, StopReason};
@@ -15,20 +14,21 @@ use crate::build::Ranks;
 use crate::error::at;
 use crate::output::put;
 use crate::repair::is_jdk_name;
-use crate::verify::Toolchain;
-use crate::{Cause, Error, Minimized, Minimizer, Outcome, Repair, Request};
+use crate::verify::{Session, Toolchain, clock};
+use crate::{Cause, Error, Minimized, Minimizer, Repair, Request, TestOutcome};
 
 /// With less room than this in the scratch folder, a failure may be the disk's.
 const SPARE_BYTES: usize = 1 << 20;
 
 /// How a test ended at one revision or snapshot.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Probe {
     /// The commit, unless the snapshot is a plain folder or does not exist.
     pub commit: Option<Commit>,
     /// How it ended.
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: TestOutcome,
     /// What had to be repaired in the code that it needs. Paths are relative to the top.
     pub repairs: Vec<Repair>,
     /// If it is undecided, the packages that the broken code imports and no jar has.
@@ -36,13 +36,24 @@ pub struct Probe {
     pub missing_packages: Vec<String>,
     /// The wall-clock time that it took.
     pub seconds: f64,
+    /// `Converged`, unless [`Repository::probe`] was cut short, and so is undecided.
+    #[serde(skip, default = "converged")]
+    pub stop: StopReason,
+}
+
+fn converged() -> StopReason {
+    StopReason::Converged
 }
 
 impl Probe {
     /// One of no commit, which has needed nothing.
-    pub(super) fn undecided(cause: String) -> Self {
+    fn new(outcome: TestOutcome) -> Self {
         let (commit, repairs, missing_packages, seconds) = Default::default();
-        Self { commit, outcome: Outcome::Undecided { cause }, repairs, missing_packages, seconds }
+        Self { commit, outcome, repairs, missing_packages, seconds, stop: converged() }
+    }
+
+    pub(super) fn undecided(cause: String) -> Self {
+        Self::new(TestOutcome::Undecided { cause })
     }
 
     /// The id of its commit, or nothing.
@@ -69,7 +80,7 @@ impl ProbeObserver for CancelToken {}
 
 impl Repository {
     /// Runs a test at one revision, which is a single step of a bisection. The test is that of
-    /// `test_from`, or else the revision's own.
+    /// `test_from`, or else the revision's own. It fails as [`Repository::bisect`] does.
     pub fn probe(
         &self,
         revision: &str,
@@ -79,8 +90,12 @@ impl Repository {
     ) -> Result<Probe, Error> {
         let (commit, prober) = (self.commit(revision)?, Prober::new(setup)?);
         let from = test_from.map(|from| self.commit(from)).transpose()?;
-        let test = prober.take(setup, self, test, from.as_ref())?;
-        prober.at_commit(setup, self, commit, &test, &mut |_| Ok(()))
+        let test = prober.take(setup, self, test, from.as_ref());
+        match test.and_then(|test| prober.at_commit(setup, self, commit, &test, &mut |_| Ok(()))) {
+            Ok(probe) => Ok(probe),
+            Err(Halt::Stop(stop)) => Ok(Probe { stop, ..Probe::undecided(stop.to_string()) }),
+            Err(Halt::Error(error)) => Err(error),
+        }
     }
 }
 
@@ -94,31 +109,36 @@ pub(super) type Inspect<'a> = &'a mut dyn FnMut(&Minimized<'_>) -> Result<(), Er
 pub(super) struct Prober<'a> {
     toolchain: Toolchain,
     pub tree: PathBuf,
-    limit: Limit<'a>,
+    deadline: Deadline<'a>,
 }
 
-/// Passes on no progress, as that would be counted in attempts.
-struct Limit<'a>(Deadline<'a>);
+/// Why work on revisions has ended early. It never leaves the crate.
+#[derive(Debug)]
+pub(super) enum Halt {
+    Stop(StopReason),
+    Error(Error),
+}
 
-impl Observer for Limit<'_> {
-    fn cancelled(&self) -> bool {
-        self.0.cancelled()
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
     }
 }
 
 impl<'a> Prober<'a> {
     pub fn new(setup: &Setup<'a>) -> Result<Self, Error> {
         setup.check()?;
-        let limit = Limit(Deadline::new(setup.observer, setup.time));
-        let toolchain = Toolchain::new(setup.jdk.as_ref(), setup.cache.as_deref(), &limit)?;
+        // Progress is counted in revisions, not in attempts.
+        let deadline = clock(&setup.budget, setup.observer)?.quiet();
+        let toolchain = Toolchain::new(setup.jdk.as_ref(), setup.cache.as_deref(), &deadline)?;
         let tree = toolchain.folder().join("tree");
         let tree = fs::create_dir(&tree).and_then(|()| path::absolute(&tree)).map_err(at(&tree))?;
-        Ok(Self { toolchain, tree, limit })
+        Ok(Self { toolchain, tree, deadline })
     }
 
-    /// Why the work must stop, if it must.
-    pub fn stop(&self) -> Option<StopReason> {
-        self.limit.0.reason()
+    /// For `map_err`: a `git` that we have cut short has not failed.
+    fn halt(&self) -> impl FnOnce(Error) -> Halt {
+        |of_git| self.deadline.reason().map_or(Halt::Error(of_git), Halt::Stop)
     }
 
     pub fn take(
@@ -127,9 +147,9 @@ impl<'a> Prober<'a> {
         repository: &Repository,
         test: &str,
         from: Option<&Commit>,
-    ) -> Result<Test, Error> {
+    ) -> Result<Test, Halt> {
         let Some(Commit { id, .. }) = from else { return Ok(Test(test.into(), None)) };
-        repository.check_out(id, &self.tree, &self.limit)?;
+        repository.check_out(id, &self.tree, &self.deadline).map_err(self.halt())?;
         let carried = load(setup, &self.tree).and_then(|minimizer| {
             Carried::new(&minimizer, test, &self.tree, repository.folders(id)?)
         });
@@ -150,19 +170,23 @@ impl<'a> Prober<'a> {
         commit: Commit,
         test: &Test,
         inspect: Inspect<'_>,
-    ) -> Result<Probe, Error> {
+    ) -> Result<Probe, Halt> {
         let tree = &self.tree;
         let probe = self.measure(tree, || {
-            repository.check_out(&commit.id, tree, &self.limit)?;
+            repository.check_out(&commit.id, tree, &self.deadline).map_err(self.halt())?;
             let Some((from, carried)) = &test.1 else {
                 return self.run(setup, &load(setup, tree)?, &test.0, inspect);
             };
             // Roots are found first, because those of the tests may come to lie within them.
             let mut roots = setup.source_roots(tree)?;
             if !carried.folders.is_empty() {
-                repository.replace(&carried.folders, from, tree, &self.limit)?;
+                repository
+                    .replace(&carried.folders, from, tree, &self.deadline)
+                    .map_err(self.halt())?;
             }
-            roots.retain(|root| !carried.folders.iter().any(|it| root.starts_with(tree.join(it))));
+            roots.retain(|root| {
+                !carried.folders.iter().any(|folder| root.starts_with(tree.join(folder)))
+            });
             let mut project = setup.project(tree, [carried.roots.clone(), roots].concat());
             if setup.sources.is_empty() {
                 let ranks = Ranks::new(&project.folder, &project.sources, &[]);
@@ -172,13 +196,15 @@ impl<'a> Prober<'a> {
             let (mut recodings, mut impostor) = (carried.recodings.clone(), None);
             let mut probe = self.run(setup, &minimizer, &test.0, &mut |minimized| {
                 let kept = || minimized.files().iter().filter_map(|file| file.source);
-                recodings.retain(|it| kept().any(|id| minimized.model().file(id).path == it.path));
+                recodings.retain(|recoding| {
+                    kept().any(|id| minimized.model().file(id).path == recoding.path)
+                });
                 impostor = carried.impostor(minimized).map(String::from);
                 inspect(minimized)
             })?;
             if let Some(class) = impostor {
                 let cause = format!("it has no {class}, for which the class path stands in");
-                probe.outcome = Outcome::Undecided { cause };
+                probe.outcome = TestOutcome::Undecided { cause };
             }
             probe.repairs.extend(recodings);
             probe.missing_packages.retain(|package| !carried.is_of_project(package));
@@ -193,7 +219,7 @@ impl<'a> Prober<'a> {
         top: &Path,
         test: &str,
         inspect: Inspect<'_>,
-    ) -> Result<Probe, Error> {
+    ) -> Result<Probe, Halt> {
         self.measure(top, || self.run(setup, &load(setup, top)?, test, inspect))
     }
 
@@ -203,12 +229,15 @@ impl<'a> Prober<'a> {
         minimizer: &Minimizer,
         test: &str,
         inspect: Inspect<'_>,
-    ) -> Result<Probe, Error> {
+    ) -> Result<Probe, Halt> {
         let (minimizer, plan) = minimizer.plan(&Request::new([test]))?;
-        let verified = minimizer.verify_with(plan, &setup.run, &self.toolchain, &self.limit)?;
-        self.go_on()?;
+        let verified =
+            Session::new(minimizer, &setup.run, &self.toolchain, self.deadline).decide(plan)?;
+        if verified.stop != StopReason::Converged {
+            return Err(Halt::Stop(verified.stop));
+        }
         let outcome = verified.outcome();
-        if outcome != Outcome::Pass {
+        if outcome != TestOutcome::Pass {
             let spare = self.toolchain.folder().join("spare");
             put(&spare, &vec![1; SPARE_BYTES])?;
             fs::remove_file(&spare).map_err(at(&spare))?;
@@ -216,32 +245,32 @@ impl<'a> Prober<'a> {
         inspect(&verified.minimized)?;
         let repairs = verified.minimized.tree.repairs;
         let missing_packages = match outcome {
-            Outcome::Undecided { .. } => missing_packages(&minimizer.model, &repairs),
+            TestOutcome::Undecided { .. } => missing_packages(&minimizer.model, &repairs),
             _ => Vec::new(),
         };
-        Ok(Probe { commit: None, outcome, repairs, missing_packages, seconds: 0.0 })
+        Ok(Probe { repairs, missing_packages, ..Probe::new(outcome) })
     }
 
     fn measure(
         &self,
         top: &Path,
-        work: impl FnOnce() -> Result<Probe, Error>,
-    ) -> Result<Probe, Error> {
-        self.go_on()?;
-        let start = Instant::now();
+        work: impl FnOnce() -> Result<Probe, Halt>,
+    ) -> Result<Probe, Halt> {
+        if let Some(reason) = self.deadline.reason() {
+            return Err(Halt::Stop(reason));
+        }
+        let start = self.deadline.elapsed();
         let mut probe = match work() {
-            Err(error) if is_of_snapshot(&error) => Probe::undecided(error.to_string()),
+            Err(Halt::Error(error)) if is_of_snapshot(&error) => {
+                Probe::undecided(error.to_string())
+            }
             result => result?,
         };
-        if let Outcome::Undecided { cause } = &mut probe.outcome {
+        if let TestOutcome::Undecided { cause } = &mut probe.outcome {
             *cause = relative(cause, top);
         }
         let repairs = from_top(probe.repairs, top);
-        Ok(Probe { repairs, seconds: start.elapsed().as_secs_f64(), ..probe })
-    }
-
-    fn go_on(&self) -> Result<(), Error> {
-        if self.limit.cancelled() { Err(Error::Stopped) } else { Ok(()) }
+        Ok(Probe { repairs, seconds: (self.deadline.elapsed() - start).as_secs_f64(), ..probe })
     }
 }
 
@@ -251,15 +280,17 @@ fn load(setup: &Setup, top: &Path) -> Result<Minimizer, Error> {
 
 /// What the files with repairs for a library import, and neither they nor the JDK ever had.
 fn missing_packages(model: &Model, repairs: &[Repair]) -> Vec<String> {
-    let repairs = repairs.iter().filter(|it| it.cause == Cause::Library);
-    let paths: BTreeSet<_> = repairs.map(|it| &it.path).collect();
+    let repairs = repairs.iter().filter(|repair| repair.cause == Cause::Library);
+    let paths: BTreeSet<_> = repairs.map(|repair| &repair.path).collect();
     let files = model.files().map(|id| model.file(id)).filter(|file| paths.contains(&file.path));
     let packages = files.flat_map(|file| &file.unit().imports).map(|import| {
         let parts = import.path.iter().map(|part| part.name.as_str());
-        parts.take_while(|it| !it.starts_with(char::is_uppercase)).collect::<Vec<_>>().join(".")
+        parts.take_while(|part| !part.starts_with(char::is_uppercase)).collect::<Vec<_>>().join(".")
     });
-    let is_missing = |it: &String| {
-        !(model.has_source_package(it) || model.has_library_package(it) || is_jdk_name(it))
+    let is_missing = |package: &String| {
+        !(model.has_source_package(package)
+            || model.has_library_package(package)
+            || is_jdk_name(package))
     };
     packages.collect::<BTreeSet<_>>().into_iter().filter(is_missing).collect()
 }

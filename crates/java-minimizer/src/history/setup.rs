@@ -1,13 +1,14 @@
 use std::env;
 use std::path::{self, Component, Path, PathBuf};
-use std::time::Duration;
 
 use java_model::{Jdk, expand_classpath};
+use sbst_traits::Budget;
 use serde_json::{Value, json};
 
 use super::ProbeObserver;
+use crate::build::layout;
 use crate::verify::stamps;
-use crate::{Error, Project, Run, layout};
+use crate::{Error, Project, Run};
 
 /// What sets a JVM's options, time zone and locale.
 const VARIABLES: [&str; 7] =
@@ -18,6 +19,7 @@ const VARIABLES: [&str; 7] =
 /// `project`, `sources`, `resources` and `own_classpath` are each revision's own: they are relative
 /// to its top, and those that it lacks are passed over.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Setup<'a> {
     /// The folder in which source roots are looked for. By default the top.
     pub project: PathBuf,
@@ -35,8 +37,8 @@ pub struct Setup<'a> {
     pub jdk: Option<Jdk>,
     /// How the test is run.
     pub run: Run,
-    /// How long all the work may take.
-    pub time: Option<Duration>,
+    /// How long all the work may take. A limit other than the time is refused.
+    pub budget: Budget,
     /// A folder in which unfinished work is stored, so that the same call resumes it.
     pub state: Option<PathBuf>,
     /// Whether to pass over what is stored.
@@ -58,7 +60,7 @@ impl Default for Setup<'_> {
             encoding: None,
             jdk: Jdk::find(),
             run: Run::default(),
-            time: None,
+            budget: Budget::unlimited(),
             state: None,
             restart: false,
             cache: None,
@@ -68,6 +70,11 @@ impl Default for Setup<'_> {
 }
 
 impl<'a> Setup<'a> {
+    /// Stops when the time of `budget` is up.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
     /// Reports each outcome to `observer`, and stops when it says so.
     pub fn observer(self, observer: &'a dyn ProbeObserver) -> Self {
         Self { observer, ..self }
@@ -81,7 +88,7 @@ impl<'a> Setup<'a> {
 
     pub(super) fn check(&self) -> Result<(), Error> {
         let leaves = |path: &&PathBuf| {
-            !path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+            !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
         };
         let mut own = self.sources.iter().chain(&self.resources).chain([&self.project]);
         own.find(leaves).map_or(Ok(()), |path| Err(Error::OutsideTree(path.clone())))
@@ -97,8 +104,9 @@ impl<'a> Setup<'a> {
     pub(super) fn project(&self, top: &Path, sources: Vec<PathBuf>) -> Project {
         let mut project = Project::within(top.join(&self.project), sources, self.jdk.clone());
         project.resources.splice(0..0, present(top, &self.resources));
-        let own = self.own_classpath.iter().flat_map(|it| expand_classpath(top, it));
-        project.classpath = own.filter(|it| it.exists()).chain(self.classpath.clone()).collect();
+        let own = self.own_classpath.iter().flat_map(|text| expand_classpath(top, text));
+        project.classpath =
+            own.filter(|entry| entry.exists()).chain(self.classpath.clone()).collect();
         project.encoding = self.encoding.clone().or(project.encoding);
         project
     }

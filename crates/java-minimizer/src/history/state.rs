@@ -36,7 +36,10 @@ impl<T: Serialize + DeserializeOwned> State<T> {
         let job = json!({ "request": request, "setup": setup.identity() });
         let name = format!("{kind}-{:08x}.json", crc32fast::hash(job.to_string().as_bytes()));
         let path = setup.state.as_ref().map(|folder| folder.join(name));
-        let stored = path.as_deref().filter(|_| !setup.restart).map(read).transpose()?.flatten();
+        let stored = match &path {
+            Some(path) if !setup.restart => read(path)?,
+            _ => None,
+        };
         let done = match stored {
             Some(stored) if stored.job != job => Vec::new(),
             Some(stored) if stored.rules == RULES => stored.done,
@@ -93,7 +96,7 @@ mod tests {
 
     use super::*;
     use crate::history::batch::Stored;
-    use crate::{Cause, Outcome, Probe};
+    use crate::{Cause, Probe, TestOutcome};
 
     fn sample(name: &str) -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
@@ -102,9 +105,9 @@ mod tests {
     #[test]
     fn the_first_format_still_opens() {
         let probes = read::<Probe>(&sample("bisect-1.json")).unwrap().unwrap().done;
-        assert_eq!((&probes[0].outcome, probes[0].id().len()), (&Outcome::Pass, 40));
-        assert!(matches!(&probes[1].outcome, Outcome::Fail { message, .. } if message == "3"));
-        assert!(matches!(&probes[2].outcome, Outcome::Undecided { .. }));
+        assert_eq!((&probes[0].outcome, probes[0].id().len()), (&TestOutcome::Pass, 40));
+        assert!(matches!(&probes[1].outcome, TestOutcome::Fail { message, .. } if message == "3"));
+        assert!(matches!(&probes[2].outcome, TestOutcome::Undecided { .. }));
         assert_eq!(probes[0].repairs[0].cause, Cause::Language);
         let rows = read::<Stored>(&sample("batch-1.json")).unwrap().unwrap().done;
         assert_eq!(Cause::ALL.map(|cause| rows[0].row.count(cause)), [1, 0, 1, 1]);

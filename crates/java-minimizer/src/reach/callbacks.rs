@@ -8,15 +8,20 @@ use super::structure::may_override_unknown;
 use super::{Fact, Marker, Node, Reason};
 
 /// Methods of the JDK and of JUnit that keep no `Object` argument, with what they call on it.
-const TRANSPARENT: [(&str, &str, &[&str]); 14] = [
+///
+/// Both names count as prefixes, and a class is named without `org.`. So `junit` stands for every
+/// class of JUnit 3, 4 and 5, and `print` also for `println`. `printf` hands its arguments on.
+const TRANSPARENT: [(&str, &str, &[&str]); 16] = [
     ("java.lang.System", "arraycopy", &[]),
     ("java.lang.System", "identityHashCode", &[]),
     ("java.lang.Class", "isInstance", &[]),
     ("java.lang.Object", "equals", &[]),
     ("java.lang.String", "equals", &[]),
     ("java.lang.String", "valueOf", &["toString"]),
-    ("java.lang.StringBu", "append", &["toString"]),
-    ("java.io.Print", "print", &["toString"]),
+    ("java.lang.StringBuffer", "append", &["toString"]),
+    ("java.lang.StringBuilder", "append", &["toString"]),
+    ("java.io.PrintStream", "print", &["toString"]),
+    ("java.io.PrintWriter", "print", &["toString"]),
     ("junit", "assertNotNull", &[]),
     ("junit", "assertNull", &["toString"]),
     ("junit", "assertSame", &["toString"]),
@@ -54,13 +59,13 @@ impl Marker<'_, '_> {
     ) {
         let (model, member) = (self.model, self.model.member(method));
         let owner = model.name(method.class).trim_start_matches("org.");
-        let known = TRANSPARENT.iter().find(|row| {
-            owner.starts_with(row.0) && member.name.starts_with(row.1) && member.name != "printf"
+        let known = TRANSPARENT.iter().find(|(class, name, _)| {
+            owner.starts_with(class) && member.name.starts_with(name) && member.name != "printf"
         });
         for (position, (ty, _)) in call.arguments.iter().enumerate() {
             let takes_object = model.signature(method).params.get(position).and_then(Type::class)
                 == Some(ClassId::OBJECT);
-            let Some((_, _, called)) = known.filter(|_| takes_object) else {
+            let (Some((_, _, called)), true) = (known, takes_object) else {
                 self.escapes.add_type(model, ty);
                 continue;
             };
@@ -93,13 +98,12 @@ impl Marker<'_, '_> {
     pub(super) fn callbacks(&mut self, class: ClassId) {
         let model = self.model;
         let Some(node) = self.reach.graph.node(Fact::Instantiated(class)) else { return };
-        let is_compiled = |it: ClassId| model.class(it).source.is_none();
         let is_open = model.has_unknown_ancestor(class);
         // A library's constructor has `this`. Its other methods count once a call lands on them.
-        let is_lent = model.lineage(class).any(|it| {
-            is_compiled(it)
-                && !model.class(it).kind.is_interface()
-                && !QUIET_BASES.contains(&model.name(it))
+        let is_lent = model.lineage(class).any(|owner| {
+            !model.is_source(owner)
+                && !model.class(owner).kind.is_interface()
+                && !QUIET_BASES.contains(&model.name(owner))
         });
         let escapes = is_open || is_lent || self.escapes.includes(model, class);
         if self.reflection.is_used() {
@@ -114,17 +118,19 @@ impl Marker<'_, '_> {
         let overrides = self.reach.overrides.get(&class).into_iter().flatten();
         // `Object.clone` is protected, so no library can call it on an object of ours.
         let is_hidden =
-            |it: MemberId| it.class == ClassId::OBJECT && model.member(it).name == "clone";
+            |base: MemberId| base.class == ClassId::OBJECT && model.member(base).name == "clone";
         let overrides = overrides
-            .filter(|it| is_compiled(it.base.class) && !it.clashes && !is_hidden(it.base))
-            .map(|it| it.method);
+            .filter(|pair| {
+                !model.is_source(pair.base.class) && !pair.clashes && !is_hidden(pair.base)
+            })
+            .map(|pair| pair.method);
         let mut called: Vec<_> =
-            overrides.filter(|&it| escapes || model.member(it).name == "finalize").collect();
-        let members = model.lineage(class).flat_map(|owner| model.members(owner));
+            overrides.filter(|&id| escapes || model.member(id).name == "finalize").collect();
+        let members = model.all_members(class);
         if is_open || model.jdk().is_none() {
-            let may_be_called = |&it: &MemberId| {
-                OF_OBJECT.contains(&model.member(it).name.as_str())
-                    || (is_open && may_override_unknown(model, it))
+            let may_be_called = |&method: &MemberId| {
+                OF_OBJECT.contains(&model.member(method).name.as_str())
+                    || (is_open && may_override_unknown(model, method))
             };
             called.extend(members.filter(may_be_called));
         }
@@ -137,7 +143,7 @@ impl Marker<'_, '_> {
         // The implicit methods of a record are library code.
         if model.class(class).kind == ClassKind::Record {
             for field in
-                model.members(class).filter(|&it| model.member(it).kind == MemberKind::Field)
+                model.members(class).filter(|&id| model.member(id).kind == MemberKind::Field)
             {
                 self.escapes.add_type(model, &model.signature(field).result);
             }

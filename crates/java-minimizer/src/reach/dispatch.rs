@@ -56,7 +56,7 @@ impl Marker<'_, '_> {
     /// Whether all values of a field come from assignments that we see.
     fn is_tracked(&self, field: MemberId) -> bool {
         let model = self.model;
-        model.class(field.class).source.is_some()
+        model.is_source(field.class)
             && !model.member(field).flags.contains(Flags::IMPLICIT)
             && !is_hook(model, field)
             && self.dispatcher.fields.get(&field).is_none_or(|field| !field.is_open)
@@ -72,7 +72,7 @@ impl Marker<'_, '_> {
 
     /// Calls on an `Object` have to wait until the instance is seen to become one.
     pub(super) fn dispatch_on_instance(&mut self, class: ClassId) {
-        let ancestors = self.model.lineage(class).filter(|&it| it != ClassId::OBJECT);
+        let ancestors = self.model.lineage(class).filter(|&owner| owner != ClassId::OBJECT);
         ancestors.for_each(|ancestor| self.dispatch_through(ancestor, class));
     }
 
@@ -85,7 +85,7 @@ impl Marker<'_, '_> {
     }
 
     pub(super) fn store(&mut self, id: MemberId, origin: &Origin) {
-        if self.model.class(id.class).source.is_none() {
+        if !self.model.is_source(id.class) {
             return self.escapes.add_type(self.model, &self.model.signature(id).result);
         }
         let field = self.dispatcher.fields.entry(id).or_default();
@@ -96,7 +96,7 @@ impl Marker<'_, '_> {
                 .for_each(|site| self.open_site(site));
         };
         let new: Vec<_> =
-            classes.iter().filter(|it| !field.classes.contains(it)).copied().collect();
+            classes.iter().filter(|class| !field.classes.contains(class)).copied().collect();
         field.classes.extend(&new);
         for site in if new.is_empty() { Vec::new() } else { field.sites.clone() } {
             new.iter().for_each(|&class| self.land(site, class));
@@ -106,11 +106,11 @@ impl Marker<'_, '_> {
     /// A call reaches an instance of `class`.
     fn land(&mut self, site: Site, class: ClassId) {
         let model = self.model;
-        if model.class(class).source.is_none() {
+        if !model.is_source(class) {
             return;
         }
         for target in model.implementations(class, site.method) {
-            if model.class(target.class).source.is_some() {
+            if model.is_source(target.class) {
                 self.need(Fact::Runs(target), site.cause, Reason::Dispatch);
                 if model.erasure(&model.signature(site.method).result).innermost().class()
                     == Some(ClassId::OBJECT)

@@ -19,7 +19,8 @@ impl Escapes {
 
     /// Library code gets a value, and those that it holds or yields, as its type arguments tell.
     pub fn add_type(&mut self, model: &Model, ty: &Type) {
-        let is_class_object = ty.class().is_some_and(|it| model.name(it) == "java.lang.Class");
+        let is_class_object =
+            ty.class().is_some_and(|class| model.name(class) == "java.lang.Class");
         ty.any(&mut |part| {
             match model.erasure(part) {
                 Type::Class(class, _) => _ = self.handed.insert(class),
@@ -42,12 +43,13 @@ impl Escapes {
 
     /// Whether a value whose static type is `Object` may be of this class.
     pub fn is_widened(&self, model: &Model, class: ClassId) -> bool {
-        let is_enum = |it| model.class(it).kind == ClassKind::Enum;
-        model.lineage(class).any(|it| self.widened.contains(&it) || is_enum(it))
+        let is_enum = |owner| model.class(owner).kind == ClassKind::Enum;
+        model.lineage(class).any(|owner| self.widened.contains(&owner) || is_enum(owner))
     }
 
     /// Whether library code may have an object of this class.
     pub fn includes(&self, model: &Model, class: ClassId) -> bool {
-        self.is_widened(model, class) && model.lineage(class).any(|it| self.handed.contains(&it))
+        self.is_widened(model, class)
+            && model.lineage(class).any(|owner| self.handed.contains(&owner))
     }
 }

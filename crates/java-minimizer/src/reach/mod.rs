@@ -4,6 +4,10 @@
 //! Rules that follow from one fact fire from a work list. Those that look at a class as a whole run
 //! in passes, until a pass adds nothing. Since only code that may run is ever followed, this ends
 //! where the paper's repeated mark and sweep converges, without rewriting in between.
+//!
+//! Facts are only ever added, each with the fact that caused it, and only about source classes that
+//! are not *lost* to [`Damage`]. A virtual call lands on the classes that are instantiated
+//! (`dispatch`). Library code is not seen, so it may call back on any object that *escapes* to it.
 
 mod callbacks;
 mod dispatch;
@@ -16,17 +20,45 @@ mod structure;
 use java_model::syntax::Name;
 use java_model::{ClassId, Decl, FileId, MemberId, Model, Use};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use self::dispatch::Dispatcher;
 use self::escapes::Escapes;
-use self::graph::Node;
-pub(crate) use self::graph::{Fact, Graph};
-pub use self::graph::{Reason, Step};
+pub use self::graph::Step;
+use self::graph::{Graph, Node};
 use self::reflection::Reflection;
-use crate::minimizer::Plan;
+use crate::fact::{Fact, Reason};
 use crate::repair::Damage;
 use crate::resources::Resources;
-use crate::{Decision, IndexMap, IndexSet, Mode};
+use crate::{IndexMap, IndexSet};
+
+/// How much is kept.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mode {
+    /// The methods that ran according to [`Request::covered`]: the paper's ground truth.
+    Coverage,
+    /// The members that the tests can reach: the paper's technique.
+    #[default]
+    Members,
+    /// Every member of each class that the tests can reach: the paper's baseline.
+    Classes,
+    /// All that is not broken. Only `javac` finds all of that, so use `Verifier::compile`.
+    Repair,
+}
+
+/// What becomes of a declaration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    /// It is deleted.
+    Remove,
+    /// Its head stays for the compiler, and its body becomes a stub.
+    Dummy,
+    /// It stays.
+    Keep,
+}
 
 /// What the mark phase found.
 #[derive(Default)]
@@ -62,9 +94,7 @@ impl Reach<'_> {
         match decl {
             Decl::Class(class) if self.graph.holds(Fact::Exists(class)) => Decision::Keep,
             Decl::Member(member) if self.graph.holds(Fact::Declared(member)) => {
-                let has_code = model.member(member).kind.is_callable()
-                    && model.member_syntax(member).is_some_and(|it| it.body.is_some());
-                if has_code && !self.graph.holds(Fact::Runs(member)) {
+                if model.has_code(member) && !self.graph.holds(Fact::Runs(member)) {
                     Decision::Dummy
                 } else {
                     Decision::Keep
@@ -92,10 +122,10 @@ pub(crate) fn mark<'m>(
     model: &'m Model,
     resources: &Resources,
     damage: &Damage<'_>,
-    plan: &Plan,
+    mode: Mode,
+    roots: &[(Fact, Reason)],
 ) -> Reach<'m> {
     let (reach, dispatcher, escapes, reflection, unresolved) = Default::default();
-    let mode = plan.mode;
     let mut marker = Marker {
         model,
         resources,
@@ -107,7 +137,7 @@ pub(crate) fn mark<'m>(
         reflection,
         unresolved,
     };
-    plan.roots.iter().for_each(|&(fact, reason)| marker.need(fact, Graph::root(), reason));
+    roots.iter().for_each(|&(fact, reason)| marker.need(fact, Graph::root(), reason));
     if mode == Mode::Repair {
         marker.need_everything();
     }
@@ -134,13 +164,10 @@ fn is_used_unseen(model: &Model, fact: Fact, reason: Reason) -> bool {
 impl Marker<'_, '_> {
     fn need(&mut self, fact: Fact, cause: Node, reason: Reason) {
         let (decl, class) = (fact.decl(), fact.decl().class());
-        if self.model.class(class).source.is_none() {
-            let file = self
-                .model
-                .class(class)
-                .is_missing
-                .then(|| self.model.file_of(self.model.name(class)));
-            self.reach.unreadable.extend(file.flatten());
+        if !self.model.is_source(class) {
+            if self.model.class(class).is_missing {
+                self.reach.unreadable.extend(self.model.file_of(self.model.name(class)));
+            }
         } else if self.damage.loss(decl).is_some() {
             self.reach.lost.insert(decl);
             if is_used_unseen(self.model, fact, reason) {

@@ -5,10 +5,10 @@ use foldhash::HashSet;
 use java_model::syntax::{Flags, MemberKind};
 use java_model::{Call, ClassId, Decl, MemberId, Model, Origin, Target, Type};
 
-use super::{Fact, Graph, Marker, Node, Reason};
+use super::{Fact, Graph, Marker, Mode, Node, Reason};
 use crate::entry::{is_hook, is_test};
 use crate::repair::annotations;
-use crate::{Mode, resources};
+use crate::resources;
 
 /// Libraries that take classes and objects without looking into them.
 const INCURIOUS: [&str; 7] = [
@@ -66,22 +66,23 @@ impl Reflection<'_> {
 
     /// Whether a string is the name, or its first word as in `"with" + property`.
     fn may_spell(&self, name: &str) -> bool {
-        let verb = name.split(char::is_uppercase).next().filter(|it| it.len() > 2 && *it != "test");
-        self.texts.contains(name) || verb.is_some_and(|it| self.texts.contains(it))
+        let verb =
+            name.split(char::is_uppercase).next().filter(|verb| verb.len() > 2 && *verb != "test");
+        self.texts.contains(name) || verb.is_some_and(|verb| self.texts.contains(verb))
     }
 
     pub fn note_call(&mut self, model: &Model, method: MemberId, call: &Call) {
         let (owner, name) = (model.name(method.class), &model.member(method).name);
         if !model.class(method.class).in_jdk {
             let is_opaque = |ty: &Type| {
-                let class = model.erasure(ty.innermost()).class().map(|it| model.name(it));
+                let class = model.erasure(ty.innermost()).class().map(|class| model.name(class));
                 matches!(
                     class,
                     Some("java.lang.Object" | "java.lang.Class" | "java.lang.reflect.Type")
                 )
             };
             let takes_source =
-                |(ty, _): &(Type, _)| ty.class().is_some_and(|it| model.class(it).source.is_some());
+                |(ty, _): &(Type, _)| ty.class().is_some_and(|own| model.is_source(own));
             let looks = model.signature(method).params.iter().any(is_opaque)
                 || call.arguments.iter().any(takes_source);
             let is_curious = !INCURIOUS.iter().any(|prefix| owner.starts_with(prefix))
@@ -150,16 +151,14 @@ impl<'m> Marker<'_, 'm> {
 
     fn named_class(&self, text: &str) -> Option<ClassId> {
         let name = text.trim_end_matches(';').trim_start_matches('[');
-        let name = if name == text { text } else { name.strip_prefix('L')? };
-        let classes = self.model.classes_in(self.model.file_of(name)?);
-        classes.iter().copied().find(|&it| self.model.name(it) == name)
+        self.model.source_class(if name == text { text } else { name.strip_prefix('L')? })
     }
 
     /// A framework instantiates the class in `@RunWith(X.class)` and its like.
     pub(super) fn hand_over_annotated(&mut self, decl: Decl, node: Node) {
         // That in `@Test(expected = X.class)` is only compared with.
         if self.mode == Mode::Coverage
-            || annotations(self.model, decl).all(|it| it.name() == "Test")
+            || annotations(self.model, decl).all(|mark| mark.name() == "Test")
         {
             return;
         }
@@ -176,7 +175,7 @@ impl<'m> Marker<'_, 'm> {
         if !model.class(class).flags.contains(Flags::ABSTRACT) {
             self.need(Fact::Instantiated(class), cause, reason);
             self.escapes.add_type(model, &Type::raw(class));
-            model.constructors(class).for_each(|it| self.need(Fact::Runs(it), cause, reason));
+            model.constructors(class).for_each(|id| self.need(Fact::Runs(id), cause, reason));
         }
     }
 
@@ -184,28 +183,27 @@ impl<'m> Marker<'_, 'm> {
     /// libraries look for their settings, and the lists of providers of a service in use.
     pub(super) fn resources_pass(&mut self) {
         for (position, (path, files)) in self.resources.iter().enumerate() {
-            let [name, stem] = [path.file_name(), path.file_stem()]
-                .map(|it| it.and_then(|it| it.to_str()).unwrap_or_default());
+            let [name, stem, ending] = [path.file_name(), path.file_stem(), path.extension()]
+                .map(|part| part.and_then(|part| part.to_str()).unwrap_or_default());
             let is_read = if path.starts_with(resources::SERVICES) {
-                self.named_class(name).is_none_or(|it| self.reach.graph.holds(Fact::Exists(it)))
+                self.named_class(name)
+                    .is_none_or(|class| self.reach.graph.holds(Fact::Exists(class)))
             } else {
-                let is_setting = path.components().count() == 1
-                    && path.extension().is_some_and(|it| it == "properties" || it == "xml");
-                is_setting
-                    || self.reflection.texts.contains(name)
-                    || self.reflection.texts.contains(stem)
+                let is_setting =
+                    path.components().count() == 1 && matches!(ending, "properties" | "xml");
+                is_setting || [name, stem].iter().any(|text| self.reflection.texts.contains(text))
             };
             if is_read && !resources::is_java(path) && self.reflection.searched.insert(position) {
                 for word in files.iter().flat_map(|file| resources::dotted_words(file)) {
                     // In a serialized object, a byte of the length comes before a name, and the
-                    // version after it.
+                    // eight of the version after it.
                     let mut parts = (0..2).flat_map(|start| (0..=8).map(move |cut| (start, cut)));
                     let class = parts.find_map(|(start, cut)| {
                         self.named_class(word.get(start..word.len().checked_sub(cut)?)?)
                     });
-                    class
-                        .into_iter()
-                        .for_each(|class| self.create(class, Graph::root(), Reason::Resource));
+                    if let Some(class) = class {
+                        self.create(class, Graph::root(), Reason::Resource);
+                    }
                 }
             }
         }
@@ -215,24 +213,22 @@ impl<'m> Marker<'_, 'm> {
         let graph = &self.reach.graph;
         let (exposed, instance) =
             (graph.node(Fact::Exposed(class)), graph.node(Fact::Instantiated(class)));
-        if let Some(node) = exposed.filter(|_| self.reflection.creates) {
+        if let (true, Some(node)) = (self.reflection.creates, exposed) {
             self.create(class, node, Reason::Reflection);
         }
         // Reflection may get from one class to any other that is there.
         let whole = if self.mode == Mode::Classes { Some(node) } else { None };
-        if let Some(node) = exposed.or(instance).or(whole).filter(|_| self.reflection.lists_nested)
-        {
+        if let (true, Some(node)) = (self.reflection.lists_nested, exposed.or(instance).or(whole)) {
             for nested in self.model.member_classes(class) {
                 self.need(Fact::Exposed(nested), node, Reason::Reflection);
             }
         }
         let is_function = self.model.class(class).kind.is_interface();
-        if let Some(node) =
-            exposed.or(instance.filter(|_| !is_function)).filter(|_| self.reflection.inspects)
-        {
+        let seen = if is_function { exposed } else { exposed.or(instance) };
+        if let (true, Some(node)) = (self.reflection.inspects, seen) {
             self.inspect(class, node, exposed.is_some());
         }
-        if let Some(node) = instance.filter(|_| self.reflection.serializes) {
+        if let (true, Some(node)) = (self.reflection.serializes, instance) {
             self.serialize(class, node);
         }
     }
@@ -241,34 +237,28 @@ impl<'m> Marker<'_, 'm> {
     fn inspect(&mut self, class: ClassId, node: Node, is_exposed: bool) {
         let model = self.model;
         self.need(Fact::Initialized(class), node, Reason::Reflection);
-        let owners = model.lineage(class).filter(|&it| model.class(it).source.is_some());
-        for id in owners.flat_map(|owner| model.members(owner)).filter(|&it| !is_test(model, it)) {
+        let owners = model.lineage(class).filter(|&owner| model.is_source(owner));
+        for id in owners.flat_map(|owner| model.members(owner)).filter(|&id| !is_test(model, id)) {
             let member = model.member(id);
             let is_field = member.kind == MemberKind::Field;
             let is_bound = (self.reflection.binds || (is_field && self.reflection.fills))
                 && (is_property(model, id) || is_hook(model, id));
             let is_named = self.reflection.may_spell(&member.name);
             let runs = member.kind.is_callable() && (is_named || is_bound);
-            self.need(
-                if runs { Fact::Runs(id) } else { Fact::Declared(id) },
-                node,
-                Reason::Reflection,
-            );
+            let fact = if runs { Fact::Runs(id) } else { Fact::Declared(id) };
+            self.need(fact, node, Reason::Reflection);
             if is_field && (is_named || is_bound) {
                 self.store(id, &Origin::Any);
             }
             if is_bound && is_exposed {
                 let signature = model.signature(id);
-                signature
-                    .params
-                    .iter()
-                    .chain([&signature.result])
-                    .for_each(|ty| self.expose(ty, node));
+                signature.params.iter().for_each(|ty| self.expose(ty, node));
+                self.expose(&signature.result, node);
             }
         }
         // `new TypeReference<List<X>>() {}` hands over `X`.
         if (self.reflection.binds || self.reflection.fills)
-            && model.class_syntax(class).is_some_and(|it| it.name.name.is_empty())
+            && model.class_syntax(class).is_some_and(|syntax| syntax.name.name.is_empty())
         {
             let supertypes = &model.header(class).supertypes;
             supertypes.iter().flat_map(Type::args).for_each(|ty| self.expose(ty, node));
@@ -277,26 +267,28 @@ impl<'m> Marker<'_, 'm> {
 
     fn expose(&mut self, ty: &Type, node: Node) {
         ty.any(&mut |part| {
-            part.class()
-                .into_iter()
-                .for_each(|class| self.need(Fact::Exposed(class), node, Reason::Reflection));
+            if let Some(class) = part.class() {
+                self.need(Fact::Exposed(class), node, Reason::Reflection);
+            }
             false
         });
     }
 
     fn serialize(&mut self, class: ClassId, node: Node) {
         let model = self.model;
-        let is_serializable = |it| {
-            model.has_unknown_ancestor(it)
-                || model.lineage(it).any(|it| model.name(it) == "java.io.Serializable")
+        let is_serializable = |class| {
+            model.has_unknown_ancestor(class) || model.extends(class, "java.io.Serializable")
         };
-        let is_external = model.lineage(class).any(|it| model.name(it) == "java.io.Externalizable");
-        let superclasses = model.lineage(class).filter(|&it| !model.class(it).kind.is_interface());
-        for owner in superclasses.filter(|_| is_serializable(class)) {
+        let is_external = model.extends(class, "java.io.Externalizable");
+        if !is_serializable(class) {
+            return;
+        }
+        let owners = model.lineage(class).filter(|&owner| model.is_source(owner));
+        for owner in owners.filter(|&owner| !model.class(owner).kind.is_interface()) {
             // Without a declared version, it is computed from all members.
             let is_hashed = is_serializable(owner)
                 && model.members_named(owner, "serialVersionUID").next().is_none();
-            for id in model.members(owner).filter(|_| model.class(owner).source.is_some()) {
+            for id in model.members(owner) {
                 let member = model.member(id);
                 let is_called = member.kind == MemberKind::Constructor
                     && model.signature(id).params.is_empty()

@@ -3,8 +3,8 @@
 use java_model::syntax::{ClassKind, Expr, ExprKind, Flags, MemberKind};
 use java_model::{Call, ClassId, Decl, Dispatch, MemberId, NameKind, Target, Type, Use};
 
-use super::{Fact, Marker, Node, Reason};
-use crate::Mode;
+use super::{Fact, Marker, Mode, Node, Reason};
+use crate::repair::is_in_delegation;
 
 impl<'m> Marker<'_, 'm> {
     pub(super) fn derive(&mut self, fact: Fact, node: Node) {
@@ -39,17 +39,12 @@ impl<'m> Marker<'_, 'm> {
         let model = self.model;
         self.need(Fact::Exists(class), node, Reason::Referenced);
         // An interface is initialized with its implementor only if it has default methods.
-        let has_default = |it| {
-            model
-                .members(it)
-                .map(|it| model.member(it))
-                .any(|it| it.is_virtual() && !it.is_abstract())
-        };
-        let above = model
-            .lineage(class)
-            .skip(1)
-            .filter(|&it| !model.class(it).kind.is_interface() || has_default(it));
-        above.for_each(|it| self.need(Fact::Initialized(it), node, Reason::Initialization));
+        let is_default = |id| model.member(id).is_virtual() && !model.member(id).is_abstract();
+        for owner in model.lineage(class).skip(1) {
+            if !model.class(owner).kind.is_interface() || model.members(owner).any(is_default) {
+                self.need(Fact::Initialized(owner), node, Reason::Initialization);
+            }
+        }
         self.run_initializers(class, true, node);
     }
 
@@ -66,8 +61,9 @@ impl<'m> Marker<'_, 'm> {
     /// Initializers may have side effects, and reflection may see any field, so all stay.
     fn run_initializers(&mut self, class: ClassId, of_statics: bool, node: Node) {
         let model = self.model;
-        for member in model.members(class).filter(|_| model.class(class).source.is_some()) {
-            if !model.member(member).kind.is_callable()
+        for member in model.members(class) {
+            if model.is_source(class)
+                && !model.member(member).kind.is_callable()
                 && model.member(member).is_static() == of_statics
             {
                 self.need(Fact::Runs(member), node, Reason::Initialization);
@@ -89,9 +85,7 @@ impl<'m> Marker<'_, 'm> {
             }
             MemberKind::Method => {}
             MemberKind::Constructor => {
-                self.follow_body(member, node, false, |found| {
-                    crate::repair::is_in_delegation(syntax, found)
-                });
+                self.follow_body(member, node, false, |found| is_in_delegation(syntax, found));
             }
             _ => self.follow_body(member, node, false, |_| true),
         }
@@ -167,7 +161,7 @@ impl<'m> Marker<'_, 'm> {
             Target::Text(text) => self.note_text(text, node),
             Target::Unresolved { name, .. } => self.reflection.note_name(name),
             Target::Widening(ty) => self.escapes.widen(self.model, ty),
-            Target::Conversion { .. } => {}
+            _ => {}
         }
     }
 
@@ -183,7 +177,7 @@ impl<'m> Marker<'_, 'm> {
                 }
                 _ => self.need(Fact::Runs(method), node, Reason::Called),
             }
-            if self.model.class(method.class).source.is_none() {
+            if !self.model.is_source(method.class) {
                 self.call_library(within, method, call, node);
                 self.reflection.note_call(self.model, method, call);
             } else {
@@ -195,10 +189,10 @@ impl<'m> Marker<'_, 'm> {
     fn pass_arguments(&mut self, method: MemberId, call: &Call) {
         let (model, params) = (self.model, &self.model.signature(method).params);
         for (position, (ty, _)) in call.arguments.iter().enumerate() {
-            let param = params.get(position).or(params.last()).map(|it| model.erasure(it));
-            if param.is_some_and(|it| {
-                matches!(it.innermost(), Type::Unknown | Type::Class(ClassId::OBJECT, _))
-            }) {
+            let Some(param) = params.get(position).or(params.last()) else { return };
+            if let Type::Unknown | Type::Class(ClassId::OBJECT, _) =
+                model.erasure(param).innermost()
+            {
                 self.escapes.widen(model, ty);
             }
         }
@@ -211,7 +205,7 @@ fn is_constant(value: &Expr) -> bool {
         ExprKind::Literal(literal) => !matches!(literal, java_model::syntax::Literal::Null),
         ExprKind::Unary { operand: value, .. } | ExprKind::Cast { value, .. } => is_constant(value),
         ExprKind::Binary { first, rest } => {
-            is_constant(first) && rest.iter().all(|it| is_constant(&it.1))
+            is_constant(first) && rest.iter().all(|link| is_constant(&link.1))
         }
         _ => false,
     }

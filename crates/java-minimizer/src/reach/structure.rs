@@ -3,8 +3,8 @@
 use java_model::syntax::{ClassKind, Flags, MemberKind};
 use java_model::{ClassId, Decl, MemberId, Model};
 
-use super::{Fact, Marker, Node, Override, Reason};
-use crate::{Mode, repair};
+use super::{Fact, Marker, Mode, Node, Override, Reason};
+use crate::repair;
 
 impl Marker<'_, '_> {
     /// The parts without which a class is not what it was.
@@ -22,9 +22,9 @@ impl Marker<'_, '_> {
             let member = model.member(id);
             // Without its own, the class would get a default constructor that does nothing.
             let is_plain_constructor = member.kind == MemberKind::Constructor
-                && model.member_syntax(id).is_some_and(|it| {
-                    it.params.is_empty()
-                        || (syntax.kind == ClassKind::Record && it.delegation().is_none())
+                && model.member_syntax(id).is_some_and(|own| {
+                    own.params.is_empty()
+                        || (syntax.kind == ClassKind::Record && own.delegation().is_none())
                 });
             if is_whole {
                 self.need(Fact::Runs(id), node, Reason::Part);
@@ -41,8 +41,9 @@ impl Marker<'_, '_> {
             }
         }
         if syntax.flags.contains(Flags::SEALED) {
-            let permitted = model.classes_in(file).iter().filter(|&&it| model.inherits(it, class));
-            permitted.for_each(|&it| self.need(Fact::Exists(it), node, Reason::Part));
+            let permitted =
+                model.classes_in(file).iter().filter(|&&inner| model.inherits(inner, class));
+            permitted.for_each(|&inner| self.need(Fact::Exists(inner), node, Reason::Part));
         }
         // Any lambda may be an instance, and needs the abstract method although nothing names it.
         if let Some(method) = model.functional_method(class) {
@@ -55,29 +56,28 @@ impl Marker<'_, '_> {
     pub(super) fn keep_companions(&mut self, member: MemberId, node: Node) {
         let model = self.model;
         let Some(syntax) = model.member_syntax(member) else { return };
-        if syntax.annotations.iter().any(|it| it.name() == "Override") {
+        if syntax.annotations.iter().any(|mark| mark.name() == "Override") {
             model
                 .overridden(member)
-                .for_each(|it| self.need(Fact::Declared(it), node, Reason::Override));
+                .for_each(|base| self.need(Fact::Declared(base), node, Reason::Override));
         }
         if syntax.kind != MemberKind::Field {
             return;
         }
         let is_blank_final = syntax.flags.contains(Flags::FINAL) && syntax.value.is_none();
-        let assigns = |it: MemberId| {
-            model.member(it).kind == MemberKind::Initializer
-                && model.member(it).is_static() == model.member(member).is_static()
+        let assigns = |code: MemberId| {
+            model.member(code).kind == MemberKind::Initializer
+                && model.member(code).is_static() == model.member(member).is_static()
         };
-        let shares_text =
-            |it: &MemberId| model.member_syntax(*it).is_some_and(|it| it.span == syntax.span);
-        let all = model.members(member.class);
+        let shares_text = |other: &MemberId| {
+            model.member_syntax(*other).is_some_and(|own| own.span == syntax.span)
+        };
         // In `int a, b, c` it is enough that each keeps its neighbours.
-        let neighbours = model.neighbours(member).filter(shares_text);
-        for other in neighbours
-            .chain(is_blank_final.then_some(all).into_iter().flatten().filter(|&it| assigns(it)))
-        {
-            self.need(Fact::Declared(other), node, Reason::Part);
+        let mut others: Vec<_> = model.neighbours(member).filter(shares_text).collect();
+        if is_blank_final {
+            others.extend(model.members(member.class).filter(|&code| assigns(code)));
         }
+        others.into_iter().for_each(|other| self.need(Fact::Declared(other), node, Reason::Part));
     }
 
     /// An override of what stays stays too, at least as a stub: the class may need it to be
@@ -86,14 +86,13 @@ impl Marker<'_, '_> {
         let model = self.model;
         let known = self.reach.overrides.entry(class).or_insert_with(|| overrides(model, class));
         for Override { base, method, clashes } in known.clone() {
-            let is_compiled = model.class(base.class).source.is_none();
+            let is_compiled = !model.is_source(base.class);
             if (is_compiled && !clashes) || self.reach.graph.holds(Fact::Declared(base)) {
                 self.need(Fact::Declared(method), node, Reason::Override);
             }
         }
         if model.has_unknown_ancestor(class) {
-            let members = model.lineage(class).flat_map(|owner| model.members(owner));
-            for method in members.filter(|&it| may_override_unknown(model, it)) {
+            for method in model.all_members(class).filter(|&id| may_override_unknown(model, id)) {
                 self.need(Fact::Declared(method), node, Reason::Unresolved);
             }
         }
@@ -102,9 +101,10 @@ impl Marker<'_, '_> {
     /// Keeps the members that an unresolved name may mean.
     pub(super) fn keep_namesakes(&mut self, class: ClassId) {
         let model = self.model;
-        for member in
-            model.members(class).filter(|_| !self.unresolved.is_empty()).collect::<Vec<_>>()
-        {
+        if self.unresolved.is_empty() {
+            return;
+        }
+        for member in model.members(class) {
             let name = &model.member(member).name;
             if let Some(&cause) = self.unresolved.get(&(name.clone(), true)) {
                 self.need(Fact::Runs(member), cause, Reason::Unresolved);
@@ -116,13 +116,12 @@ impl Marker<'_, '_> {
 
     pub(super) fn keep_a_constructor(&mut self, class: ClassId, node: Node) {
         let model = self.model;
-        let sound =
-            || model.constructors(class).filter(|&it| self.damage.loss(Decl::Member(it)).is_none());
-        if !sound().any(|it| self.reach.graph.holds(Fact::Declared(it))) {
-            let simplest = sound().min_by_key(|&it| model.signature(it).params.len());
-            simplest
-                .into_iter()
-                .for_each(|it| self.need(Fact::Declared(it), node, Reason::Delegation));
+        let is_sound = |&id: &MemberId| self.damage.loss(Decl::Member(id)).is_none();
+        let sound = || model.constructors(class).filter(is_sound);
+        if !sound().any(|id| self.reach.graph.holds(Fact::Declared(id)))
+            && let Some(simplest) = sound().min_by_key(|&id| model.signature(id).params.len())
+        {
+            self.need(Fact::Declared(simplest), node, Reason::Delegation);
         }
     }
 }
@@ -138,13 +137,13 @@ pub(super) fn may_override_unknown(model: &Model, method: MemberId) -> bool {
 /// An implementation may be inherited from a class that knows nothing of the interface.
 fn overrides(model: &Model, class: ClassId) -> Vec<Override> {
     let mut found = Vec::new();
-    let owners = model.lineage(class).filter(|&it| model.class(it).source.is_some());
+    let owners = model.lineage(class).filter(|&owner| model.is_source(owner));
     for method in owners.flat_map(|owner| model.members(owner)) {
         let member = model.member(method);
         if member.kind != MemberKind::Method || (method.class != class && !member.is_virtual()) {
             continue;
         }
-        let mut bases = model.counterparts(class, method).filter(|&it| it != method).peekable();
+        let mut bases = model.counterparts(class, method).filter(|&base| base != method).peekable();
         if bases.peek().is_some()
             && (method.class == class || model.implementations(class, method).contains(&method))
         {

@@ -20,7 +20,7 @@ impl Cast {
         let is_named = ty.innermost().class().is_none_or(|class| {
             model
                 .enclosing(class)
-                .all(|it| model.class_syntax(it).is_none_or(|it| it.local.is_none()))
+                .all(|id| model.class_syntax(id).is_none_or(|syntax| syntax.local.is_none()))
         });
         (is_named && *ty.innermost() != Type::Unknown).then(|| Self {
             span,
@@ -43,19 +43,19 @@ pub(crate) fn needed_cast(model: &Model, found: &Use) -> Option<Cast> {
 
 /// `toArray(null)` became ambiguous when a default method joined the old one.
 fn older_overload(model: &Model, call: &Call) -> Option<Cast> {
-    let is_newer = |&it: &MemberId| {
-        let (class, takes_function) = (model.class(it.class), |ty: &Type| {
-            ty.class().is_some_and(|it| model.package(it) == "java.util.function")
+    let is_newer = |&method: &MemberId| {
+        let (class, takes_function) = (model.class(method.class), |ty: &Type| {
+            ty.class().is_some_and(|class| model.package(class) == "java.util.function")
         });
         class.in_jdk
-            && ((class.kind.is_interface() && !model.member(it).is_abstract())
-                || model.signature(it).params.iter().any(takes_function))
+            && ((class.kind.is_interface() && !model.member(method).is_abstract())
+                || model.signature(method).params.iter().any(takes_function))
     };
     let (newer, older): (Vec<_>, Vec<_>) = call.candidates.iter().copied().partition(is_newer);
     let ([newer, ..], [older]) = (&newer[..], &older[..]) else { return None };
     let pairs = model.signature(*older).params.iter().zip(&model.signature(*newer).params);
     let (_, span, to) = (call.arguments.iter().zip(pairs))
         .map(|((ty, span), (old, new))| (*ty == Type::Null && old != new, *span, old))
-        .find(|it| it.0)?;
+        .find(|pair| pair.0)?;
     Cast::erasing(model, span, to, Cause::Library)
 }

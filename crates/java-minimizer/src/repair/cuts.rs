@@ -72,8 +72,8 @@ fn can_complete(run: &[Stmt]) -> bool {
         | StmtKind::If { otherwise: Some(_), .. } => any_branch(),
         StmtKind::Try { body, catches, finally, .. } => {
             (can_complete(&body.statements)
-                || catches.iter().any(|it| can_complete(&it.body.statements)))
-                && finally.iter().all(|it| can_complete(&it.statements))
+                || catches.iter().any(|catch| can_complete(&catch.body.statements)))
+                && finally.iter().all(|block| can_complete(&block.statements))
         }
         StmtKind::While { condition, .. } | StmtKind::Do { condition, .. } => {
             !matches!(condition.kind, ExprKind::Literal(_)) || is_left()

@@ -48,9 +48,10 @@ impl<'a> Damage<'a> {
     pub fn loss(&self, decl: Decl) -> Option<Rc<Flaw>> {
         if let Some(known) = self.losses.borrow().get(&decl) {
             return known.clone();
+        } else if self.depth.get() >= MAX_DEPTH {
+            return None;
         }
-        let (file, _) =
-            self.model.class(decl.class()).source.filter(|_| self.depth.get() < MAX_DEPTH)?;
+        let (file, _) = self.model.class(decl.class()).source?;
         self.losses.borrow_mut().insert(decl, None);
         self.depth.update(|depth| depth + 1);
         let loss = self.find_loss(file, decl);
@@ -67,19 +68,19 @@ impl<'a> Damage<'a> {
         let (owner, syntax) = match decl {
             Decl::Class(class) => (model.class(class).outer, None),
             Decl::Member(member) => {
-                (Some(member.class), model.member_syntax(member).map(|it| (member, it)))
+                (Some(member.class), model.member_syntax(member).map(|syntax| (member, syntax)))
             }
         };
         let is_annotation =
-            |found: &Use| annotations(model, decl).any(|it| it.span.contains(found.span.start));
+            |found: &Use| annotations(model, decl).any(|mark| mark.span.contains(found.span.start));
         let head = model.signature_uses(decl).iter().filter(|found| !is_annotation(found));
-        let code =
-            syntax.filter(|(_, it)| it.value.is_some() || it.kind == MemberKind::Constructor);
+        let code = syntax
+            .filter(|(_, syntax)| syntax.value.is_some() || syntax.kind == MemberKind::Constructor);
         let code = code.into_iter().flat_map(|(member, syntax)| {
             model
                 .body_uses(member)
                 .iter()
-                .filter(|it| syntax.value.is_some() || is_in_delegation(syntax, it))
+                .filter(|found| syntax.value.is_some() || is_in_delegation(syntax, found))
         });
         (owner.and_then(|owner| self.loss(Decl::Class(owner))))
             .or_else(|| head.chain(code).find_map(|found| self.flaw(file, found)))
@@ -95,7 +96,7 @@ impl<'a> Damage<'a> {
             Target::Type(class) | Target::LocalClass(class) => self.loss(Decl::Class(*class)),
             Target::Field(field) => self.loss(Decl::Member(*field)),
             Target::Call(call) => {
-                let losses = call.candidates.iter().map(|&it| self.loss(Decl::Member(it)));
+                let losses = call.candidates.iter().map(|&callee| self.loss(Decl::Member(callee)));
                 losses.reduce(Option::and).flatten()
             }
             Target::Unresolved { name, kind: NameKind::Type } => {
@@ -118,7 +119,7 @@ impl<'a> Damage<'a> {
                 .model
                 .signature_uses(decl)
                 .iter()
-                .filter(|it| annotation.span.contains(it.span.start));
+                .filter(|found| annotation.span.contains(found.span.start));
             Some((
                 annotation,
                 rejected.or_else(|| inside.find_map(|found| self.flaw(file, found)))?,
@@ -151,10 +152,10 @@ impl<'a> Damage<'a> {
 pub(crate) fn annotations(model: &Model, decl: Decl) -> impl Iterator<Item = &Annotation> {
     let lists = match decl {
         Decl::Class(class) => {
-            model.class_syntax(class).map(|it| [&it.annotations, &it.inner_annotations])
+            model.class_syntax(class).map(|syntax| [&syntax.annotations, &syntax.inner_annotations])
         }
         Decl::Member(member) => {
-            model.member_syntax(member).map(|it| [&it.annotations, &it.inner_annotations])
+            model.member_syntax(member).map(|own| [&own.annotations, &own.inner_annotations])
         }
     };
     lists.into_iter().flatten().flatten()

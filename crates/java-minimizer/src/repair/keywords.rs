@@ -34,8 +34,8 @@ pub(crate) fn renamed(name: &str) -> String {
 /// The path of a file in a package as it is in the output.
 pub(crate) fn renamed_path(path: &Path) -> PathBuf {
     let folders = path.parent().into_iter().flatten();
-    let folders =
-        folders.map(|folder| folder.to_str().map_or(folder.into(), |it| PathBuf::from(part(it))));
+    let folders = folders
+        .map(|folder| folder.to_str().map_or(folder.into(), |name| PathBuf::from(part(name))));
     folders.chain(path.file_name().map(PathBuf::from)).collect()
 }
 

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub(crate) use casts::{Cast, needed_cast};
 pub(crate) use cuts::Cut;
 pub(crate) use damage::{Damage, Flaw, Lessons, annotations, is_in_delegation};
-pub(crate) use inherited::{clashes, missing_methods, renamed_methods};
+pub(crate) use inherited::{clashes, missing_methods};
 use java_model::SourceFile;
 pub(crate) use keywords::{renamed, renamed_path, reserved_names};
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,7 @@ pub(crate) const SUFFIX: &str = "_";
 /// The paper's four causes of a broken build.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Cause {
     /// The language has changed.
     Language,
@@ -50,6 +51,7 @@ impl fmt::Display for Cause {
 
 /// A change other than the deletion of what is not needed.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Repair {
     /// The original file.
     pub path: PathBuf,

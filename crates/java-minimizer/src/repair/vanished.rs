@@ -48,18 +48,21 @@ pub(super) fn vanished_class(model: &Model, file: FileId, name: &str) -> Option<
     model.jdk()?;
     let imports = &model.file(file).unit().imports;
     let (first, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
-    if let Some(import) = imports.iter().find(|it| it.single_name().is_some_and(|it| it == first)) {
+    if let Some(import) =
+        imports.iter().find(|import| import.single_name().is_some_and(|single| single == first))
+    {
         return Some(import.dotted() + rest).filter(|full| is_jdk_name(full));
     } else if first.starts_with(char::is_lowercase) {
         return is_jdk_name(name).then(|| name.to_owned());
     }
-    let packages: Vec<_> =
-        imports.iter().filter(|it| it.on_demand && !it.is_static).map(|it| it.dotted()).collect();
-    let is_there = |it: &&String| model.has_source_package(it) || model.has_library_package(it);
-    match packages.iter().filter(|it| !is_there(it)).collect::<Vec<_>>()[..] {
-        [] => packages.iter().any(|it| is_jdk_name(it)).then(|| name.to_owned()),
+    let wild = imports.iter().filter(|import| import.on_demand && !import.is_static);
+    let packages: Vec<_> = wild.map(|import| import.dotted()).collect();
+    let is_there =
+        |package: &&String| model.has_source_package(package) || model.has_library_package(package);
+    match packages.iter().filter(|package| !is_there(package)).collect::<Vec<_>>()[..] {
+        [] => packages.iter().any(|package| is_jdk_name(package)).then(|| name.to_owned()),
         [only] => is_jdk_name(only).then(|| format!("{only}.{name}")),
-        ref gone => gone.iter().all(|it| is_jdk_name(it)).then(|| name.to_owned()),
+        ref gone => gone.iter().all(|package| is_jdk_name(package)).then(|| name.to_owned()),
     }
 }
 

@@ -4,8 +4,8 @@ use java_model::syntax::{ClassKind, Flags, MemberDecl, MemberKind, Span};
 use java_model::{ClassId, Decl, MemberId};
 
 use super::Rewriter;
-use crate::Decision;
-use crate::reach::Fact;
+use crate::fact::Fact;
+use crate::reach::Decision;
 use crate::repair::{Cause, Cut, SUFFIX, missing_methods};
 
 impl Rewriter<'_> {
@@ -21,8 +21,9 @@ impl Rewriter<'_> {
         }
         self.drop_annotations(Decl::Class(class));
         for member in model.members(class) {
-            let written =
-                model.member_syntax(member).filter(|it| !it.flags.contains(Flags::IMPLICIT));
+            let written = model
+                .member_syntax(member)
+                .filter(|syntax| !syntax.flags.contains(Flags::IMPLICIT));
             written.into_iter().for_each(|syntax| self.member(member, syntax));
         }
         syntax.nested.iter().for_each(|&nested| self.class(model.class_at(self.id, nested)));
@@ -93,11 +94,16 @@ impl Rewriter<'_> {
     /// Removes a declaration with its Javadoc.
     fn remove(&mut self, span: Span) {
         let comments = &self.file.unit().comments;
-        let above = comments[..comments.partition_point(|it| it.end <= span.start)].last();
-        let doc = above.filter(|&&it| {
-            self.file.slice(it).starts_with("/**")
-                && self.file.slice(Span { start: it.end, end: span.start }).trim_start().is_empty()
+        let above =
+            comments[..comments.partition_point(|comment| comment.end <= span.start)].last();
+        let doc = above.filter(|&&comment| {
+            self.file.slice(comment).starts_with("/**")
+                && self
+                    .file
+                    .slice(Span { start: comment.end, end: span.start })
+                    .trim_start()
+                    .is_empty()
         });
-        self.edits.replace(Span { start: doc.map_or(span.start, |it| it.start), ..span }, "");
+        self.edits.replace(Span { start: doc.map_or(span.start, |doc| doc.start), ..span }, "");
     }
 }

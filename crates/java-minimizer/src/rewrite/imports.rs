@@ -7,7 +7,7 @@ use java_model::syntax::Import;
 use java_model::{ClassId, NameKind, Target};
 
 use super::Rewriter;
-use crate::reach::Fact;
+use crate::fact::Fact;
 use crate::repair::{Cause, SUFFIX, is_jdk_name, renamed};
 
 enum Fate {
@@ -76,36 +76,35 @@ impl Rewriter<'_> {
                 _ => Fate::Dead,
             };
         };
-        let Some(member) = import.single_name().filter(|_| import.is_static && stays(class)) else {
+        let (Some(member), true) = (import.single_name(), import.is_static && stays(class)) else {
             return needed(stays(class));
         };
         let members =
-            model.inherited_named(class, member).filter(|&it| model.member(it).is_static());
+            model.inherited_named(class, member).filter(|&id| model.member(id).is_static());
         let kept: Vec<_> = members
-            .filter(|&it| {
-                model.class(it.class).source.is_none()
-                    || sweep.reach.graph.holds(Fact::Declared(it))
-            })
+            .filter(|&id| !model.is_source(id.class) || sweep.reach.graph.holds(Fact::Declared(id)))
             .collect();
-        if kept.iter().any(|it| sweep.renamed.contains(it)) {
+        if kept.iter().any(|id| sweep.renamed.contains(id)) {
             self.edits
                 .insert(import.span.start, format!("import static {}{SUFFIX}; ", renamed(&name)));
         }
         needed(
-            kept.iter().any(|it| !sweep.renamed.contains(it))
+            kept.iter().any(|id| !sweep.renamed.contains(id))
                 || model.find_class(&name).is_some_and(stays)
                 || (model.has_unknown_ancestor(class)
-                    && self.uses.iter().any(|it| self.file.slice(it.span) == member)),
+                    && self.uses.iter().any(|found| self.file.slice(found.span) == member)),
         )
     }
 
     fn pin_ambiguous_names(&mut self) {
-        let Some(first) = self.file.unit().imports.iter().find(|it| it.on_demand) else { return };
+        let Some(first) = self.file.unit().imports.iter().find(|import| import.on_demand) else {
+            return;
+        };
         let ambiguous = self.uses.iter().filter_map(|found| {
             let Target::Type(class) = found.target else { return None };
             let is_simple = !self.file.text[..found.span.start as usize].trim_end().ends_with('.');
             let name =
-                Some(self.file.slice(found.span)).filter(|it| is_simple && !it.is_empty())?;
+                Some(self.file.slice(found.span)).filter(|text| is_simple && !text.is_empty())?;
             (self.model.ambiguous_import(self.id, name) == Some(class)).then_some((name, class))
         });
         for (name, class) in ambiguous.collect::<BTreeMap<_, _>>() {

@@ -1,4 +1,7 @@
 //! The sweep phase: from decisions to text.
+//!
+//! Each file is its original with [`Edits`] applied. An edit keeps the line breaks of what it
+//! replaces, so all that stays is on its old line, and `Origins` leads from an error back to it.
 
 mod declarations;
 mod edits;
@@ -13,7 +16,8 @@ use java_model::{Decl, FileId, MemberId, Model, SourceFile, Use};
 
 pub(crate) use self::edits::Edits;
 use self::edits::Origins;
-use crate::reach::Reach;
+use crate::fact::Fact;
+use crate::reach::{Override, Reach};
 use crate::repair::{self, Cause, Damage, Repair};
 
 pub(crate) const STUB_PATH: &str = "sbst/Stub.java";
@@ -68,21 +72,12 @@ pub(crate) fn sweep(model: &Model, reach: &Reach<'_>, damage: &Damage<'_>) -> Tr
         sources.chain(reach.unreadable.iter().copied()).map(|id| (id, Vec::new())).collect();
     reach.followed.iter().for_each(|&(file, found)| files.entry(file).or_default().push(found));
     let packages = files.keys().map(|&id| model.file(id).package.as_str()).collect();
-    let sweep =
-        Sweep { model, reach, damage, renamed: repair::renamed_methods(model, reach), packages };
+    let sweep = Sweep { model, reach, damage, renamed: renamed_methods(model, reach), packages };
 
     let (mut tree, mut taken) = (Tree::default(), HashSet::default());
     for (id, uses) in files {
-        let file = model.file(id);
-        let rewriter = Rewriter {
-            sweep: &sweep,
-            model,
-            id,
-            file,
-            uses,
-            edits: Edits::default(),
-            tree: &mut tree,
-        };
+        let (file, edits) = (model.file(id), Edits::default());
+        let rewriter = Rewriter { sweep: &sweep, model, id, file, uses, edits, tree: &mut tree };
         let (text, origins) = rewriter.rewrite();
         let name = file.path.file_name().unwrap_or_default();
         let mut path =
@@ -103,6 +98,24 @@ pub(crate) fn sweep(model: &Model, reach: &Reach<'_>, damage: &Damage<'_>) -> Tr
     tree
 }
 
+/// The methods that clash, with all that they override or are overridden by.
+fn renamed_methods(model: &Model, reach: &Reach<'_>) -> HashSet<MemberId> {
+    let stays = |pair: &&Override| reach.graph.holds(Fact::Declared(pair.method));
+    let pairs = || reach.overrides.values().flatten().filter(stays);
+    let mut renamed: HashSet<_> =
+        pairs().filter(|pair| pair.clashes).map(|pair| pair.method).collect();
+    let mut before = 0;
+    while before < renamed.len() {
+        before = renamed.len();
+        for pair in pairs().filter(|pair| model.is_source(pair.base.class)) {
+            if renamed.contains(&pair.base) || renamed.contains(&pair.method) {
+                renamed.extend([pair.base, pair.method]);
+            }
+        }
+    }
+    renamed
+}
+
 impl Sweep<'_> {
     fn report_losses(&self, tree: &mut Tree) {
         let model = self.model;
@@ -113,8 +126,8 @@ impl Sweep<'_> {
                 continue;
             };
             let name = match decl {
-                Decl::Class(class) => model.class_syntax(class).map(|it| it.name.span),
-                Decl::Member(member) => model.member_syntax(member).map(|it| it.name.span),
+                Decl::Class(class) => model.class_syntax(class).map(|syntax| syntax.name.span),
+                Decl::Member(member) => model.member_syntax(member).map(|syntax| syntax.name.span),
             };
             let change = format!("removed {}: {}", model.show(decl), flaw.message);
             if self.reach.missed_silently.contains(&decl) {
@@ -127,12 +140,8 @@ impl Sweep<'_> {
 
 impl Tree {
     fn note(&mut self, file: &SourceFile, offset: u32, cause: Cause, change: String) {
-        self.repairs.push(Repair {
-            path: file.path.clone(),
-            line: file.line_of(offset),
-            cause,
-            change,
-        });
+        let (path, line) = (file.path.clone(), file.line_of(offset));
+        self.repairs.push(Repair { path, line, cause, change });
     }
 }
 
@@ -140,11 +149,10 @@ impl Rewriter<'_> {
     fn rewrite(mut self) -> (String, Origins) {
         self.tree.repairs.extend(Repair::of_encoding(self.file));
         if !self.sweep.reach.unreadable.contains(&self.id) {
-            let classes = self.model.classes_in(self.id).iter();
-            for &class in
-                classes.filter(|&&it| self.model.class(it).outer.is_none()).collect::<Vec<_>>()
-            {
-                self.class(class);
+            for &class in self.model.classes_in(self.id) {
+                if self.model.class(class).outer.is_none() {
+                    self.class(class);
+                }
             }
             self.imports();
             self.references();
@@ -167,10 +175,7 @@ impl Rewriter<'_> {
 
     /// `File.java:12`.
     fn place(&self, offset: u32) -> String {
-        format!(
-            "{}:{}",
-            self.file.path.file_name().unwrap_or_default().display(),
-            self.file.line_of(offset)
-        )
+        let name = self.file.path.file_name().unwrap_or_default();
+        format!("{}:{}", name.display(), self.file.line_of(offset))
     }
 }

@@ -10,17 +10,19 @@ use crate::repair::{Cast, Cause, SUFFIX, needed_cast, renamed, reserved_names};
 impl Rewriter<'_> {
     pub(super) fn references(&mut self) {
         self.rename_keywords();
-        let learned = self.sweep.damage.lessons.casts.iter().filter(|it| it.0 == self.id);
-        let mut casts: Vec<_> =
-            learned.map(|it| it.1.clone()).filter(|it| !self.edits.covers(it.span.start)).collect();
+        let learned = self.sweep.damage.lessons.casts.iter().filter(|learned| learned.0 == self.id);
+        let mut casts: Vec<_> = learned
+            .map(|learned| learned.1.clone())
+            .filter(|cast| !self.edits.covers(cast.span.start))
+            .collect();
         let mut calls = BTreeSet::new();
         for found in std::mem::take(&mut self.uses) {
             casts.extend(needed_cast(self.model, found).filter(|cast| !casts.contains(cast)));
             match &found.target {
                 Target::Call(call)
-                    if call.candidates.iter().any(|it| self.sweep.renamed.contains(it)) =>
+                    if call.candidates.iter().any(|callee| self.sweep.renamed.contains(callee)) =>
                 {
-                    calls.extend(Some(found.span.end).filter(|_| !found.span.is_empty()));
+                    calls.extend((!found.span.is_empty()).then_some(found.span.end));
                 }
                 Target::Call(call) if self.file.slice(found.span) == "yield" => {
                     self.qualify_yield(call, found.span.start);
@@ -74,7 +76,7 @@ impl Rewriter<'_> {
             Dispatch::Receiver { class, .. } => class,
             Dispatch::Direct => call.candidates[0].class,
         };
-        let qualifier = match model.class_syntax(receiver).map(|it| it.name.name.as_str()) {
+        let qualifier = match model.class_syntax(receiver).map(|syntax| syntax.name.name.as_str()) {
             Some("") => "this".into(),
             Some(name) if !model.member(call.candidates[0]).is_static() => format!("{name}.this"),
             _ => renamed(&model.canonical_name(receiver)),
@@ -89,7 +91,7 @@ impl Rewriter<'_> {
         names.filter(|name| name.contains('.') && renamed(name) != *name).any(|name| {
             let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
             ends.map(|end| &name[..end])
-                .any(|it| renamed(it) != it && self.model.has_source_package(it))
+                .any(|prefix| renamed(prefix) != prefix && self.model.has_source_package(prefix))
         })
     }
 }

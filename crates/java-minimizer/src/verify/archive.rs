@@ -76,6 +76,8 @@ fn name(jdk: &Jdk) -> (String, String) {
 fn make(jdk: &Jdk, scratch: &Path, observer: &dyn Observer) -> Option<Vec<u8>> {
     let mut java =
         resident::command(jdk, scratch, &["-XX:ArchiveClassesAtExit=archive".into()]).ok()?;
-    process::run(&mut java, Some(TIMEOUT), observer).ok().filter(|it| it.succeeded())?;
+    process::run(&mut java, Some(TIMEOUT), observer)
+        .ok()
+        .filter(|finished| finished.succeeded())?;
     fs::read(scratch.join("archive")).ok()
 }

@@ -6,8 +6,8 @@ use std::path::{Component, Path};
 use java_model::syntax::ClassKind;
 use java_model::{SourceFile, Target, TokenKind, tokens};
 
-use crate::build::{Build, TestJvm};
-use crate::{Minimized, layout};
+use crate::Minimized;
+use crate::build::{Build, TestJvm, layout};
 
 const PROCESSORS: &str = "META-INF/services/javax.annotation.processing.Processor";
 /// Its jar is on many class paths, and it only lists Log4j's own plugins.

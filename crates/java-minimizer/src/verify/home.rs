@@ -7,10 +7,10 @@ use java_model::Listing;
 
 use super::Workspace;
 use super::toolchain::digest;
-use crate::build::{Build, TestJvm};
+use crate::build::{Build, TestJvm, layout};
 use crate::entry::Entry;
 use crate::error::at;
-use crate::{Error, Minimized, layout, resources};
+use crate::{Error, Minimized, resources};
 
 const MAX_FILES: usize = 100_000;
 const MAX_BYTES: u64 = 1 << 30;
@@ -53,9 +53,11 @@ impl Workspace<'_, '_> {
     pub fn readable(&self, module: &Module, minimized: &Minimized<'_>) -> Result<u64, Error> {
         let reads_sources = minimized.files().iter().any(|file| file.text.contains("java\""));
         let roots = &self.minimizer.project.sources;
-        let is_source =
-            |file: &Path| resources::is_java(file) && roots.iter().any(|it| file.starts_with(it));
-        let mut files = module.listing.files.iter().filter(|it| reads_sources || !is_source(it));
+        let is_source = |file: &Path| {
+            resources::is_java(file) && roots.iter().any(|root| file.starts_with(root))
+        };
+        let mut files =
+            module.listing.files.iter().filter(|file| reads_sources || !is_source(file));
         files.try_fold(digest(&module.listing.folders), |all, file| {
             let mode = format!("{:?}", file.metadata().map_err(at(file))?.permissions());
             Ok(digest((all, file, mode, fs::read(file).map_err(at(file))?)))

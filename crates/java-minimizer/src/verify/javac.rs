@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
-use java_model::Model;
+use java_model::{FileId, Model};
 
 use super::Workspace;
-use super::resident::Verdict;
+use super::resident::Compilation;
 use super::toolchain::{digest, stamps};
 use crate::entry::{Entry, Framework};
 use crate::output::put;
@@ -21,24 +21,15 @@ const COMPILED: &str = "compiled";
 
 /// One error of `javac`.
 pub(super) struct Rejection {
-    /// The position among the files of the attempt, and the offset in the original of that file.
-    pub place: Option<(usize, u32)>,
+    /// The original file and the offset in it, unless the error is in code of ours.
+    pub place: Option<(FileId, u32)>,
     pub message: String,
 }
 
 impl Rejection {
     pub fn describe(&self, minimized: &Minimized<'_>) -> String {
-        let place =
-            self.place.and_then(|(file, offset)| Some((minimized.files()[file].source?, offset)));
-        match place {
-            Some((file, offset)) => {
-                format!(
-                    "javac rejects {}",
-                    minimized.minimizer.model.file(file).diagnostic(offset, &self.message)
-                )
-            }
-            None => self.message.clone(),
-        }
+        let Some((file, offset)) = self.place else { return self.message.clone() };
+        format!("javac rejects {}", minimized.model().file(file).diagnostic(offset, &self.message))
     }
 }
 
@@ -70,30 +61,31 @@ impl Workspace<'_, '_> {
         entries: &[Entry],
     ) -> Result<Vec<Rejection>, Error> {
         let classes = self.fresh(COMPILED)?;
-        let is_there = |it: &&Entry| missing_runner(&self.minimizer.model, it).is_none();
+        let is_there = |entry: &&Entry| missing_runner(&self.minimizer.model, entry).is_none();
         let mut support: BTreeSet<_> =
-            entries.iter().filter(is_there).map(|it| runner(it.framework)).collect();
+            entries.iter().filter(is_there).map(|entry| runner(entry.framework)).collect();
         support.extend([
             (STUB_PATH, STUB_SOURCE),
             ("sbst/Loader.java", include_str!("java/Loader.java")),
             ("sbst/Runner.java", include_str!("java/Runner.java")),
         ]);
-        let own = minimized.files().iter().filter(|it| it.source.is_some());
+        let own = minimized.files().iter().filter(|file| file.source.is_some());
         let files: Vec<_> = own
-            .map(|it| (&*it.path, &*it.text))
-            .chain(support.into_iter().map(|it| (Path::new(it.0), it.1)))
+            .map(|file| (&*file.path, &*file.text))
+            .chain(support.into_iter().map(|own| (Path::new(own.0), own.1)))
             .collect();
         self.built.set(digest((&files, stamps(&self.minimizer.project.classpath))));
 
         let prepare = || self.write_sources(&files);
-        let verdict = self.toolchain.compile(self.built.get(), &classes, prepare, self.observer)?;
+        let verdict =
+            self.toolchain.compile(self.built.get(), &classes, prepare, &self.deadline)?;
         let (mut errors, problem) = match verdict {
-            Verdict::Accepted => return self.arrange(minimized, &classes).map(|()| Vec::new()),
-            Verdict::Rejected(messages) => {
+            Compilation::Accepted => return self.arrange(minimized, &classes).map(|()| Vec::new()),
+            Compilation::Rejected(messages) => {
                 let first = messages.lines().next().unwrap_or_default();
                 (parse(&messages, minimized), format!("it says {first}"))
             }
-            Verdict::Aborted(problem) => (Vec::new(), problem),
+            Compilation::Aborted(problem) => (Vec::new(), problem),
         };
         if errors.is_empty() {
             errors.push(Rejection { place: None, message: format!("javac failed, as {problem}") });
@@ -127,28 +119,21 @@ fn parse(output: &str, minimized: &Minimized<'_>) -> Vec<Rejection> {
         let message =
             symbol.map_or(message.to_owned(), |symbol| format!("{message}: {}", symbol.trim()));
         let path = Path::new(path).strip_prefix(SOURCES).ok();
-        let position = minimized.files().iter().position(|file| Some(&*file.path) == path);
-        let place = position.map(|position| {
-            let file = &minimized.files()[position];
-            (position, file.origins.original(offset(&file.text, number, lines[caret].len() - 1)))
-        });
-        Some(Rejection {
-            place,
-            message: if place.is_some() { message } else { format!("javac rejects {line}") },
-        })
+        let Some(file) = minimized.files().iter().find(|file| Some(&*file.path) == path) else {
+            return Some(Rejection { place: None, message: format!("javac rejects {line}") });
+        };
+        let offset = file.origins.original(offset(&file.text, number, lines[caret].len() - 1));
+        Some(Rejection { place: file.source.map(|source| (source, offset)), message })
     });
     errors.collect()
 }
 
 /// `javac` counts lines from 1, and columns from 0 in UTF-16 units.
 fn offset(text: &str, line: usize, column: usize) -> u32 {
-    let breaks =
+    let mut breaks =
         text.match_indices(['\r', '\n']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-    let start = [0]
-        .into_iter()
-        .chain(breaks.map(|(at, _)| at + 1))
-        .nth(line.saturating_sub(1))
-        .unwrap_or(0);
+    let start =
+        line.checked_sub(2).and_then(|before| breaks.nth(before)).map_or(0, |(at, _)| at + 1);
     let units =
         text[start..].char_indices().flat_map(|(at, c)| std::iter::repeat_n(at, c.len_utf16()));
     (start + units.take(column + 1).last().unwrap_or(0)) as u32

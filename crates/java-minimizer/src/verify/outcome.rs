@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// How a test ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
+pub enum TestOutcome {
     /// It ran and passed.
     Pass,
     /// It failed in code of its own project.
@@ -22,7 +22,7 @@ pub enum Outcome {
     },
 }
 
-impl Outcome {
+impl TestOutcome {
     /// `pass`, `fail` or `undecided`.
     pub fn word(&self) -> &'static str {
         match self {
@@ -30,6 +30,16 @@ impl Outcome {
             Self::Fail { .. } => "fail",
             Self::Undecided { .. } => "undecided",
         }
+    }
+
+    /// Whether it is a failure.
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::Fail { .. })
+    }
+
+    /// Whether it is neither a pass nor a failure.
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, Self::Undecided { .. })
     }
 
     /// Undecided, since `reason` may be what made it pass or fail.
@@ -53,7 +63,7 @@ impl Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for TestOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Pass => f.write_str("pass"),
@@ -68,18 +78,27 @@ impl fmt::Display for Outcome {
 
 /// One test and its outcome.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TestResult {
     /// The test, as it was named.
     pub test: String,
     /// How it ended.
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: TestOutcome,
     /// The options that made the JVM behave like JDK 8, if the outcome depends on them.
     pub java_options: Vec<String>,
 }
 
 impl TestResult {
-    pub(super) fn new(test: &str, outcome: Outcome) -> Self {
+    pub(super) fn new(test: &str, outcome: TestOutcome) -> Self {
         Self { test: test.into(), outcome, java_options: Vec::new() }
+    }
+}
+
+impl fmt::Display for TestResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let remark =
+            if self.java_options.is_empty() { "" } else { " (on a JVM set up like JDK 8)" };
+        write!(f, "{}{remark}: {}", self.test, self.outcome)
     }
 }

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use java_model::Jdk;
 use sbst_io::process::{Family, ProcessError};
-use sbst_traits::Observer;
+use sbst_traits::{Deadline, Observer};
 
 use super::archive;
 use crate::Error;
@@ -41,7 +41,7 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// How one compilation ended.
 #[derive(Clone)]
-pub(super) enum Verdict {
+pub(super) enum Compilation {
     Accepted,
     /// With the messages.
     Rejected(String),
@@ -82,7 +82,7 @@ impl Resident {
         let ((sender, statuses), output) = (mpsc::channel(), jvm.child.stdout.take());
         thread::spawn(move || {
             // The JVM's own warnings come the same way.
-            let lines = output.into_iter().flat_map(|it| BufReader::new(it).split(b'\n'));
+            let lines = output.into_iter().flat_map(|pipe| BufReader::new(pipe).split(b'\n'));
             for line in lines.map_while(Result::ok) {
                 if let Some(status) = line.strip_prefix(b"javac status ") {
                     _ = sender.send(String::from_utf8_lossy(status).trim().to_owned());
@@ -92,23 +92,23 @@ impl Resident {
         Ok(Self { jdk: jdk.clone(), folder: folder.into(), archive, jvm, statuses })
     }
 
-    /// After [`Verdict::Aborted`], it is of no more use.
+    /// After [`Compilation::Aborted`], it is of no more use.
     pub fn compile(
         &mut self,
         arguments: &[OsString],
         observer: &dyn Observer,
-    ) -> Result<Verdict, Error> {
+    ) -> Result<Compilation, Error> {
         put(&self.folder.join("arguments"), arguments.join(OsStr::new("\0")).as_encoded_bytes())?;
         // If the JVM is gone, the end of its output shows that.
         _ = self.jvm.child.stdin.as_mut().map(|input| input.write_all(b"\n"));
-        let start = Instant::now();
+        let timeout = Deadline::new(&(), TIMEOUT);
         let problem = loop {
             match self.statuses.recv_timeout(POLL).as_deref() {
-                Ok("0") => return Ok(Verdict::Accepted),
-                Ok("1") => return Ok(Verdict::Rejected(self.read("messages"))),
+                Ok("0") => return Ok(Compilation::Accepted),
+                Ok("1") => return Ok(Compilation::Rejected(self.read("messages"))),
                 // It may crash after errors that are worth learning from.
                 Ok(_) if self.read("messages").contains(": error: ") => {
-                    return Ok(Verdict::Rejected(self.read("messages")));
+                    return Ok(Compilation::Rejected(self.read("messages")));
                 }
                 Ok(status) => break format!("its status is {status}: {}", self.head("messages")),
                 Err(_) if observer.cancelled() => break "it was cancelled".into(),
@@ -121,11 +121,11 @@ impl Resident {
                     *self = Self::start(&self.jdk, &self.folder, None)?;
                     return self.compile(arguments, observer);
                 }
-                Err(_) if start.elapsed() > TIMEOUT => break "it timed out".into(),
+                Err(_) if timeout.cancelled() => break "it timed out".into(),
                 Err(_) => {}
             }
         };
-        Ok(Verdict::Aborted(problem))
+        Ok(Compilation::Aborted(problem))
     }
 
     fn read(&self, name: &str) -> String {

@@ -16,7 +16,7 @@ use sbst_traits::Observer;
 use tempfile::TempDir;
 
 use super::archive;
-use super::resident::{self, JVM_OPTIONS, Resident, TIMEOUT, Verdict};
+use super::resident::{self, Compilation, JVM_OPTIONS, Resident, TIMEOUT};
 use super::trial::Trial;
 use crate::error::at;
 use crate::output::put;
@@ -30,7 +30,7 @@ type ClassFiles = Vec<(PathBuf, Vec<u8>)>;
 pub(crate) struct Toolchain {
     pub jdk: Jdk,
     compiler: RefCell<Option<Resident>>,
-    compilations: RefCell<IndexMap<u64, (Verdict, ClassFiles)>>,
+    compilations: RefCell<IndexMap<u64, (Compilation, ClassFiles)>>,
     /// By the digest of all that a run can see.
     pub(super) trials: RefCell<HashMap<u64, Trial>>,
     /// The last field, so that the compiler has left it when it is removed.
@@ -47,7 +47,8 @@ impl Toolchain {
         let (compilations, trials) = Default::default();
         let jdk = jdk.ok_or(Error::NoJdk)?.clone();
         let folder = TempDir::with_prefix("sbst-").map_err(at(&env::temp_dir()))?;
-        let archive = cache.and_then(|it| archive::find_or_make(&jdk, it, folder.path(), observer));
+        let archive =
+            cache.and_then(|cache| archive::find_or_make(&jdk, cache, folder.path(), observer));
         // It warms up while the sources are checked out and read.
         let compiler = (jdk.version() >= resident::FIRST_JDK)
             .then(|| Resident::start(&jdk, folder.path(), archive));
@@ -67,16 +68,16 @@ impl Toolchain {
         classes: &Path,
         prepare: impl FnOnce() -> Result<Vec<OsString>, Error>,
         observer: &dyn Observer,
-    ) -> Result<Verdict, Error> {
+    ) -> Result<Compilation, Error> {
         let mut known = self.compilations.borrow_mut();
         if let Some((verdict, files)) = known.get(&inputs) {
             files.iter().try_for_each(|(path, bytes)| put(path, bytes))?;
             return Ok(verdict.clone());
         }
         let verdict = self.javac(&prepare()?, observer)?;
-        if !matches!(verdict, Verdict::Aborted(_)) {
+        if !matches!(verdict, Compilation::Aborted(_)) {
             let files = files_under(classes, &mut Vec::new())?.into_iter();
-            let files = files.map(|it| Ok((it.clone(), fs::read(&it).map_err(at(&it))?)));
+            let files = files.map(|path| Ok((path.clone(), fs::read(&path).map_err(at(&path))?)));
             known.insert(inputs, (verdict.clone(), files.collect::<Result<_, Error>>()?));
             if known.len() > REMEMBERED {
                 known.shift_remove_index(0);
@@ -85,14 +86,14 @@ impl Toolchain {
         Ok(verdict)
     }
 
-    fn javac(&self, arguments: &[OsString], observer: &dyn Observer) -> Result<Verdict, Error> {
+    fn javac(&self, arguments: &[OsString], observer: &dyn Observer) -> Result<Compilation, Error> {
         if self.jdk.version() < resident::FIRST_JDK {
             return self.javac_alone(arguments, observer);
         }
         let start = || Resident::start(&self.jdk, self.folder(), None);
         let mut compiler = self.compiler.take().map_or_else(start, Ok)?;
         let verdict = compiler.compile(arguments, observer)?;
-        self.compiler.replace((!matches!(verdict, Verdict::Aborted(_))).then_some(compiler));
+        self.compiler.replace((!matches!(verdict, Compilation::Aborted(_))).then_some(compiler));
         Ok(verdict)
     }
 
@@ -100,16 +101,16 @@ impl Toolchain {
         &self,
         arguments: &[OsString],
         observer: &dyn Observer,
-    ) -> Result<Verdict, Error> {
+    ) -> Result<Compilation, Error> {
         let mut javac = Command::new(self.jdk.tool("javac"));
         javac.current_dir(self.folder()).args(JVM_OPTIONS.map(|option| format!("-J{option}")));
         let finished = process::run(javac.args(arguments), Some(TIMEOUT), observer)?;
         Ok(if finished.succeeded() {
-            Verdict::Accepted
+            Compilation::Accepted
         } else if finished.stderr.contains(": error: ") {
-            Verdict::Rejected(finished.stderr)
+            Compilation::Rejected(finished.stderr)
         } else {
-            Verdict::Aborted(format!("{}: {}", finished.ending, finished.last_words()))
+            Compilation::Aborted(format!("{}: {}", finished.ending, finished.last_words()))
         })
     }
 }

@@ -5,16 +5,16 @@ use std::path::{self, Path};
 use std::process::Command;
 
 use java_model::{ClassId, MemberId, Model, tokens};
-use sbst_io::process::{Ending, Finished};
+use sbst_io::process::{self, Ending, Finished};
 
 use super::javac::missing_runner;
 use super::toolchain::digest;
-use super::{Outcome, Run, Workspace};
+use super::{Run, TestOutcome, Workspace};
 use crate::build::TestJvm;
 use crate::entry::{Entry, Framework};
 use crate::error::at;
+use crate::fact::Fact;
 use crate::output::put;
-use crate::reach::Fact;
 use crate::repair::{SUFFIX, is_jdk_name, renamed};
 use crate::{Error, IndexSet, Minimized};
 
@@ -25,9 +25,11 @@ pub(crate) const GIT_LOCATIONS: [&str; 5] =
     ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 /// So long after its time is up, a JVM ends by itself, in case we were killed.
 const GRACE_SECONDS: f64 = 2.0;
+/// The status with which `Stub.java` ends the JVM.
 const STUB_STATUS: i32 = 125;
 const CLOSED_MODULE: [&str; 2] =
     ["java.lang.reflect.InaccessibleObjectException", "java.lang.IllegalAccessError"];
+const MISFIT: [&str; 3] = ["NoSuchMethodError", "NoSuchFieldError", "UnsupportedClassVersionError"];
 const ABSENT_CLASS: [&str; 3] = [
     "java.lang.NoClassDefFoundError",
     "java.lang.ClassNotFoundException",
@@ -39,7 +41,7 @@ pub(super) struct Trial {
     /// The lines that the runner has logged, each a kind and a text.
     log: Vec<(String, String)>,
     /// What went wrong with the JVM, if anything.
-    trouble: Option<Outcome>,
+    trouble: Option<TestOutcome>,
     /// The options beyond the user's.
     pub options: Vec<String>,
 }
@@ -73,7 +75,7 @@ impl Workspace<'_, '_> {
         let plain = self.recall_or_run(minimized, entry, run, Vec::new())?;
         let seen = (entry.name.clone(), plain.outcome(minimized));
         if self.jdk.version() == 8
-            || (legacy == Legacy::UnlessFailed && matches!(seen.1, Outcome::Fail { .. }))
+            || (legacy == Legacy::UnlessFailed && seen.1.is_failure())
             || plain.texts("failed").next().is_none()
             || plain.texts("stub").next().is_some()
             || self.confirmed.borrow().contains(&seen)
@@ -115,7 +117,8 @@ impl Workspace<'_, '_> {
     }
 
     fn legacy_options(&self) -> Vec<String> {
-        let packages = self.jdk.exported_packages().into_iter().filter(|it| OPENED.contains(&it.0));
+        let packages =
+            self.jdk.exported_packages().into_iter().filter(|export| OPENED.contains(&export.0));
         let opens =
             packages.map(|(module, package)| format!("--add-opens={module}/{package}=ALL-UNNAMED"));
         let version = self.jdk.version();
@@ -149,9 +152,9 @@ impl Workspace<'_, '_> {
             .arg(self.run_path()?)
             .args(["sbst.Runner", &format!("{:?}", entry.framework)]);
         let methods: IndexSet<_> =
-            entry.methods.iter().map(|&it| model.member(it).name.as_str()).collect();
+            entry.methods.iter().map(|&method| model.member(method).name.as_str()).collect();
         java.arg(renamed(model.name(entry.class))).arg(entry.has_suite.to_string()).args(methods);
-        let finished = self.execute(&mut java, run.timeout)?;
+        let finished = process::run(&mut java, Some(run.timeout), &self.deadline)?;
 
         let text = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
         let lines = text.lines().filter_map(|line| line.split_once('\t'));
@@ -176,14 +179,14 @@ impl Workspace<'_, '_> {
     }
 }
 
-fn early_end(finished: &Finished, may_exit: bool, run: &Run) -> Outcome {
+fn early_end(finished: &Finished, may_exit: bool, run: &Run) -> TestOutcome {
     match finished.ending {
         Ending::Exited(status) if status.code() == Some(STUB_STATUS) => {
             undecided(format!("the JVM ended as it does in a stub: {}", finished.last_words()))
         }
-        Ending::Exited(status) if may_exit && status.success() => Outcome::Pass,
+        Ending::Exited(status) if may_exit && status.success() => TestOutcome::Pass,
         Ending::Exited(status) if may_exit && status.code().is_some() => {
-            Outcome::Fail { exception: "System.exit".into(), message: status.to_string() }
+            TestOutcome::Fail { exception: "System.exit".into(), message: status.to_string() }
         }
         Ending::TimedOut => undecided(format!("the test did not end within {:?}", run.timeout)),
         Ending::Cancelled => undecided("it was cancelled".into()),
@@ -194,15 +197,15 @@ fn early_end(finished: &Finished, may_exit: bool, run: &Run) -> Outcome {
     }
 }
 
-fn undecided(cause: String) -> Outcome {
-    Outcome::Undecided { cause }
+fn undecided(cause: String) -> TestOutcome {
+    TestOutcome::Undecided { cause }
 }
 
 /// The name that a class had before its package was renamed.
 pub(super) fn original(name: &str) -> String {
     let parts = name
         .split('.')
-        .map(|part| part.strip_suffix(SUFFIX).filter(|it| renamed(it) == part).unwrap_or(part));
+        .map(|part| part.strip_suffix(SUFFIX).filter(|stem| renamed(stem) == part).unwrap_or(part));
     parts.collect::<Vec<_>>().join(".")
 }
 
@@ -223,32 +226,28 @@ impl Trial {
 
     /// The source classes that were asked for, but are not there.
     fn absent_classes(&self, minimized: &Minimized<'_>) -> impl Iterator<Item = ClassId> {
-        let model = &minimized.minimizer.model;
-        self.texts("missed").map(original).filter_map(|name| {
-            let mut classes = model.classes_in(model.file_of(&name)?).iter().copied();
-            classes.find(|&it| {
-                model.name(it) == name && !minimized.reach.graph.holds(Fact::Exists(it))
-            })
-        })
+        let named =
+            self.texts("missed").filter_map(|name| minimized.model().source_class(&original(name)));
+        named.filter(|&class| !minimized.reach.graph.holds(Fact::Exists(class)))
     }
 
     /// Those of them that can be brought back.
     pub fn removed_classes(&self, minimized: &Minimized<'_>) -> impl Iterator<Item = ClassId> {
         self.absent_classes(minimized)
-            .filter(|&it| !minimized.reach.lost.contains(&java_model::Decl::Class(it)))
+            .filter(|&class| !minimized.reach.lost.contains(&java_model::Decl::Class(class)))
     }
 
-    pub fn outcome(&self, minimized: &Minimized<'_>) -> Outcome {
+    pub fn outcome(&self, minimized: &Minimized<'_>) -> TestOutcome {
         if let Some(cause) = self.interference(minimized) {
             return undecided(cause);
         }
         let outcome = if let Some((exception, message)) = self.pairs("failed").next() {
             let message = if message == "null" { "" } else { message }.into();
-            Outcome::Fail { exception: original(exception), message }
+            TestOutcome::Fail { exception: original(exception), message }
         } else if let Some(trouble) = &self.trouble {
             trouble.clone()
         } else if self.texts("passed").next().is_some() {
-            Outcome::Pass
+            TestOutcome::Pass
         } else {
             undecided("no test ran; is it ignored, or does an assumption fail?".into())
         };
@@ -262,9 +261,9 @@ impl Trial {
 
     /// A package whose annotations were asked for. The output has no `package-info.java`.
     fn package_without_annotations(&self, model: &Model) -> Option<String> {
-        let asked = self.texts("missed").filter_map(|it| it.strip_suffix(".package-info"));
+        let asked = self.texts("missed").filter_map(|name| name.strip_suffix(".package-info"));
         asked.map(original).find(|package| {
-            model.files().map(|it| model.file(it)).any(|file| {
+            model.files().map(|id| model.file(id)).any(|file| {
                 file.package == *package
                     && file.path.ends_with("package-info.java")
                     && tokens(&file.text).any(|token| token.text == "@")
@@ -275,49 +274,39 @@ impl Trial {
     /// How the JDK or the minimization got in the way of the test.
     fn interference(&self, minimized: &Minimized<'_>) -> Option<String> {
         let model = &minimized.minimizer.model;
-        let was_missed = |name: &str| self.texts("missed").any(|it| it == name);
+        let was_missed = |name: &str| self.texts("missed").any(|missed| missed == name);
         let of_environment = |(class, message): (&str, &str)| {
-            let name = message
-                .trim_start_matches("Type ")
-                .split(' ')
-                .next()
-                .unwrap_or_default()
-                .replace('/', ".");
-            let is_foreign =
-                name.rsplit_once('.').is_some_and(|it| !model.has_source_package(&original(it.0)));
+            let first_word = message.trim_start_matches("Type ").split(' ').next();
+            let name = first_word.unwrap_or_default().replace('/', ".");
+            let is_foreign = name
+                .rsplit_once('.')
+                .is_some_and(|(package, _)| !model.has_source_package(&original(package)));
             if CLOSED_MODULE.contains(&class) && message.contains("module") {
                 Some(format!("a module is closed: {message}"))
             } else if ABSENT_CLASS.contains(&class) && is_jdk_name(&name) {
                 Some(format!("{name} is not in JDK {}", model.jdk()?.version()))
             } else if was_missed(&name)
-                && (class == ABSENT_CLASS[0] || (ABSENT_CLASS.contains(&class) && is_foreign))
+                && (class == "java.lang.NoClassDefFoundError"
+                    || (ABSENT_CLASS.contains(&class) && is_foreign))
             {
                 Some(format!("{name} is not on the class path"))
             } else {
-                let is_linkage =
-                    ["NoSuchMethodError", "NoSuchFieldError", "UnsupportedClassVersionError"]
-                        .iter()
-                        .any(|it| class.ends_with(it));
+                let is_linkage = MISFIT.iter().any(|ending| class.ends_with(ending));
                 is_linkage
                     .then(|| format!("the class path does not fit together: {class}: {message}"))
             }
         };
-        (self.texts("stub").next().map(|label| format!("it reached a stub: {label}")))
-            .or_else(|| {
-                self.absent_classes(minimized)
-                    .next()
-                    .map(|it| format!("it loads {}, which was removed", model.name(it)))
-            })
-            .or_else(|| {
-                ["failed", "unable", "cause"]
-                    .into_iter()
-                    .flat_map(|kind| self.pairs(kind))
-                    .find_map(of_environment)
-            })
-            .or_else(|| {
-                self.pairs("unable")
-                    .next()
-                    .map(|(class, message)| format!("the test cannot start: {class}: {message}"))
-            })
+        let mut thrown =
+            ["failed", "unable", "cause"].into_iter().flat_map(|kind| self.pairs(kind));
+        if let Some(label) = self.texts("stub").next() {
+            Some(format!("it reached a stub: {label}"))
+        } else if let Some(class) = self.absent_classes(minimized).next() {
+            Some(format!("it loads {}, which was removed", model.name(class)))
+        } else if let Some(cause) = thrown.find_map(of_environment) {
+            Some(cause)
+        } else {
+            let (class, message) = self.pairs("unable").next()?;
+            Some(format!("the test cannot start: {class}: {message}"))
+        }
     }
 }

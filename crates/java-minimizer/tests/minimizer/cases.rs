@@ -89,9 +89,8 @@ fn run(fixture: &Fixture, folder: &str, cases: &[&str]) -> String {
 fn run_minimized(fixture: &Fixture, minimizer: &Minimizer, cases: &[&str], mode: Mode) -> String {
     let (out, mut wrong) = (format!("{mode:?}"), Vec::new());
     for (position, case) in cases.iter().enumerate() {
-        let minimized = minimizer
-            .minimize(&Request { mode, ..Request::new([format!("{case}.Main")]) })
-            .unwrap();
+        let minimized =
+            minimizer.minimize(&Request::new([format!("{case}.Main")]).mode(mode)).unwrap();
         if position == 0 {
             minimized.write(fixture.path(&out)).unwrap();
         }

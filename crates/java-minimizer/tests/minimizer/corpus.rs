@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use java_minimizer::{Minimizer, Outcome, Project, Request};
+use java_minimizer::{Minimizer, Project, Request, TestOutcome};
 use serde_json::Value;
 
 use crate::fixture::jars;
@@ -28,7 +28,12 @@ fn check(id: &str) {
     let minimizer = Minimizer::new(project).unwrap();
     let verified = minimizer.verify(&Request::new(strings("tests", "id"))).unwrap();
     assert!(strings("tests", "expected").iter().all(|it| it == "pass"));
-    assert_eq!((verified.outcome(), verified.attempts), (Outcome::Pass, 1), "{:?}", verified.tests);
+    assert_eq!(
+        (verified.outcome(), verified.attempts),
+        (TestOutcome::Pass, 1),
+        "{:?}",
+        verified.tests
+    );
     let counts = verified.minimized.summary().counts;
     assert!(counts.files_kept * 4 < counts.files, "{counts:?}");
 }

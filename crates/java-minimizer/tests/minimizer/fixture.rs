@@ -32,14 +32,20 @@ impl Fixture {
 
     /// With the JDK that is installed.
     pub fn project(&self) -> Project {
-        let project = Project { folder: self.path(""), ..Project::new([self.path("src")]) };
+        let project = with(Project::new([self.path("src")]), |new| new.folder = self.path(""));
         assert!(project.jdk.is_some(), "this test needs a JDK");
         project
     }
 
     pub fn without_jdk(&self) -> Project {
-        Project { jdk: None, ..Project::new([self.path("src")]) }
+        with(Project::new([self.path("src")]), |new| new.jdk = None)
     }
+}
+
+/// Settings with some of their fields set.
+pub fn with<T>(mut settings: T, set: impl FnOnce(&mut T)) -> T {
+    set(&mut settings);
+    settings
 }
 
 /// Jars of Debian's packages.

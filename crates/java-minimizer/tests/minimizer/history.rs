@@ -7,12 +7,12 @@ use std::process::Command;
 use std::sync::Mutex;
 
 use java_minimizer::{
-    Batch, Bisection, Cause, Change, Conclusion, Observer, Outcome, Probe, ProbeObserver,
-    Repository, Search, Setup, Snapshot,
+    Batch, Bisection, Budget, Cause, Change, Conclusion, Observer, Probe, ProbeObserver,
+    Repository, Search, Setup, Snapshot, StopReason, TestOutcome,
 };
 use java_model::Listing;
 
-use crate::fixture::{Fixture, jars};
+use crate::fixture::{Fixture, jars, with};
 
 const TEST: &str = "shop.PriceTest::testRounds";
 const RIGHT: &str = "return (cents + 50) / 100;";
@@ -134,7 +134,7 @@ fn search(old: &str, new: &str) -> Search {
 }
 
 fn setup<'a>() -> Setup<'a> {
-    Setup { classpath: jars("junit4"), ..Setup::default() }
+    with(Setup::default(), |new| new.classpath = jars("junit4"))
 }
 
 fn subjects<'a>(result: &'a Bisection, ids: &[String]) -> Vec<&'a str> {
@@ -168,7 +168,7 @@ fn a_stopped_search_resumes_finds_the_commit_on_its_branch_and_touches_nothing()
     history.0.write("build.xml", "mine too");
     let before = history.files();
 
-    let setup = Setup { state: Some(state.path().into()), ..setup() };
+    let setup = with(setup(), |new| new.state = Some(state.path().into()));
     let run = |limit| {
         let counter = Counter(Mutex::default(), limit);
         let result = history
@@ -179,6 +179,7 @@ fn a_stopped_search_resumes_finds_the_commit_on_its_branch_and_touches_nothing()
     };
     let (stopped, _) = run(3);
     assert_eq!((stopped.conclusion, stopped.tried.len()), (Conclusion::Stopped, 3));
+    assert_eq!(stopped.stop, StopReason::Cancelled);
     assert!(
         stopped.first_changed.is_none()
             && stopped.candidates.contains(&history.git("rev-parse bug"))
@@ -206,7 +207,7 @@ fn fixes_merges_other_failures_and_ends_that_agree() {
     let fix = history.bisect("e", "end");
     assert_eq!((fix.change, subjects(&fix, &fix.candidates)), (Some(Change::Fix), vec!["fix"]));
 
-    let by_merges = Search { first_parent: true, ..search("c", "merge") };
+    let by_merges = with(search("c", "merge"), |new| new.first_parent = true);
     let merge = history.repository().bisect(&by_merges, &setup()).unwrap();
     assert_eq!(subjects(&merge, &merge.candidates), ["merge"]);
     assert_eq!(subjects(&merge, &merge.other_failures)[0], "still");
@@ -275,15 +276,15 @@ fn a_batch_resumes_only_the_rows_whose_files_are_the_same() {
     let (folders, state) = ([(); 3].map(|()| Fixture::new(check)), tempfile::tempdir().unwrap());
     let snapshots = folders.each_ref().map(|it| {
         it.write("src/limit", "1");
-        Snapshot { folder: it.path(""), test: "Check".into(), ..Snapshot::default() }
+        with(Snapshot::default(), |new| {
+            new.folder = it.path("");
+            new.test = "Check".into();
+        })
     });
-    let setup = Setup { state: Some(state.path().into()), ..setup() };
-    assert!(
-        Batch::run(&snapshots, None, &setup.clone().observer(&Counter(Mutex::default(), 2)))
-            .unwrap()
-            .stop
-            .is_some()
-    );
+    let setup = with(setup(), |new| new.state = Some(state.path().into()));
+    let stopped =
+        Batch::run(&snapshots, None, &setup.clone().observer(&Counter(Mutex::default(), 2)));
+    assert_eq!(stopped.unwrap().stop, StopReason::Cancelled);
 
     folders[0].write("src/limit", "22");
     let counter = Counter(Mutex::default(), usize::MAX);
@@ -322,7 +323,7 @@ fn a_committed_jar_is_read_anew_and_its_lack_is_named() {
         history.commit(&format!("v{at}"));
     }
     let (repository, search) = (history.repository(), Search::new("v0", "v3", "a.Check"));
-    let with_jar = Setup { own_classpath: vec!["limit.jar".into()], ..setup() };
+    let with_jar = with(setup(), |new| new.own_classpath = vec!["limit.jar".into()]);
     let result = repository.bisect(&search, &with_jar).unwrap();
     assert_eq!(subjects(&result, &result.candidates), ["v2"]);
     let result = repository.bisect(&search, &setup()).unwrap();
@@ -337,8 +338,8 @@ fn what_cannot_be_searched_is_refused_with_its_remedy() {
     let refusal = |repository: Repository, search: Search, setup: Setup| {
         repository.bisect(&search, &setup).unwrap_err().to_string()
     };
-    let typo = Search { test: "shop.PriceTest::testRound".into(), ..search("a", "e") };
-    let outside = Setup { sources: vec!["../src".into()], ..setup() };
+    let typo = with(search("a", "e"), |new| new.test = "shop.PriceTest::testRound".into());
+    let outside = with(setup(), |new| new.sources = vec!["../src".into()]);
     for (search, setup, words) in [
         (search("e", "a"), setup(), "comes after `a`"),
         (search("e", "e"), setup(), "the same commit"),
@@ -380,7 +381,7 @@ fn a_batch_goes_on_past_bad_rows_and_sorts_errors_by_cause() {
     let words: Vec<_> = outcomes.iter().map(|it| it.word()).collect();
     assert_eq!(words, ["pass", "fail", "undecided", "undecided", "pass"], "{outcomes:#?}");
     assert!(
-        matches!(outcomes[3], Outcome::Undecided { cause } if cause.contains("no shop.Coupon"))
+        matches!(outcomes[3], TestOutcome::Undecided { cause } if cause.contains("no shop.Coupon"))
     );
     let first = format!("'=old,{},{TEST},pass,,,3,1,1,1,1", history.git("rev-parse start"));
     assert_eq!(batch.to_csv().text().lines().nth(1), Some(&*first), "{:#?}", batch.snapshots[0]);
@@ -393,11 +394,11 @@ fn a_batch_goes_on_past_bad_rows_and_sorts_errors_by_cause() {
 #[ignore = "needs git, JDK 17 and Debian's junit4"]
 fn the_compilers_archive_is_made_once_and_a_damaged_one_does_no_harm() {
     let (history, cache) = (History::new(), tempfile::tempdir().unwrap());
-    let setup = Setup { cache: Some(cache.path().into()), ..setup() };
+    let setup = with(setup(), |new| new.cache = Some(cache.path().into()));
     let Search { old, test, test_from, .. } = search("start", "e");
     let stored_after_a_step = || {
         let probe = history.repository().probe(&old, &test, Some(&test_from), &setup).unwrap();
-        assert_eq!(probe.outcome, Outcome::Pass);
+        assert_eq!(probe.outcome, TestOutcome::Pass);
         let files: Vec<_> = fs::read_dir(&cache).unwrap().map(|it| it.unwrap().path()).collect();
         assert_eq!(files.len(), 1);
         (files[0].clone(), fs::read(&files[0]).unwrap())
@@ -406,4 +407,20 @@ fn the_compilers_archive_is_made_once_and_a_damaged_one_does_no_harm() {
     assert!(archive.len() > 1 << 20);
     fs::write(path, &archive[..archive.len() / 2]).unwrap();
     assert!(stored_after_a_step().1.len() < archive.len());
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn a_spent_budget_is_a_stop_reason_and_one_that_counts_is_refused() {
+    let history = History::new();
+    let (repository, spent) =
+        (history.repository(), setup().budget(Budget::time(Default::default())));
+    let bisection = repository.bisect(&search("a", "e"), &spent).unwrap();
+    assert_eq!((bisection.stop, bisection.conclusion), (StopReason::Time, Conclusion::Stopped));
+    for from in [None, Some("test")] {
+        let probe = repository.probe("e", TEST, from, &spent).unwrap();
+        assert_eq!((probe.stop, probe.outcome.word()), (StopReason::Time, "undecided"));
+    }
+    let refusal = repository.bisect(&search("a", "e"), &setup().budget(Budget::evaluations(9)));
+    assert!(refusal.unwrap_err().to_string().contains("a time alone"));
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use java_minimizer::{Covered, Minimizer, Mode, Project, Reason, Request};
 
-use crate::fixture::{Fixture, text_of};
+use crate::fixture::{Fixture, text_of, with};
 
 const SHOP: &str = "//- shop/CartTest.java
 public class CartTest extends junit.framework.TestCase {
@@ -79,7 +79,7 @@ fn coverage_is_both_a_yardstick_and_a_mode() {
     let covered: Covered =
         sbst_io::Coverage::read(fixture.path("jacoco.xml")).unwrap().units().iter().collect();
     let scores = [Mode::Coverage, Mode::Members, Mode::Classes].map(|mode| {
-        let request = Request { mode, covered: covered.clone(), ..Request::new([TEST]) };
+        let request = with(Request::new([TEST]).mode(mode), |new| new.covered = covered.clone());
         let accuracy = minimizer.minimize(&request).unwrap().accuracy(&covered).unwrap();
         (accuracy.kept, accuracy.precision, accuracy.recall)
     });
@@ -174,11 +174,8 @@ fn a_huge_build_file_is_refused_and_a_huge_class_is_corrupt() {
         fs::File::create(fixture.path(path)).unwrap().set_len(1 << 40).unwrap();
     };
     inflate("classes/Huge.class");
-    let project = Project { classpath: vec![fixture.path("classes")], ..fixture.without_jdk() };
-    let (minimizer, request) = (
-        Minimizer::new(project).unwrap(),
-        Request { keep: vec!["A".into()], ..Request::default() },
-    );
+    let project = with(fixture.without_jdk(), |new| new.classpath = vec![fixture.path("classes")]);
+    let (minimizer, request) = (Minimizer::new(project).unwrap(), Request::default().keep(["A"]));
     let warnings = minimizer.minimize(&request).unwrap().summary().diagnostics;
     assert!(warnings.iter().any(|it| it.to_string().contains("Huge")), "{warnings:?}");
 
@@ -220,10 +217,9 @@ fn any_encoding_gives_the_same_strings_on_the_same_lines() {
     ] {
         let fixture = Fixture::new("");
         fixture.write("src/Main.java", bytes);
-        let minimizer = Minimizer::new(Project {
-            encoding: encoding.map(String::from),
-            ..fixture.without_jdk()
-        })
+        let minimizer = Minimizer::new(with(fixture.without_jdk(), |new| {
+            new.encoding = encoding.map(String::from)
+        }))
         .unwrap();
         let minimized = minimizer.minimize(&Request::new(["Main"])).unwrap();
         assert_eq!(
@@ -303,14 +299,11 @@ fn hostile_input_gets_messages_and_loses_nothing() {
     fixture.write("corrupt.jar", "PK\x03\x04 and no more");
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", fixture.path("src/a/loop")).unwrap();
-    let minimizer = Minimizer::new(Project {
-        classpath: vec![fixture.path("corrupt.jar")],
-        ..fixture.without_jdk()
-    })
+    let minimizer = Minimizer::new(with(fixture.without_jdk(), |new| {
+        new.classpath = vec![fixture.path("corrupt.jar")]
+    }))
     .unwrap();
-    let minimized = minimizer
-        .minimize(&Request { keep: vec!["a.C".into()], ..Request::new(["a.Main"]) })
-        .unwrap();
+    let minimized = minimizer.minimize(&Request::new(["a.Main"]).keep(["a.C"])).unwrap();
     let summary = minimized.summary();
     assert_eq!((summary.counts.methods_kept, summary.counts.methods_stubbed), (6, 0));
     let messages: String = summary.diagnostics.iter().map(|it| format!("{it}\n")).collect();
@@ -339,8 +332,7 @@ fn no_cut_of_a_file_makes_us_panic() {
                 ("B.java".into(), text[..cut].replace("Main", "Cut")),
             ];
             let minimizer = Minimizer::with_overlay(fixture.without_jdk(), texts).unwrap();
-            let minimized =
-                minimizer.minimize(&Request { mode: Mode::Repair, ..Request::default() }).unwrap();
+            let minimized = minimizer.minimize(&Request::default().mode(Mode::Repair)).unwrap();
             assert!(text_of(&minimized, "Empty.java").contains("class Empty"));
         }
     }

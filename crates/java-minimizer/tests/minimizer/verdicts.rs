@@ -2,7 +2,7 @@
 
 use java_minimizer::{Minimizer, Project, Request, Run, Verifier};
 
-use crate::fixture::{Fixture, jars};
+use crate::fixture::{Fixture, jars, with};
 use crate::verify::{JUNIT5, assert_outcomes, load, verify};
 
 const POM: (&str, &str) = ("pom.xml", "<project/>");
@@ -15,7 +15,7 @@ fn tree(files: &[(&str, &str)]) -> Fixture {
 
 fn discover(fixture: &Fixture, classpath: &str) -> Minimizer {
     let project = Project::discover(fixture.path("")).unwrap();
-    Minimizer::new(Project { classpath: jars(classpath), ..project }).unwrap()
+    Minimizer::new(with(project, |new| new.classpath = jars(classpath))).unwrap()
 }
 
 /// Each test is verified alone, and its outcome must contain the text.
@@ -117,8 +117,9 @@ fn assertions_are_as_the_build_has_them_unless_the_user_says_otherwise() {
     ] {
         let fixture = tree(&[build, ("src/test/java/T.java", test)]);
         let minimizer = discover(&fixture, "junit4");
-        let run =
-            Run { java_options: option.map(String::from).into_iter().collect(), ..Run::default() };
+        let run = with(Run::default(), |new| {
+            new.java_options = option.map(String::from).into_iter().collect()
+        });
         let verified = Verifier::new(&minimizer).running(run).verify(&Request::new(["T"]));
         assert_outcomes(&verified.unwrap(), &[expected]);
     }

@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
-use java_minimizer::{Cause, Minimizer, Mode, Outcome, Project, Request, Run, Verified, Verifier};
+use java_minimizer::{
+    Budget, Cause, Minimizer, Mode, Project, Request, Run, StopReason, TestOutcome, Verified,
+    Verifier,
+};
 
-use crate::fixture::{Fixture, jars, text_of};
+use crate::fixture::{Fixture, jars, text_of, with};
 
 pub const JUNIT5: &str = "junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-platform-commons \
                       junit-platform-engine junit-platform-launcher opentest4j apiguardian-api univocity-parsers";
 
 pub fn load(fixture: &Fixture, classpath: &str) -> Minimizer {
-    Minimizer::new(Project { classpath: jars(classpath), ..fixture.project() }).unwrap()
+    Minimizer::new(with(fixture.project(), |new| new.classpath = jars(classpath))).unwrap()
 }
 
 pub fn verify<'m>(minimizer: &'m Minimizer, tests: &[&str]) -> Verified<'m> {
@@ -153,8 +156,7 @@ fn a_missing_jar_a_package_annotation_and_a_security_manager_give_no_wrong_outco
     );
     fixture.write("src/a/package-info.java", "@Deprecated package a;");
     let minimizer = Minimizer::new(fixture.project()).unwrap();
-    let request =
-        Request { mode: Mode::Classes, ..Request::new(["a.Connects", "a.Asks", "a.Guards"]) };
+    let request = Request::new(["a.Connects", "a.Asks", "a.Guards"]).mode(Mode::Classes);
     assert_outcomes(
         &minimizer.verify(&request).unwrap(),
         &[
@@ -234,10 +236,17 @@ fn what_the_new_jdk_prevents_is_undecided() {
     );
     assert!(verified.tests[2].java_options.iter().any(|it| it.contains("java.base/java.lang=")));
 
-    let run = Run { timeout: Duration::from_millis(300), ..Run::default() };
+    let run = with(Run::default(), |new| new.timeout = Duration::from_millis(300));
     let verifier = Verifier::new(&minimizer).running(run);
     let outcome = verifier.verify(&Request::new(["a.Waits"])).unwrap().outcome();
-    assert_eq!(outcome, Outcome::Undecided { cause: "the test did not end within 300ms".into() });
+    assert_eq!(
+        outcome,
+        TestOutcome::Undecided { cause: "the test did not end within 300ms".into() }
+    );
+
+    let spent = verifier.budget(Budget::time(Duration::ZERO));
+    let verified = spent.verify(&Request::new(["a.Waits"])).unwrap();
+    assert_eq!((verified.stop, verified.outcome().word()), (StopReason::Time, "undecided"));
 }
 
 #[test]
@@ -284,7 +293,7 @@ fn repair_removes_only_what_javac_rejects() {
     );
     fixture.write("src/a/Latin.java", b"package a; class Latin { String s = \"\xe9\"; }");
     let minimizer = Minimizer::new(fixture.project()).unwrap();
-    let request = Request { mode: Mode::Repair, ..Request::new(["a.Main"]) };
+    let request = Request::new(["a.Main"]).mode(Mode::Repair);
     let verified = minimizer.verify(&request).unwrap();
     assert_outcomes(&verified, &["pass"]);
     let (main, other) =

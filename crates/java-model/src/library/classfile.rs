@@ -101,9 +101,8 @@ impl ClassFile {
             }
             let mut signature = generic_signature(pool, &attributes)?.unwrap_or(descriptor);
             let thrown = attributes.find_attribute::<Exceptions<'_>>(pool)?;
-            for class in
-                thrown.filter(|_| !signature.contains('^')).iter().flat_map(Exceptions::exceptions)
-            {
+            let unlisted = if signature.contains('^') { None } else { thrown };
+            for class in unlisted.iter().flat_map(Exceptions::exceptions) {
                 signature += &format!("^L{};", text(pool.retrieve(class?)?.name));
             }
             self.members.push(CompiledMember {
@@ -130,8 +129,8 @@ impl ClassFile {
 pub(super) fn exported_packages(bytes: &[u8]) -> Option<Vec<String>> {
     let class = Class::new(bytes).ok()?;
     let pool = class.pool();
-    let is_module = |it: &Attribute<'_>| {
-        Index::<cpool::Utf8<'_>>::new(it.name().as_u16())
+    let is_module = |attribute: &Attribute<'_>| {
+        Index::<cpool::Utf8<'_>>::new(attribute.name().as_u16())
             .and_then(|name| pool.retrieve(name))
             .is_ok_and(|name| name.as_bytes() == b"Module")
     };

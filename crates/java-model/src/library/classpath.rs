@@ -14,7 +14,7 @@ fn expand(entry: PathBuf) -> Vec<PathBuf> {
     }
     let files = fs::read_dir(entry.with_file_name(".")).into_iter().flatten().flatten();
     let mut jars: Vec<_> = files.map(|file| file.path()).collect();
-    jars.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")));
+    jars.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar")));
     jars.sort();
     jars
 }

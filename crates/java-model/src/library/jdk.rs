@@ -37,7 +37,7 @@ impl Jdk {
         named.into_iter().chain(on_path).find_map(|home| Self::at(home).ok())
     }
 
-    /// The JDK in a folder.
+    /// The JDK in a folder. Fails if its classes cannot be read.
     pub fn at(home: impl AsRef<Path>) -> Result<Self, Error> {
         let fail = |problem: String| Error::Jdk { home: home.as_ref().to_owned(), problem };
         let home = home.as_ref().canonicalize().map_err(|cause| fail(cause.to_string()))?;

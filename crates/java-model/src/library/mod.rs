@@ -5,7 +5,6 @@ mod classpath;
 mod image;
 mod jar;
 mod jdk;
-mod signature;
 
 use std::fs::File;
 use std::io::Read;
@@ -16,7 +15,6 @@ pub(crate) use classfile::ClassFile;
 pub use classpath::expand_classpath;
 use jar::Jar;
 pub use jdk::Jdk;
-pub(crate) use signature::{SignatureReader, type_param_names};
 
 use crate::Diagnostic;
 

@@ -53,11 +53,12 @@ impl Walker<'_> {
         let (receiver, position) = (site.receiver.clone(), self.uses.len());
         let result = self.invoke(site, args, expected);
         if let Some(ExprKind::Name(variable)) = target.map(|target| &target.kind)
-            && let Some(local) =
-                self.local(variable).filter(|it| it.class == self.class() && !it.is_pattern)
+            && let Some(local) = self
+                .local(variable)
+                .filter(|local| local.class == self.class() && !local.is_pattern)
         {
             let number = local.number;
-            let own = self.uses[position..].iter().position(|it| it.span == name.span);
+            let own = self.uses[position..].iter().position(|found| found.span == name.span);
             self.calls_on_locals.extend(own.map(|own| (position + own, number)));
         }
         match (name.name.as_str(), self.model.upper_bound(&receiver)) {
@@ -92,10 +93,10 @@ impl Walker<'_> {
         };
         let classes: SmallVec<[_; 2]> =
             self.model.facets(&receiver).iter().filter_map(class_of).collect();
-        let lists = classes.iter().map(|&it| self.methods_of(it, &name.name));
+        let lists = classes.iter().map(|&class| self.methods_of(class, &name.name));
         let mut methods = lists.reduce(|first, more| [first, more].concat()).unwrap_or_default();
-        if methods.iter().any(|&it| self.model.is_accessible(it, self.class())) {
-            methods.retain(|&it| self.model.is_accessible(it, self.class()));
+        if methods.iter().any(|&method| self.model.is_accessible(method, self.class())) {
+            methods.retain(|&method| self.model.is_accessible(method, self.class()));
         }
         let class = classes.first().copied().unwrap_or(ClassId::OBJECT);
         Site::new(receiver, methods, name, Dispatch::Receiver { class, origin })
@@ -130,10 +131,10 @@ impl Walker<'_> {
         let model = self.model;
         let mut methods: Vec<MemberId> = Vec::new();
         let is_sure =
-            |id| model.signature(id).params.iter().all(|it| *it.innermost() != Type::Unknown);
+            |id| model.signature(id).params.iter().all(|param| *param.innermost() != Type::Unknown);
         for method in model
             .inherited_named(class, name)
-            .filter(|&it| model.member(it).kind == MemberKind::Method)
+            .filter(|&id| model.member(id).kind == MemberKind::Method)
         {
             let rival = methods.iter_mut().find(|near| {
                 near.class != method.class
@@ -174,7 +175,10 @@ impl Walker<'_> {
             if arg.is_function() {
                 Argument { deferred, ..Argument::of_type(Type::Unknown, span) }
             } else if self.trials < MAX_TRIALS && passes_function(arg) {
-                Argument { deferred, ..Argument::of_type(self.trial(|it| it.expr(arg)), span) }
+                Argument {
+                    deferred,
+                    ..Argument::of_type(self.trial(|walker| walker.expr(arg)), span)
+                }
             } else {
                 let ty = self.expr(arg);
                 let is_free = ty == Type::Unknown && self.is_free(arg);
@@ -187,15 +191,15 @@ impl Walker<'_> {
     /// Whether nothing bounds the result of a generic call. It must be the last one that was walked.
     fn is_free(&self, expr: &Expr) -> bool {
         let ExprKind::Call { name, type_args, .. } = &expr.kind else { return false };
-        let own = self.uses.iter().rfind(|it| it.span == name.span);
-        let Some(Target::Call(call)) = own.map(|it| &it.target) else { return false };
+        let own = self.uses.iter().rfind(|found| found.span == name.span);
+        let Some(Target::Call(call)) = own.map(|found| &found.target) else { return false };
         let ([method], []) = (&call.candidates[..], &type_args[..]) else { return false };
         let signature = self.model.signature(*method);
         let Type::Var(var) = signature.result else { return false };
         let mentions = |param: &Type| param.any(&mut |part| *part == signature.result);
         var.owner == Decl::Member(*method)
             && self.model.bound(var) == self.model.object()
-            && (call.arguments.iter().all(|it| it.0 == Type::Null)
+            && (call.arguments.iter().all(|argument| argument.0 == Type::Null)
                 || !signature.params.iter().any(mentions))
     }
 
@@ -209,9 +213,10 @@ impl Walker<'_> {
     ) -> Option<Choice> {
         let model = self.model;
         let chars = Type::Primitive(Primitive::Char).into_array();
-        let free = || args.iter().enumerate().filter(|it| it.1.is_free);
-        let takes_chars = |it: &Candidate| {
-            model.class(it.id.class).in_jdk && free().any(|(at, _)| *it.param(at) == chars)
+        let free = || args.iter().enumerate().filter(|arg| arg.1.is_free);
+        let takes_chars = |candidate: &Candidate| {
+            model.class(candidate.id.class).in_jdk
+                && free().any(|(at, _)| *candidate.param(at) == chars)
         };
         if free().next().is_none() || !(new.is_ambiguous || new.candidates.iter().any(takes_chars))
         {
@@ -244,7 +249,7 @@ impl Walker<'_> {
         }
         if !choice.candidates.is_empty() {
             let call = Call {
-                candidates: choice.candidates.iter().map(|it| it.id).collect(),
+                candidates: choice.candidates.iter().map(|candidate| candidate.id).collect(),
                 is_ambiguous: choice.is_ambiguous,
                 dispatch: site.dispatch.clone(),
                 arguments: args.iter().map(|arg| (arg.ty.clone(), arg.span)).collect(),
@@ -254,8 +259,9 @@ impl Walker<'_> {
             self.unresolved(site.name, self.absence(&site.receiver));
         }
         // A missing supertype may have a better overload, unless this one fits exactly.
-        let is_exact =
-            |it: &Candidate| args.iter().enumerate().all(|(at, arg)| arg.ty == *it.param(at));
+        let is_exact = |candidate: &Candidate| {
+            args.iter().enumerate().all(|(at, arg)| arg.ty == *candidate.param(at))
+        };
         let is_doubtful = is_open && !choice.candidates.iter().all(is_exact);
         if is_doubtful {
             self.unresolved(site.name, NameKind::Member);
@@ -264,20 +270,16 @@ impl Walker<'_> {
             [only] if !is_doubtful => self.infer(&site, only, &args, expected, true),
             several => {
                 for (at, arg) in args.iter().enumerate() {
-                    let params =
-                        several.iter().filter(|_| !is_doubtful).map(|it| (it, it.param(at)));
-                    arg.deferred
-                        .into_iter()
-                        .for_each(|expr| self.undecided_argument(expr, params.clone()));
+                    let sure = if is_doubtful { &[][..] } else { several };
+                    let params = sure.iter().map(|candidate| (candidate, candidate.param(at)));
+                    if let Some(expr) = arg.deferred {
+                        self.undecided_argument(expr, params);
+                    }
                 }
-                let results: Vec<_> = several
-                    .iter()
-                    .map(|it| self.infer(&site, it, &args, expected, false))
-                    .collect();
-                let agreed = results
-                    .first()
-                    .filter(|first| !is_doubtful && results.iter().all(|it| it == *first));
-                agreed.cloned().unwrap_or_default()
+                let infer = |candidate| self.infer(&site, candidate, &args, expected, false);
+                let mut results: Vec<_> = several.iter().map(infer).collect();
+                results.dedup();
+                if results.len() == 1 && !is_doubtful { results.remove(0) } else { Type::Unknown }
             }
         }
     }

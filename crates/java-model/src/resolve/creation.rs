@@ -19,8 +19,9 @@ impl Walker<'_> {
         let outer = outer.map(|outer| self.expr(outer));
         let ty = self.scope.resolve_path(outer, path, &mut self.uses);
         let last = path.last();
-        let is_diamond = last.is_some_and(|it| it.args.as_ref().is_some_and(Vec::is_empty));
-        let span = last.map_or(written.span, |it| it.ident.span);
+        let is_diamond =
+            last.is_some_and(|segment| segment.args.as_ref().is_some_and(Vec::is_empty));
+        let span = last.map_or(written.span, |segment| segment.ident.span);
         let args = self.arguments(args);
         let mut created = self.construct(ty, is_diamond, args, span, expected, body.is_some());
         if let Some(index) = body {
@@ -54,14 +55,14 @@ impl Walker<'_> {
         for_subclass: bool,
     ) -> Type {
         let model = self.model;
-        let (ty, vars) = match ty.class().filter(|_| is_diamond) {
-            Some(class) => (model.this_type(class), model.type_vars(class).collect()),
-            None => (ty, Vec::new()),
+        let (ty, vars) = match ty.class() {
+            Some(class) if is_diamond => (model.this_type(class), model.type_vars(class).collect()),
+            _ => (ty, Vec::new()),
         };
         let constructors = ty.class().into_iter().flat_map(|class| model.constructors(class));
-        let constructors = constructors.filter(|&it| {
-            model.is_accessible(it, self.class())
-                || (for_subclass && model.member(it).flags.contains(Flags::PROTECTED))
+        let constructors = constructors.filter(|&constructor| {
+            model.is_accessible(constructor, self.class())
+                || (for_subclass && model.member(constructor).flags.contains(Flags::PROTECTED))
         });
         let name = Ident { name: "<init>".into(), span };
         let mut site = Site::new(ty.clone(), constructors.collect(), &name, Dispatch::Direct);

@@ -19,9 +19,9 @@ impl Walker<'_> {
             ExprKind::Conditional { condition, then, otherwise } => {
                 let (model, branches) =
                     (self.model, self.branches(condition, [then, otherwise], to));
-                let is_outdated = branches.iter().any(|it| model.is_raw(it))
-                    && branches.iter().any(|it| {
-                        model.fit(it, to, &|_| false) == Fit::Maybe && !it.args().is_empty()
+                let is_outdated = branches.iter().any(|branch| model.is_raw(branch))
+                    && branches.iter().any(|branch| {
+                        model.fit(branch, to, &|_| false) == Fit::Maybe && !branch.args().is_empty()
                     });
                 let [then, otherwise] = branches;
                 (self.either(then, otherwise), is_outdated)
@@ -73,7 +73,10 @@ impl Walker<'_> {
             }
             ExprKind::NewArray { ty, lengths, elements } => {
                 let ty = self.ty(ty);
-                lengths.iter().chain(elements.as_deref()).for_each(|it| _ = self.expr_as(it, &ty));
+                lengths
+                    .iter()
+                    .chain(elements.as_deref())
+                    .for_each(|part| _ = self.expr_as(part, &ty));
                 ty
             }
             ExprKind::Elements(elements) => {

@@ -6,6 +6,7 @@ use super::inference::{Bound, Inference};
 use super::names::Meaning;
 use super::overloads::{Argument, Candidate, choose};
 use super::walker::{Results, Walker};
+use crate::semantics::Fit;
 use crate::syntax::{Expr, ExprKind, Ident, Lambda, StmtKind, TypeKind};
 use crate::{Call, Model, NameKind, Origin, Target, Type};
 
@@ -79,7 +80,7 @@ impl Walker<'_> {
         function: &Expr,
         returned: &Type,
     ) {
-        let Some(formal) = Descriptor::of(self.model, param).filter(|_| function.is_function())
+        let (Some(formal), true) = (Descriptor::of(self.model, param), function.is_function())
         else {
             return;
         };
@@ -104,7 +105,8 @@ impl Walker<'_> {
     }
 
     fn lambda(&mut self, lambda: &Lambda, descriptor: Option<Descriptor>) -> Type {
-        let (params, result) = descriptor.map(|it| (it.params, it.result)).unwrap_or_default();
+        let (params, result) =
+            descriptor.map(|found| (found.params, found.result)).unwrap_or_default();
         for (position, param) in lambda.params.iter().enumerate() {
             let ty = match param.ty.kind {
                 TypeKind::Inferred => params.get(position).cloned().unwrap_or_default(),
@@ -150,17 +152,15 @@ impl Walker<'_> {
         let (mut site, is_type) = self.qualified_site(target, name);
         if let Some(Descriptor { params, result }) = descriptor {
             let fits = |is_static: bool, params: &[Type]| {
-                let methods =
-                    site.methods.iter().filter(|&&it| model.member(it).is_static() == is_static);
-                let methods: Vec<_> = methods.copied().collect();
+                let mut methods = site.methods.clone();
+                methods.retain(|&method| model.member(method).is_static() == is_static);
                 let found = choose(model, &site.receiver, &methods, &arguments(params, name));
                 (!found.candidates.is_empty()).then_some(methods)
             };
             // After a type, the first parameter may be the receiver.
-            let unbound = params.split_first().filter(|_| is_type).and_then(|(first, rest)| {
-                let is_receiver =
-                    model.erased_fit(first, &site.receiver) != crate::semantics::Fit::No;
-                Some((fits(false, rest).filter(|_| is_receiver)?, first, rest))
+            let unbound = params.split_first().and_then(|(first, rest)| {
+                let is_receiver = is_type && model.erased_fit(first, &site.receiver) != Fit::No;
+                if is_receiver { Some((fits(false, rest)?, first, rest)) } else { None }
             });
             match (fits(is_type, &params), unbound) {
                 (Some(methods), None) => {
@@ -168,15 +168,11 @@ impl Walker<'_> {
                     return self.invoke(site, arguments(&params, name), &result);
                 }
                 (None, Some((methods, first, rest))) => {
-                    if let Some(class) =
-                        site.receiver.class().filter(|_| model.is_raw(&site.receiver))
+                    if let Some(class) = site.receiver.class()
+                        && model.is_raw(&site.receiver)
                     {
-                        let unknown = || {
-                            Type::Class(
-                                class,
-                                model.type_vars(class).map(|_| Type::Unknown).collect(),
-                            )
-                        };
+                        let args = model.type_vars(class).map(|_| Type::Unknown);
+                        let unknown = || Type::Class(class, args.collect());
                         site.receiver = model.as_supertype(first, class).unwrap_or_else(unknown);
                     }
                     site.methods = methods;

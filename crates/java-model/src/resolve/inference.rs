@@ -54,7 +54,7 @@ impl<'m> Inference<'m> {
                     known
                         .lower
                         .iter()
-                        .for_each(|it| self.relate(lower, Bound::Upper, it, depth + 1));
+                        .for_each(|part| self.relate(lower, Bound::Upper, part, depth + 1));
                 }
                 (Some(lower), _) => self.relate(lower, Bound::Upper, known, depth + 1),
                 (None, _) => self.relate(&formal.upper, Bound::Lower, known, depth + 1),
@@ -70,10 +70,10 @@ impl<'m> Inference<'m> {
                 for (formal, wanted) in formal.args().iter().zip(wanted.iter()) {
                     match wanted {
                         Type::Wildcard(_) if matches!(formal, Type::Wildcard(_)) => {}
-                        Type::Wildcard(it) => match &it.lower {
+                        Type::Wildcard(wildcard) => match &wildcard.lower {
                             Some(lower) => self.relate(formal, Bound::Lower, lower, depth + 1),
-                            None if it.upper == model.object() => {}
-                            None => self.relate(formal, Bound::Upper, &it.upper, depth + 1),
+                            None if wildcard.upper == model.object() => {}
+                            None => self.relate(formal, Bound::Upper, &wildcard.upper, depth + 1),
                         },
                         _ => self.relate(formal, Bound::Exact, wanted, depth + 1),
                     }
@@ -99,8 +99,8 @@ impl<'m> Inference<'m> {
 
     fn solve(&self, var: TypeVar) -> Type {
         let all = |kind| {
-            let bounds = self.bounds.iter().filter(move |it| it.0 == var && it.1 == kind);
-            bounds.map(|it| it.2.clone())
+            let bounds = self.bounds.iter().filter(move |bound| bound.0 == var && bound.1 == kind);
+            bounds.map(|bound| bound.2.clone())
         };
         (all(Bound::Exact).next())
             .or_else(|| all(Bound::Lower).reduce(|a, b| self.model.common_supertype(a, b)))

@@ -2,8 +2,7 @@
 
 use super::walker::{Local, Walker};
 use crate::semantics::Known;
-use crate::source::qualified;
-use crate::syntax::{Expr, ExprKind, Ident, Literal, Primitive, Span};
+use crate::syntax::{Expr, ExprKind, Ident, Literal, Primitive, Span, qualified};
 use crate::{ClassId, MemberId, NameKind, Origin, Target, Type};
 
 /// What the part before a dot turns out to be.
@@ -21,7 +20,9 @@ impl Walker<'_> {
             Meaning::Package(name) => {
                 let first = name.name.split('.').next().unwrap_or_default();
                 let may_be_inherited = self.may_inherit_anything()
-                    && !self.imports().any(|it| it.single_name().is_some_and(|it| it == first));
+                    && !self
+                        .imports()
+                        .any(|import| import.single_name().is_some_and(|single| single == first));
                 let kind = if may_be_inherited { NameKind::Member } else { NameKind::Type };
                 if let Some((_, last)) = name.name.rsplit_once('.') {
                     self.unresolved(
@@ -81,7 +82,7 @@ impl Walker<'_> {
         if matches!(facets[0], Type::Array(_)) {
             return Type::Primitive(Primitive::Int);
         }
-        match facets.iter().find_map(|it| self.model.field(it.class()?, &name.name)) {
+        match facets.iter().find_map(|facet| self.model.field(facet.class()?, &name.name)) {
             Some(field) => self.read(owner, field, name.span),
             None => self.unresolved(name, self.absence(owner)),
         }
@@ -90,7 +91,8 @@ impl Walker<'_> {
     /// Why a member of `owner` was not found.
     pub fn absence(&self, owner: &Type) -> NameKind {
         let is_known = |class| class != ClassId::OBJECT && self.model.class(class).in_jdk;
-        let all_known = self.model.facets(owner).iter().all(|it| it.class().is_some_and(is_known));
+        let all_known =
+            self.model.facets(owner).iter().all(|facet| facet.class().is_some_and(is_known));
         if all_known { NameKind::AbsentFromJdk } else { NameKind::Member }
     }
 
@@ -108,7 +110,10 @@ impl Walker<'_> {
         let own = |class| Some((model.this_type(class), model.field(class, &name.name)?));
         let field = model.enclosing(self.class()).find_map(own).or_else(|| {
             let mut imported = model.static_imports(self.scope.file, &name.name).into_iter();
-            Some((Type::Unknown, imported.find(|it| model.member(it.0).kind.is_variable())?.0))
+            Some((
+                Type::Unknown,
+                imported.find(|found| model.member(found.0).kind.is_variable())?.0,
+            ))
         });
         let field = field.map(|(owner, field)| self.read(&owner, field, name.span));
         match (local, field) {
@@ -120,7 +125,8 @@ impl Walker<'_> {
     /// The variable of this name, unless a field of a class in between hides it.
     pub fn local(&self, name: &str) -> Option<&Local> {
         let local = self.locals.iter().rfind(|local| local.name == name)?;
-        let mut between = self.model.enclosing(self.class()).take_while(|&it| it != local.class);
+        let mut between =
+            self.model.enclosing(self.class()).take_while(|&around| around != local.class);
         between.all(|class| self.model.field(class, name).is_none()).then_some(local)
     }
 

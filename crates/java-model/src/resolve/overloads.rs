@@ -39,7 +39,7 @@ impl Candidate {
         let params = model.signature(id).params.iter();
         Self {
             id,
-            params: params.map(|it| model.member_type(receiver, id, it)).collect(),
+            params: params.map(|param| model.member_type(receiver, id, param)).collect(),
             is_spread: false,
         }
     }
@@ -102,12 +102,14 @@ pub(super) fn choose(
         let fitting: Vec<_> = fitting.collect();
         let is_beaten: Vec<bool> = (fitting.iter())
             .map(|(loser, _)| {
-                fitting.iter().any(|(it, fit)| *fit == Fit::Yes && beats(model, it, loser, args))
+                fitting
+                    .iter()
+                    .any(|(rival, fit)| *fit == Fit::Yes && beats(model, rival, loser, args))
             })
             .collect();
-        let is_settled = fitting.iter().any(|it| it.1 == Fit::Yes);
+        let is_settled = fitting.iter().any(|pair| pair.1 == Fit::Yes);
         let mut is_sure = chosen.is_empty() && args.iter().all(|arg| arg.function().is_none());
-        for ((candidate, fit), _) in fitting.into_iter().zip(is_beaten).filter(|it| !it.1) {
+        for ((candidate, fit), _) in fitting.into_iter().zip(is_beaten).filter(|pair| !pair.1) {
             is_sure &= fit == Fit::Yes;
             if chosen.iter().all(|known| known.id != candidate.id) {
                 chosen.push(candidate);
@@ -155,7 +157,7 @@ fn function_fit(model: &Model, function: &Expr, param: &Type) -> Fit {
     let wanted = model.signature(method);
     let has_result = wanted.result != Type::Void;
     let fits = wanted.params.len() == lambda.params.len()
-        && gives_value(lambda).is_none_or(|it| it == has_result);
+        && gives_value(lambda).is_none_or(|gives| gives == has_result);
     // The types in the lambda may still rule it out.
     if fits { Fit::Maybe } else { Fit::No }
 }

@@ -12,7 +12,7 @@ use crate::{NameKind, Origin, Target, Type};
 
 impl Walker<'_> {
     pub fn block(&mut self, block: &Block) {
-        self.scoped(|walker| block.statements.iter().for_each(|it| walker.statement(it)));
+        self.scoped(|walker| block.statements.iter().for_each(|inner| walker.statement(inner)));
     }
 
     pub fn statement(&mut self, statement: &Stmt) {
@@ -22,7 +22,9 @@ impl Walker<'_> {
             | StmtKind::Continue(_)
             | StmtKind::Return(None) => {}
             StmtKind::Block(block) => self.block(block),
-            StmtKind::Variables(variables) => variables.iter().for_each(|it| _ = self.variable(it)),
+            StmtKind::Variables(variables) => {
+                variables.iter().for_each(|variable| _ = self.variable(variable))
+            }
             StmtKind::Class(index) => self.local_class(*index),
             StmtKind::Expr(value) => _ = self.expr(value),
             StmtKind::Throw(value) => {
@@ -41,8 +43,8 @@ impl Walker<'_> {
                 self.statement(body);
             }
             StmtKind::For { init, condition, update, body } => self.scoped(|walker| {
-                init.iter().for_each(|it| walker.statement(it));
-                condition.iter().chain(update).for_each(|it| _ = walker.expr(it));
+                init.iter().for_each(|inner| walker.statement(inner));
+                condition.iter().chain(update).for_each(|part| _ = walker.expr(part));
                 walker.statement(body);
             }),
             StmtKind::ForEach { variable, source, body } => self.scoped(|walker| {
@@ -59,7 +61,7 @@ impl Walker<'_> {
             StmtKind::Switch(switch) => self.switch(switch),
             StmtKind::Try { resources, body, catches, finally } => {
                 self.scoped(|walker| {
-                    resources.iter().for_each(|it| walker.resource(it));
+                    resources.iter().for_each(|resource| walker.resource(resource));
                     walker.block(body);
                 });
                 catches.iter().for_each(|catch| self.scoped(|walker| walker.catch(catch)));
@@ -111,7 +113,7 @@ impl Walker<'_> {
         self.implied_call(
             &ty,
             "close",
-            resource.value.as_ref().map_or(resource.name.span, |it| it.span),
+            resource.value.as_ref().map_or(resource.name.span, |value| value.span),
         );
     }
 
@@ -133,8 +135,9 @@ impl Walker<'_> {
         self.implied_call(&iterator, "hasNext", source.span);
         self.implied_call(&iterator, "next", source.span);
         let iterable = self.model.as_supertype(&self.model.capture(&ty), Known::ITERABLE);
-        iterable
-            .map_or(Type::Unknown, |it| it.args().first().cloned().unwrap_or(self.model.object()))
+        iterable.map_or(Type::Unknown, |iterable| {
+            iterable.args().first().cloned().unwrap_or(self.model.object())
+        })
     }
 
     pub fn switch_value(&mut self, switch: &Switch, expected: &Type) -> Type {
@@ -149,16 +152,16 @@ impl Walker<'_> {
         let subject = self.model.erasure(&subject);
         self.widen(&subject, &Type::Unknown);
         let enumeration =
-            subject.class().filter(|&it| self.model.class(it).kind == ClassKind::Enum);
+            subject.class().filter(|&class| self.model.class(class).kind == ClassKind::Enum);
         self.scoped(|walker| {
             for case in &switch.cases {
                 for label in &case.constants {
                     match (&label.kind, enumeration) {
                         (ExprKind::Name(name), Some(class)) => {
                             let constant = walker.model.field(class, name);
-                            constant
-                                .into_iter()
-                                .for_each(|it| walker.record(label.span, Target::Field(it)));
+                            constant.into_iter().for_each(|constant| {
+                                walker.record(label.span, Target::Field(constant))
+                            });
                         }
                         (ExprKind::Name(name), None) if subject == Type::Unknown => {
                             let name = Ident { name: name.clone(), span: label.span };
@@ -170,7 +173,7 @@ impl Walker<'_> {
                 }
                 case.patterns.iter().for_each(|pattern| walker.pattern(pattern, Type::Unknown));
                 case.guard.iter().for_each(|guard| _ = walker.expr(guard));
-                case.body.statements.iter().for_each(|it| walker.statement(it));
+                case.body.statements.iter().for_each(|inner| walker.statement(inner));
             }
         });
     }
@@ -182,13 +185,14 @@ impl Walker<'_> {
         if let Some(components) = &pattern.components {
             let model = self.model;
             let members = ty.class().into_iter().flat_map(|record| model.members(record));
-            let mut fields = members.map(|it| model.member(it)).filter(|member| {
+            let mut fields = members.map(|id| model.member(id)).filter(|member| {
                 member.kind == MemberKind::Field && member.flags.contains(Flags::IMPLICIT)
             });
             for component in components {
                 let read =
-                    fields.next().map(|it| self.implied_call(&ty, &it.name, pattern.ty.span));
-                self.pattern(component, read.filter(|_| !model.is_raw(&ty)).unwrap_or_default());
+                    fields.next().map(|field| self.implied_call(&ty, &field.name, pattern.ty.span));
+                let known = if model.is_raw(&ty) { None } else { read };
+                self.pattern(component, known.unwrap_or_default());
             }
         }
         if let Some(binding) = &pattern.binding {

@@ -18,6 +18,7 @@ pub struct Trace {
 
 /// A method as one call sees it, with the type arguments put in.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Instance {
     /// The class that declares it, as a supertype of the receiver. It is raw for a static method.
     pub owner: Type,
@@ -50,7 +51,7 @@ impl Trace {
 impl Model {
     /// Resolves all code in a file. Each call does the work anew.
     pub fn trace(&self, file: FileId) -> Trace {
-        let is_here = |class: &_| self.class(*class).source.is_some_and(|it| it.0 == file);
+        let is_here = |class: &_| self.class(*class).source.is_some_and(|source| source.0 == file);
         let classes = || self.classes_in(file).iter().copied().filter(is_here);
         let members = || classes().flat_map(|class| self.members(class));
         let mut trace = Box::<Trace>::default();
@@ -94,7 +95,8 @@ impl Walker<'_> {
         }
         let owner = has_arguments.then(|| model.as_supertype(receiver, id.class)).flatten();
         let params = signature.params.iter();
-        let params = params.map(|it| with.apply(&model.member_type(receiver, id, it))).collect();
+        let params =
+            params.map(|param| with.apply(&model.member_type(receiver, id, param))).collect();
         trace
             .instances
             .insert(name, Instance { owner: owner.unwrap_or(Type::raw(id.class)), params });

@@ -91,8 +91,8 @@ impl<'m> Walker<'m> {
     /// Notes that a value is converted. A target that is not known counts as `Object`.
     pub fn widen(&mut self, from: &Type, to: &Type) {
         let [from, to] = [from, to].map(|ty| self.model.erasure(ty).innermost().clone());
-        let is_kept =
-            to.class().is_some_and(|it| it != ClassId::OBJECT) || matches!(to, Type::Primitive(_));
+        let is_kept = to.class().is_some_and(|class| class != ClassId::OBJECT)
+            || matches!(to, Type::Primitive(_));
         if !is_kept
             && matches!(from, Type::Class(..) | Type::Unknown)
             && !self.widened.contains(&from)
@@ -144,11 +144,12 @@ impl<'m> Walker<'m> {
             .annotations
             .iter()
             .chain(&syntax.inner_annotations)
-            .for_each(|it| self.annotation(it));
+            .for_each(|mark| self.annotation(mark));
         let bounds = syntax.type_params.iter().flat_map(|param| &param.bounds);
         bounds.chain(&syntax.permits).for_each(|ty| _ = self.ty(ty));
         // The supertype of an anonymous class belongs to the `new` around it.
-        for supertype in syntax.supertypes.iter().filter(|_| !syntax.name.name.is_empty()) {
+        let written = if syntax.name.name.is_empty() { &[][..] } else { &syntax.supertypes };
+        for supertype in written {
             Scope::header(self.model, class).resolve(supertype, &mut self.uses);
         }
         if syntax.flags.contains(Flags::DAMAGED) {
@@ -158,8 +159,8 @@ impl<'m> Walker<'m> {
 
     fn member_head(&mut self, member: MemberId) {
         let Some(syntax) = self.model.member_syntax(member) else { return };
-        let inner = syntax.inner_annotations.iter().filter(|it| !is_in_body(syntax, it));
-        syntax.annotations.iter().chain(inner).for_each(|it| self.annotation(it));
+        let inner = syntax.inner_annotations.iter().filter(|mark| !is_in_body(syntax, mark));
+        syntax.annotations.iter().chain(inner).for_each(|mark| self.annotation(mark));
         let bounds = syntax.type_params.iter().flat_map(|param| &param.bounds);
         let params = syntax.params.iter().map(|param| &param.ty);
         bounds
@@ -210,7 +211,7 @@ impl<'m> Walker<'m> {
             self.record(Span::at(value.span.start), Target::Store(id, origin));
         }
         syntax.body.iter().for_each(|body| self.block(body));
-        for annotation in syntax.inner_annotations.iter().filter(|it| is_in_body(syntax, it)) {
+        for annotation in syntax.inner_annotations.iter().filter(|mark| is_in_body(syntax, mark)) {
             self.annotation(annotation);
         }
         if syntax.flags.contains(Flags::DAMAGED) {
@@ -226,7 +227,8 @@ impl<'m> Walker<'m> {
         }
         if self.trials == 0 {
             self.model.members(class).for_each(|member| self.member(member));
-            let member_types = unit[index].nested.iter().filter(|&&it| unit[it].local.is_none());
+            let member_types =
+                unit[index].nested.iter().filter(|&&inner| unit[inner].local.is_none());
             member_types.for_each(|&nested| self.local_class(nested));
         }
     }

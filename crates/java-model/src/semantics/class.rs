@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use crate::library::{ClassFile, package_of, type_param_names};
+use super::signature::type_param_names;
+use crate::library::{ClassFile, package_of};
 use crate::syntax::{
     ClassDecl, ClassIndex, ClassKind, Flags, MemberDecl, MemberKind, Name, Primitive, TypeParam,
 };
@@ -117,6 +118,7 @@ pub struct Member {
 
 /// The types in the head of a class.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Header {
     /// The bound of each type parameter.
     pub bounds: Vec<Type>,
@@ -126,6 +128,7 @@ pub struct Header {
 
 /// The types in the head of a member.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Signature {
     /// The bound of each type parameter.
     pub bounds: Vec<Type>,
@@ -171,7 +174,8 @@ impl Class {
     fn from_source(model: &Model, name: &str) -> Option<Self> {
         let file = model.file_of(name)?;
         let unit = model.file(file).unit();
-        let index = ClassIndex(unit.classes.iter().position(|it| it.binary_name == name)? as u32);
+        let index =
+            ClassIndex(unit.classes.iter().position(|decl| decl.binary_name == name)? as u32);
         let decl = &unit[index];
         // In broken code, the name of the class around this one may lead to another declaration.
         let is_own = |outer: ClassIndex| {
@@ -180,8 +184,8 @@ impl Class {
         if !decl.outer.is_none_or(is_own) {
             return None;
         }
-        let names = |params: &[TypeParam]| params.iter().map(|it| it.name.clone()).collect();
-        let member_types = decl.nested.iter().filter(|&&it| unit[it].local.is_none());
+        let names = |params: &[TypeParam]| params.iter().map(|param| param.name.clone()).collect();
+        let member_types = decl.nested.iter().filter(|&&inner| unit[inner].local.is_none());
         let members = decl.members.iter().map(|member| Member {
             kind: member.kind,
             name: member.name.name.clone(),
@@ -196,7 +200,7 @@ impl Class {
             source: Some((file, index)),
             type_params: names(&decl.type_params),
             member_types: member_types
-                .map(|&it| (unit[it].name.name.clone(), model.class_at(file, it)))
+                .map(|&inner| (unit[inner].name.name.clone(), model.class_at(file, inner)))
                 .collect(),
             members: members.collect(),
             ..Self::default()

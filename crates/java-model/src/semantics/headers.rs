@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::{LazyLock, OnceLock};
 
 use super::Scope;
-use crate::library::SignatureReader;
+use super::signature::SignatureReader;
 use crate::syntax::{ClassDecl, ClassKind, MemberKind, TypeParam, TypeRef};
 use crate::{ClassId, Decl, Header, MemberId, Model, Signature, Type, TypeVar};
 
@@ -64,7 +64,7 @@ impl Model {
     fn with_superclass(&self, id: ClassId, mut written: Vec<Type>) -> Vec<Type> {
         let named = |name| self.intern(name);
         let is_interface =
-            |ty: &Type| ty.class().is_some_and(|it| self.class(it).kind.is_interface());
+            |ty: &Type| ty.class().is_some_and(|class| self.class(class).kind.is_interface());
         let implied = match self.class(id).kind {
             ClassKind::Enum => Type::Class(named("java.lang.Enum"), Type::raw(id).into()),
             ClassKind::Record => Type::raw(named("java.lang.Record")),

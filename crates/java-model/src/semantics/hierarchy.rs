@@ -50,12 +50,22 @@ impl Model {
 
     /// Whether `class` is `ancestor` or a subtype of it.
     pub fn inherits(&self, class: ClassId, ancestor: ClassId) -> bool {
-        self.lineage(class).any(|it| it == ancestor)
+        self.lineage(class).any(|owner| owner == ancestor)
+    }
+
+    /// Whether a class has this binary name or inherits from one that has.
+    pub fn extends(&self, class: ClassId, name: &str) -> bool {
+        self.lineage(class).any(|owner| self.name(owner) == name)
+    }
+
+    /// The members of a class and of all its ancestors, the nearest first.
+    pub fn all_members(&self, class: ClassId) -> impl Iterator<Item = MemberId> {
+        self.lineage(class).flat_map(|owner| self.members(owner))
     }
 
     /// Whether a supertype other than `Object` is missing, so that the class may inherit anything.
     pub fn has_unknown_ancestor(&self, id: ClassId) -> bool {
-        let is_missing = |it: ClassId| it != ClassId::OBJECT && self.class(it).is_missing;
+        let is_missing = |owner: ClassId| owner != ClassId::OBJECT && self.class(owner).is_missing;
         self.ancestors(id).iter().any(|ty| ty.class().is_none_or(is_missing))
     }
 
@@ -69,7 +79,7 @@ impl Model {
         self.facets(ty).iter().find_map(|facet| match facet.class()? {
             class if class == ancestor => Some(facet.clone()),
             class => {
-                let found = self.ancestors(class).iter().find(|it| it.class() == Some(ancestor))?;
+                let found = self.ancestors(class).iter().find(|ty| ty.class() == Some(ancestor))?;
                 Some(self.seen_from(facet, found))
             }
         })
@@ -133,7 +143,7 @@ impl Model {
     /// The field of this name that a class declares or inherits.
     pub fn field(&self, class: ClassId, name: &str) -> Option<MemberId> {
         let fields =
-            self.inherited_named(class, name).filter(|&it| self.member(it).kind.is_variable());
+            self.inherited_named(class, name).filter(|&id| self.member(id).kind.is_variable());
         fields.reduce(|near, far| if self.inherits(far.class, near.class) { far } else { near })
     }
 
@@ -143,7 +153,8 @@ impl Model {
         if flags.contains(Flags::PRIVATE) {
             return self.enclosing(from).last() == self.enclosing(id.class).last();
         }
-        let may_inherit = |it| self.inherits(it, id.class) || self.has_unknown_ancestor(it);
+        let may_inherit =
+            |owner| self.inherits(owner, id.class) || self.has_unknown_ancestor(owner);
         flags.contains(Flags::PUBLIC)
             || self.package(from) == self.package(id.class)
             || (flags.contains(Flags::PROTECTED) && self.enclosing(from).any(may_inherit))

@@ -1,8 +1,7 @@
 //! The names that a file sees through its package and its imports.
 
 use crate::library::lock;
-use crate::source::qualified;
-use crate::syntax::{Flags, Import};
+use crate::syntax::{Flags, Import, qualified};
 use crate::{ClassId, FileId, MemberId, Model};
 
 /// What a simple type name means at the top of a file.
@@ -19,7 +18,9 @@ impl Model {
         let ends = name.match_indices(['.', '$']).map(|(at, _)| at).chain([name.len()]);
         ends.into_iter().find_map(|end| {
             let mut nested = name[end..].split(['.', '$']).skip(1);
-            nested.try_fold(self.top_level(&name[..end])?, |outer, it| self.member_class(outer, it))
+            nested.try_fold(self.top_level(&name[..end])?, |outer, part| {
+                self.member_class(outer, part)
+            })
         })
     }
 
@@ -49,7 +50,10 @@ impl Model {
         let file = self.file(file);
         let (imports, sure) =
             (&file.unit().imports, |class| Imported { class, is_ambiguous: false });
-        for import in imports.iter().filter(|it| it.single_name().is_some_and(|it| it == name)) {
+        for import in imports
+            .iter()
+            .filter(|import| import.single_name().is_some_and(|single| single == name))
+        {
             let found = self.find_class(&import.dotted());
             if found.is_some() || !import.is_static {
                 return found.map(sure);
@@ -58,7 +62,7 @@ impl Model {
         if let Some(neighbour) = self.top_level(&qualified(&file.package, name)) {
             return Some(sure(neighbour));
         }
-        let prefixes = imports.iter().filter(|it| it.on_demand).map(Import::dotted);
+        let prefixes = imports.iter().filter(|import| import.on_demand).map(Import::dotted);
         let mut offered: Vec<_> = (prefixes.chain(["java.lang".into()]))
             .filter_map(|prefix| self.find_class(&qualified(&prefix, name)))
             .filter(|&class| {
@@ -75,15 +79,15 @@ impl Model {
     pub(crate) fn static_imports(&self, file: FileId, name: &str) -> Vec<(MemberId, bool)> {
         let imports = self.file(file).unit().imports.iter();
         let mut found = Vec::new();
-        for import in
-            imports.filter(|it| it.is_static && it.single_name().is_none_or(|it| it == name))
-        {
+        for import in imports.filter(|import| {
+            import.is_static && import.single_name().is_none_or(|single| single == name)
+        }) {
             let members = self
                 .import_target(import)
                 .into_iter()
-                .flat_map(|it| self.inherited_named(it, name));
+                .flat_map(|owner| self.inherited_named(owner, name));
             found.extend(
-                members.filter(|&it| self.member(it).is_static()).map(|it| (it, import.on_demand)),
+                members.filter(|&id| self.member(id).is_static()).map(|id| (id, import.on_demand)),
             );
         }
         found.sort_by_key(|&(_, on_demand)| on_demand);

@@ -78,15 +78,16 @@ impl Model {
         let all: SmallVec<[_; 4]> = self.counterparts(class, method).collect();
         let is_interface = |id: MemberId| self.class(id.class).kind.is_interface();
         let mut found = SmallVec::new();
-        for &candidate in all.iter().filter(|&&it| !is_interface(it)) {
+        for &candidate in all.iter().filter(|&&method| !is_interface(method)) {
             // The protected methods of `Object` implement nothing of an interface.
             let is_public = self.member(candidate).flags.contains(Flags::PUBLIC);
             if candidate.class == ClassId::OBJECT && !is_public && is_interface(method) {
                 continue;
             }
             found.push(candidate);
-            let is_sure =
-                |id| self.signature(id).params.iter().all(|it| *it.innermost() != Type::Unknown);
+            let is_sure = |id| {
+                self.signature(id).params.iter().all(|param| *param.innermost() != Type::Unknown)
+            };
             let flags = self.member(method).flags;
             if candidate == method
                 || (is_sure(candidate)
@@ -101,7 +102,9 @@ impl Model {
                 new.class != old.class && is_interface(*new) && self.inherits(new.class, old.class)
             })
         };
-        found.extend(all.iter().copied().filter(|&it| is_interface(it) && !is_replaced(it)));
+        found.extend(
+            all.iter().copied().filter(|&method| is_interface(method) && !is_replaced(method)),
+        );
         found
     }
 
@@ -118,7 +121,7 @@ impl Model {
                     && self.implementations(id, method).contains(&method)
             });
             let first = open.next()?;
-            let is_same = |other| self.counterparts(id, first).any(|it| it == other);
+            let is_same = |other| self.counterparts(id, first).any(|base| base == other);
             open.all(is_same).then_some(first)
         })
     }

@@ -1,7 +1,6 @@
 //! What the name of a type means at a place in the source.
 
-use crate::source::qualified;
-use crate::syntax::{Ident, Segment, Span, TypeKind, TypeRef};
+use crate::syntax::{Ident, Segment, Span, TypeKind, TypeRef, qualified};
 use crate::{ClassId, Decl, FileId, Model, NameKind, Target, Type, Use};
 
 /// The inside of a declaration, or the header of a class.
@@ -51,7 +50,7 @@ impl<'m> Scope<'m> {
         let unit = self.model.file(self.file).unit();
         let found = self.model.class_syntax(within)?.nested.iter().rfind(|&&index| {
             unit[index].name.name == name
-                && unit[index].local.is_some_and(|it| it.1.contains(offset))
+                && unit[index].local.is_some_and(|local| local.1.contains(offset))
         })?;
         Some(self.model.class_at(self.file, *found))
     }
@@ -69,7 +68,7 @@ impl<'m> Scope<'m> {
             TypeKind::Primitive(primitive) => Type::Primitive(*primitive),
             TypeKind::Array(element) => self.resolve(element, uses).into_array(),
             TypeKind::Extends(bound) => Type::wildcard(
-                bound.as_ref().map_or_else(object, |it| self.resolve(it, uses)),
+                bound.as_ref().map_or_else(object, |bound| self.resolve(bound, uses)),
                 None,
             ),
             TypeKind::Super(bound) => Type::wildcard(object(), Some(self.resolve(bound, uses))),
@@ -101,7 +100,7 @@ impl<'m> Scope<'m> {
                 // Java has no `T.Inner`, and the bound of `T` may be waiting for this very type.
                 Some(Type::Var(_)) if position > 0 => None,
                 Some(outer) => {
-                    model.erasure(outer).class().and_then(|it| model.member_class(it, name))
+                    model.erasure(outer).class().and_then(|class| model.member_class(class, name))
                 }
                 None => model.top_level(&dotted),
             };
@@ -133,7 +132,9 @@ impl<'m> Scope<'m> {
                 Some(outer) if outer.class() == Some(owner) => {
                     model.seen_from(outer, &Type::Var(var))
                 }
-                None if model.enclosing(self.decl.class()).any(|it| it == owner) => Type::Var(var),
+                None if model.enclosing(self.decl.class()).any(|around| around == owner) => {
+                    Type::Var(var)
+                }
                 _ => Type::Unknown,
             });
         }

@@ -62,13 +62,16 @@ impl Model {
                     .args()
                     .iter()
                     .zip(wanted.iter())
-                    .all(|(it, wanted)| self.contains(wanted, it, is_free))
+                    .all(|(arg, wanted)| self.contains(wanted, arg, is_free))
             }
             (Type::Wildcard(bounds), Type::Var(_)) => bounds.upper == *sup,
             (Type::Var(var), Type::Var(_)) => self.bound(*var) == *sup,
             (Type::Class(..) | Type::Array(_), Type::Var(_)) => return Fit::No,
             (_, Type::Wildcard(bounds)) => {
-                return bounds.lower.as_ref().map_or(Fit::Maybe, |it| self.erased_fit(sub, it));
+                return bounds
+                    .lower
+                    .as_ref()
+                    .map_or(Fit::Maybe, |lower| self.erased_fit(sub, lower));
             }
             _ => true,
         };
@@ -107,16 +110,16 @@ impl Model {
             return Type::Unknown;
         }
         if let (Type::Array(a), Type::Array(b)) = (&near[0], &far[0])
-            && ![a, b].iter().any(|it| matches!(***it, Type::Primitive(_)))
+            && ![a, b].iter().any(|element| matches!(***element, Type::Primitive(_)))
         {
             return self.common_supertype((**a).clone(), (**b).clone()).into_array();
         }
         let mut shared: Vec<ClassId> = Vec::new();
         for class in near.iter().filter_map(Type::class).flat_map(|class| self.lineage(class)) {
             if self.is_subclass(&b, &Type::raw(class))
-                && !shared.iter().any(|&it| self.inherits(it, class))
+                && !shared.iter().any(|&other| self.inherits(other, class))
             {
-                shared.retain(|&it| !self.inherits(class, it));
+                shared.retain(|&other| !self.inherits(class, other));
                 shared.push(class);
             }
         }

@@ -93,7 +93,8 @@ impl Type {
                 }
                 Self::Array(element) => element.any(test),
                 Self::Wildcard(bounds) => {
-                    bounds.upper.any(test) || bounds.lower.as_ref().is_some_and(|it| it.any(test))
+                    bounds.upper.any(test)
+                        || bounds.lower.as_ref().is_some_and(|lower| lower.any(test))
                 }
                 _ => false,
             }
@@ -148,7 +149,7 @@ impl Model {
         let instance = |&inner: &ClassId| {
             let is_member = matches!(self.parent(Decl::Class(inner)), Some(Decl::Class(_)));
             let inner = self.class(inner);
-            inner.outer.filter(|_| is_member && !inner.flags.contains(Flags::STATIC))
+            if is_member && !inner.flags.contains(Flags::STATIC) { inner.outer } else { None }
         };
         std::iter::successors(Some(class), instance).flat_map(|class| {
             let count = self.class(class).type_params.len() as u32;

@@ -25,7 +25,8 @@ impl Listing {
         root.metadata().map_err(|cause| Error::Read { path: root.to_owned(), cause })?;
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         let mut listing = Self::default();
-        for entry in walk.filter_entry(|it| it.depth() == 0 || !is_skipped(it.file_name())) {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.file_name()))
+        {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => listing.files.push(entry.into_path()),
                 Ok(entry) if entry.file_type().is_dir() => listing.folders.push(entry.into_path()),

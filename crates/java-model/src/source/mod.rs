@@ -2,7 +2,6 @@
 
 mod decode;
 mod discover;
-mod lexer;
 mod outline;
 mod release;
 
@@ -12,7 +11,6 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use decode::Encoding;
 pub use discover::{Listing, files_under};
-pub use lexer::{Token, TokenKind, tokens};
 
 use crate::syntax::{self, Forms, Name, Span, Unit};
 use crate::{Diagnostic, Error};
@@ -90,9 +88,4 @@ impl SourceFile {
         let problems = self.unit.get().into_iter().flat_map(|unit| &unit.problems);
         problems.map(|(span, problem)| self.diagnostic(span.start, *problem))
     }
-}
-
-/// `name` within `package`.
-pub(crate) fn qualified(package: &str, name: &str) -> String {
-    if package.is_empty() { name.to_owned() } else { [package, ".", name].concat() }
 }

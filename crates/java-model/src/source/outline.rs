@@ -1,7 +1,6 @@
 //! What a file declares, learned without parsing it.
 
-use super::{TokenKind, tokens};
-use crate::syntax::{Name, identifier};
+use crate::syntax::{Name, TokenKind, identifier, tokens};
 
 /// The package and the names of the top-level types.
 pub(super) fn of(text: &str) -> (String, Vec<Name>) {

@@ -34,6 +34,7 @@ pub struct Stmt {
 
 /// The forms of a [`Stmt`].
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum StmtKind {
     /// `;`, or what could not be parsed.
     Empty,
@@ -198,6 +199,7 @@ pub type Operator = &'static str;
 
 /// The forms of an [`Expr`].
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub enum ExprKind {
     /// What could not be parsed.
     #[default]

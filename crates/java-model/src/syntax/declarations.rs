@@ -4,6 +4,7 @@ use super::{Block, Expr, Ident, Name, Span, StmtKind, Variable};
 
 /// One file.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Unit {
     /// The imports, in order.
     pub imports: Vec<Import>,
@@ -54,7 +55,7 @@ impl Import {
 
     /// The one name that it brings into scope, unless it is on demand.
     pub fn single_name(&self) -> Option<&Name> {
-        self.path.last().filter(|_| !self.on_demand).map(|last| &last.name)
+        if self.on_demand { None } else { Some(&self.path.last()?.name) }
     }
 }
 
@@ -110,6 +111,7 @@ impl ClassKind {
 
 /// A class, interface, enum, record or annotation type.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct ClassDecl {
     /// Its keyword.
     pub kind: ClassKind,
@@ -168,6 +170,7 @@ impl MemberKind {
 
 /// A member. `int a, b;` declares two, which share a span.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct MemberDecl {
     /// What kind of member.
     pub kind: MemberKind,

@@ -5,6 +5,7 @@
 
 mod code;
 mod declarations;
+mod lexer;
 mod literal;
 mod parse;
 
@@ -18,6 +19,7 @@ pub use declarations::{
     Annotation, ClassDecl, ClassIndex, ClassKind, Flags, Import, MemberDecl, MemberKind, Primitive,
     Segment, TypeKind, TypeParam, TypeRef, Unit,
 };
+pub use lexer::{Token, TokenKind, tokens};
 pub(crate) use literal::identifier;
 pub(crate) use parse::{Forms, parse};
 
@@ -68,4 +70,9 @@ pub struct Ident {
     pub name: Name,
     /// Empty if the name is implied.
     pub span: Span,
+}
+
+/// `name` within `package`.
+pub(crate) fn qualified(package: &str, name: &str) -> String {
+    if package.is_empty() { name.to_owned() } else { [package, ".", name].concat() }
 }

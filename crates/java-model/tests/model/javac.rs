@@ -25,7 +25,7 @@ fn erased(model: &Model, ty: &Type) -> String {
     }
 }
 
-fn describe(model: &Model, id: MemberId) -> String {
+pub fn describe(model: &Model, id: MemberId) -> String {
     let params: Vec<_> = model.signature(id).params.iter().map(|it| erased(model, it)).collect();
     let member = model.member(id);
     let list =
@@ -48,13 +48,9 @@ fn is_same(model: &Model, ours: MemberId, theirs: &str) -> bool {
             && signature(&described) == signature(theirs))
 }
 
-fn compare(root: &Path, options: &[&str]) -> Agreement {
-    let jdk = Jdk::find().expect("a JDK");
-    let sources =
-        Sources { roots: vec![root.into()], jdk: Some(jdk.clone()), ..Sources::default() };
-    let model = Model::load(sources).unwrap();
-    // By file and by the end of a name in UTF-16 units. `None` stands for "unresolved".
-    let mut ours: HashMap<(&Path, usize), Vec<Option<MemberId>>> = HashMap::new();
+/// By file and by the end of a name in UTF-16 units. `None` stands for "unresolved".
+pub fn our_bindings(model: &Model) -> HashMap<(&Path, usize), Vec<Option<MemberId>>> {
+    let mut ours = HashMap::<_, Vec<_>>::new();
     for id in model.files() {
         let (file, classes) = (model.file(id), model.classes_in(id).iter());
         let members = classes.flat_map(|&class| model.members(class));
@@ -64,7 +60,7 @@ fn compare(root: &Path, options: &[&str]) -> Agreement {
         for found in uses.filter(|it| !it.span.is_empty()) {
             let before = &file.text[..found.span.end as usize];
             let end = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-            let targets = ours.entry((&file.path, end)).or_default();
+            let targets = ours.entry((&*file.path, end)).or_default();
             match &found.target {
                 Target::Call(call) => targets.extend(call.candidates.iter().copied().map(Some)),
                 Target::Field(field) => targets.push(Some(*field)),
@@ -73,17 +69,29 @@ fn compare(root: &Path, options: &[&str]) -> Agreement {
             }
         }
     }
+    ours
+}
 
+/// What `Bindings.java` prints about the files of a model.
+pub fn javac_bindings(model: &Model, jdk: &Jdk) -> String {
     let list = tempfile::NamedTempFile::new().unwrap();
     let paths = model.files().map(|id| format!("{}\n", model.file(id).path.display()));
     fs::write(&list, paths.collect::<String>()).unwrap();
     let mut java = Command::new(jdk.tool("java"));
     java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "tests/model/Bindings.java"]);
-    let output = java.arg(list.path()).arg("-proc:none").args(options).output().unwrap();
+    let output = java.arg(list.path()).arg("-proc:none").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
 
+fn compare(root: &Path) -> Agreement {
+    let jdk = Jdk::find().expect("a JDK");
+    let sources =
+        Sources { roots: vec![root.into()], jdk: Some(jdk.clone()), ..Sources::default() };
+    let model = Model::load(sources).unwrap();
+    let ours = our_bindings(&model);
     let mut agreement = Agreement::default();
-    for line in String::from_utf8(output.stdout).unwrap().lines() {
+    for line in javac_bindings(&model, &jdk).lines() {
         let [path, end, theirs] = line.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
@@ -106,7 +114,7 @@ fn compare(root: &Path, options: &[&str]) -> Agreement {
 fn commons_lang_resolves_as_javac_resolves_it() {
     let subjects = PathBuf::from(env::var_os("SBST_JAVA_SUBJECTS").expect("SBST_JAVA_SUBJECTS"));
     let Agreement { exact, conservative, wrong } =
-        compare(&subjects.join("lang-3.12.0/src/main/java"), &[]);
+        compare(&subjects.join("lang-3.12.0/src/main/java"));
     println!("{exact} exact, {} conservative, {} wrong", conservative.len(), wrong.len());
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(exact > 10_000 && conservative.len() * 100 < exact);
@@ -115,7 +123,7 @@ fn commons_lang_resolves_as_javac_resolves_it() {
 #[test]
 #[ignore = "needs JDK 17 or later"]
 fn hard_cases_resolve_as_javac_resolves_them() {
-    let Agreement { exact, conservative, wrong } = compare(Path::new("tests/hard"), &[]);
+    let Agreement { exact, conservative, wrong } = compare(Path::new("tests/hard"));
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(exact > 100 && conservative.len() * 20 < exact, "{exact} exact; {conservative:#?}");
 }

@@ -272,11 +272,15 @@ fn tables_of_runs_and_gain_models() {
 fn java_sources_build_files_and_lists_of_snapshots() {
     use java_minimizer::{Minimizer, Project, Request, Snapshot};
     let (folder, sources) = (Folder::with(&[]), samples!("java"));
-    let project = || Some(Project { jdk: None, ..Project::discover(folder.path("")).ok()? });
+    let project = || {
+        let mut project = Project::discover(folder.path("")).ok()?;
+        project.jdk = None;
+        Some(project)
+    };
     fuzz_file((&folder, "A.java"), &sources, |path| {
         let files =
             java_metrics::Sources { roots: vec![path.into()], jdk: None, ..Default::default() };
-        let request = Request { keep: vec!["A".into()], ..Request::default() };
+        let request = Request::default().keep(["A"]);
         let minimize = |it| Minimizer::new(it).is_ok_and(|it| it.minimize(&request).is_ok());
         java_metrics::Extractor::of(files).run().is_ok() & project().is_some_and(minimize)
     });

@@ -2,11 +2,17 @@
 //!
 //! `git rev-list --bisect-all` is the half of `git bisect` that chooses a commit. The other half
 //! keeps its marks in refs, where the user's own bisection has them, so ours stay in memory.
+//!
+//! A commit is on the *old* or the *new* side by the end that its outcome agrees with, and is
+//! *skipped* if with neither. The *candidates* are the ancestors of the earliest new commit that no
+//! old commit has, so the change is always among them. The search ends when all but that new one
+//! are skipped.
 
 use foldhash::HashMap;
 
 use super::Repository;
-use crate::{Error, Outcome};
+use super::probe::Halt;
+use crate::TestOutcome;
 
 /// Which commits count as lying between two others.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,14 +31,14 @@ enum Side {
 }
 
 /// Gives the outcome at a commit, and is told how many may still be the one.
-pub(super) type Oracle<'a> = &'a mut dyn FnMut(&str, usize) -> Result<Outcome, Error>;
+pub(super) type Oracle<'a> = &'a mut dyn FnMut(&str, usize) -> Result<TestOutcome, Halt>;
 
 pub(super) struct Narrowing<'a> {
     repository: &'a Repository,
     oracle: Oracle<'a>,
     /// The outcomes at the old end and at the new one. One is a pass, and one a failure.
-    ends: [Outcome; 2],
-    known: HashMap<String, Outcome>,
+    ends: [TestOutcome; 2],
+    known: HashMap<String, TestOutcome>,
     /// Whether a failure of another kind counts. At first it is skipped, as it may be another bug.
     is_lenient: bool,
     /// The commits that may be the first to have changed, the newest first.
@@ -40,13 +46,13 @@ pub(super) struct Narrowing<'a> {
 }
 
 impl<'a> Narrowing<'a> {
-    pub fn new(repository: &'a Repository, ends: [Outcome; 2], oracle: Oracle<'a>) -> Self {
+    pub fn new(repository: &'a Repository, ends: [TestOutcome; 2], oracle: Oracle<'a>) -> Self {
         let (known, candidates) = Default::default();
         Self { repository, oracle, ends, known, is_lenient: false, candidates }
     }
 
     /// `old` is an ancestor of `new`.
-    pub fn run(&mut self, old: &str, new: &str, first_parent: bool) -> Result<(), Error> {
+    pub fn run(&mut self, old: &str, new: &str, first_parent: bool) -> Result<(), Halt> {
         self.halve(old, new, if first_parent { Walk::FirstParent } else { Walk::All })?;
         // Bisection takes it that all ancestors of an old commit are old. A branch that left
         // before `old` may break that, and then its first commits would get the blame.
@@ -55,14 +61,14 @@ impl<'a> Narrowing<'a> {
             let parents = self.repository.commit(id)?.parents;
             is_doubtful |= parents.is_empty() && left.len() == 1;
             let parents = parents.iter().take(if first_parent { 1 } else { usize::MAX });
-            for parent in parents.filter(|it| !left.contains(it)) {
+            for parent in parents.filter(|parent| !left.contains(parent)) {
                 is_doubtful |= self.ask(parent)? == Some(Side::New);
             }
         }
         if is_doubtful { self.halve(old, new, Walk::Descendants) } else { Ok(()) }
     }
 
-    fn halve(&mut self, old: &str, new: &str, walk: Walk) -> Result<(), Error> {
+    fn halve(&mut self, old: &str, new: &str, walk: Walk) -> Result<(), Halt> {
         let (mut olds, mut new) = (vec![old.to_owned()], new.to_owned());
         let limit = match walk {
             Walk::All => None,
@@ -74,7 +80,7 @@ impl<'a> Narrowing<'a> {
                 let options: Vec<_> = limit.into_iter().chain([order]).collect();
                 self.repository.range(&options, &new, &olds)
             };
-            let middle = list("--bisect-all")?.into_iter().next().filter(|it| *it != new);
+            let middle = list("--bisect-all")?.into_iter().next().filter(|id| *id != new);
             self.candidates = list("--topo-order")?;
             let (next, side) = loop {
                 let Some(next) = self.choose(middle.as_ref()) else { return Ok(()) };
@@ -93,7 +99,8 @@ impl<'a> Narrowing<'a> {
     /// Git's choice, unless that is skipped. Broken commits come in stretches, so the edges of the
     /// skipped ones are looked for first, and then the widest gap among them is halved.
     fn choose(&mut self, middle: Option<&String>) -> Option<String> {
-        let is_skipped = |id: &String| self.known.get(id).is_some_and(|it| self.side(it).is_none());
+        let is_skipped =
+            |id: &String| self.known.get(id).is_some_and(|outcome| self.side(outcome).is_none());
         if !is_skipped(middle?) {
             return middle.cloned();
         }
@@ -105,8 +112,7 @@ impl<'a> Narrowing<'a> {
         if let Some(next) = widest(&[gaps.first()?, gaps.last()?]) {
             return Some(next);
         }
-        let is_other_failure =
-            |id: &String| is_skipped(id) && matches!(self.known[id], Outcome::Fail { .. });
+        let is_other_failure = |id: &String| is_skipped(id) && self.known[id].is_failure();
         if self.candidates.iter().any(is_other_failure) {
             self.is_lenient = true;
             return self.choose(middle);
@@ -114,18 +120,19 @@ impl<'a> Narrowing<'a> {
         widest(&gaps)
     }
 
-    fn ask(&mut self, id: &str) -> Result<Option<Side>, Error> {
+    fn ask(&mut self, id: &str) -> Result<Option<Side>, Halt> {
         let outcome = (self.oracle)(id, self.candidates.len())?;
         let side = self.side(&outcome);
         self.known.insert(id.into(), outcome);
         Ok(side)
     }
 
-    fn side(&self, outcome: &Outcome) -> Option<Side> {
-        let fails = |it: &Outcome| matches!(it, Outcome::Fail { .. });
-        let is_like =
-            |end| outcome.agrees_with(end) || (self.is_lenient && fails(outcome) && fails(end));
-        self.ends.iter().zip([Side::Old, Side::New]).find(|it| is_like(it.0)).map(|it| it.1)
+    fn side(&self, outcome: &TestOutcome) -> Option<Side> {
+        let is_like = |end: &TestOutcome| {
+            outcome.agrees_with(end)
+                || (self.is_lenient && outcome.is_failure() && end.is_failure())
+        };
+        Some([Side::Old, Side::New][self.ends.iter().position(is_like)?])
     }
 }
 

@@ -30,7 +30,9 @@ impl Graph {
             for (word, parent) in ["from", "merge"].iter().zip(own) {
                 writeln!(script, "{word} :{}", parent + 1).unwrap();
             }
-            ancestors.push(own.iter().flat_map(|&it| ancestors[it].clone()).chain([at]).collect());
+            ancestors.push(
+                own.iter().flat_map(|&parent| ancestors[parent].clone()).chain([at]).collect(),
+            );
         }
         let folder = tempfile::tempdir().unwrap();
         let input = folder.path().join("script");
@@ -55,34 +57,34 @@ impl Graph {
     fn random(length: usize, rng: &mut impl RngExt) -> Self {
         let parents = (0..length).map(|at| {
             let picks = [(); 2].map(|()| at.saturating_sub(rng.random_range(1..5)));
-            picks.into_iter().filter(|&it| it < at).collect::<crate::IndexSet<_>>()
+            picks.into_iter().filter(|&parent| parent < at).collect::<crate::IndexSet<_>>()
         });
         Self::new(parents.map(Vec::from_iter).collect())
     }
 
     /// What `git bisect` leaves between the first commit and the last.
-    fn search_with_git(&self, outcome: impl Fn(usize) -> Outcome) -> BTreeSet<usize> {
+    fn search_with_git(&self, outcome: impl Fn(usize) -> TestOutcome) -> BTreeSet<usize> {
         let bisect = |arguments: &[&str]| {
             let mut git = super::super::git::detached_git();
             git.current_dir(&self.folder).env("LC_ALL", "C").arg("bisect").args(arguments);
             String::from_utf8(git.output().unwrap().stdout).unwrap()
         };
-        let position = |id: &str| self.ids.iter().position(|it| it == id);
+        let position = |id: &str| self.ids.iter().position(|known| known == id);
         let mut said = bisect(&["start", "--no-checkout", self.ids.last().unwrap(), &self.ids[0]]);
         while said.starts_with("Bisecting") {
             let next = position(&self.repository.commit_under_test().unwrap().id).unwrap();
             said = bisect(&[match outcome(next) {
-                Outcome::Pass => "good",
-                Outcome::Fail { .. } => "bad",
-                Outcome::Undecided { .. } => "skip",
+                TestOutcome::Pass => "good",
+                TestOutcome::Fail { .. } => "bad",
+                TestOutcome::Undecided { .. } => "skip",
             }]);
         }
         said.lines().filter_map(|line| position(line.split(' ').next()?)).collect()
     }
 
     /// The candidates that are left between `old` and the last commit, and how many were tried.
-    fn search(&self, old: usize, outcome: impl Fn(usize) -> Outcome) -> (Vec<usize>, usize) {
-        let position = |id: &str| self.ids.iter().position(|it| it == id).unwrap();
+    fn search(&self, old: usize, outcome: impl Fn(usize) -> TestOutcome) -> (Vec<usize>, usize) {
+        let position = |id: &str| self.ids.iter().position(|known| known == id).unwrap();
         let (new, mut tried) = (self.ids.len() - 1, BTreeSet::new());
         let mut oracle = |id: &str, _| {
             tried.insert(position(id));
@@ -94,15 +96,15 @@ impl Graph {
     }
 }
 
-fn fail(exception: &str) -> Outcome {
-    Outcome::Fail { exception: exception.into(), message: String::new() }
+fn fail(exception: &str) -> TestOutcome {
+    TestOutcome::Fail { exception: exception.into(), message: String::new() }
 }
 
-fn planted(is_skipped: bool, fails: bool) -> Outcome {
+fn planted(is_skipped: bool, fails: bool) -> TestOutcome {
     match (is_skipped, fails) {
-        (true, _) => Outcome::Undecided { cause: String::new() },
+        (true, _) => TestOutcome::Undecided { cause: String::new() },
         (_, true) => fail("Bug"),
-        _ => Outcome::Pass,
+        _ => TestOutcome::Pass,
     }
 }
 
@@ -123,8 +125,11 @@ fn what_is_left_is_all_that_trying_every_commit_would_leave() {
                 all.iter().all(|&at| skipped[at] || has(at, cause) == has(at, culprit))
             };
             let possible: Vec<_> = all.iter().copied().filter(fits).collect();
-            assert!(possible.iter().all(|it| left.contains(it)), "{seed}: {left:?} {possible:?}");
-            assert!(left[1..].iter().all(|&it| skipped[it]), "{seed}: {left:?}");
+            assert!(
+                possible.iter().all(|commit| left.contains(commit)),
+                "{seed}: {left:?} {possible:?}"
+            );
+            assert!(left[1..].iter().all(|&commit| skipped[commit]), "{seed}: {left:?}");
         }
 
         // Outcomes that come and go still end at a commit that differs from a parent.
@@ -132,7 +137,7 @@ fn what_is_left_is_all_that_trying_every_commit_would_leave() {
         let fails: Vec<_> = (0..40).map(|at| at == 39 || (at != old && rng.random())).collect();
         let (left, _) = graph.search(old, |at| planted(false, fails[at]));
         assert!(left.len() == 1 && fails[left[0]], "{seed}: {left:?}");
-        assert!(graph.parents[left[0]].iter().any(|&it| !fails[it]), "{seed}: {left:?}");
+        assert!(graph.parents[left[0]].iter().any(|&parent| !fails[parent]), "{seed}: {left:?}");
     }
 }
 

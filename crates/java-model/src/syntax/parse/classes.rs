@@ -4,8 +4,7 @@ use std::mem::{replace, take};
 
 use super::tree::{Node, children};
 use super::{Reader, implicit};
-use crate::source::qualified;
-use crate::syntax::{ClassDecl, ClassIndex, ClassKind, Flags, Span, TypeRef};
+use crate::syntax::{ClassDecl, ClassIndex, ClassKind, Flags, Span, TypeRef, qualified};
 
 fn class_kind(kind: &str) -> Option<ClassKind> {
     match kind {

@@ -1,14 +1,15 @@
 //! Valid Java that the grammar rejects, masked into something that it accepts.
 
-use crate::source::{Token, TokenKind, tokens};
-use crate::syntax::{Annotation, Ident, Segment, Span, TypeRef, identifier};
+use crate::syntax::{
+    Annotation, Ident, Segment, Span, Token, TokenKind, TypeRef, identifier, tokens,
+};
 
 /// The annotations that it blanks are added to `blanked`.
 pub(super) fn mask(code: &[Token<'_>], masked: &mut [u8], blanked: &mut Vec<Annotation>) {
     for (index, token) in code.iter().enumerate() {
         match token.text {
             "case" | "instanceof" => join_record_names(&code[index + 1..], masked),
-            "." if code[index..].iter().take_while(|it| it.text == ".").nth(2).is_some() => {
+            "." if code[index..].iter().take_while(|token| token.text == ".").nth(2).is_some() => {
                 blank_annotations(&code[..index], masked, blanked);
             }
             _ => {}

@@ -19,8 +19,10 @@ pub(super) fn add(class: &mut ClassDecl, (components, varargs): (Vec<Variable>, 
     let members = &mut class.members;
 
     for Variable { name: Ident { name, .. }, ty, .. } in &components {
-        let is_accessor = |it: &MemberDecl| {
-            it.kind == MemberKind::Method && it.name.name == *name && it.params.is_empty()
+        let is_accessor = |member: &MemberDecl| {
+            member.kind == MemberKind::Method
+                && member.name.name == *name
+                && member.params.is_empty()
         };
         if !members.iter().any(is_accessor) {
             members.push(member(MemberKind::Method, name, Flags::PUBLIC, ty.clone()));
@@ -36,7 +38,8 @@ pub(super) fn add(class: &mut ClassDecl, (components, varargs): (Vec<Variable>, 
         members.push(MemberDecl { params, ..member(MemberKind::Method, "valueOf", flags, own) });
     }
 
-    let mut constructors = members.iter_mut().filter(|it| it.kind == MemberKind::Constructor);
+    let mut constructors =
+        members.iter_mut().filter(|member| member.kind == MemberKind::Constructor);
     let has_own = constructors.any(|constructor| {
         // A compact constructor is the one without a `void` result.
         if matches!(constructor.ty.kind, TypeKind::Inferred) {

@@ -1,8 +1,7 @@
 //! The text that the parser sees: as long as the original, but without comments and without the
 //! old spellings that its grammar rejects.
 
-use crate::source::{Token, TokenKind, tokens};
-use crate::syntax::Unit;
+use crate::syntax::{Token, TokenKind, Unit, tokens};
 
 /// Gives the tokens of the code too, and notes the comments and reserved names in `unit`.
 pub(super) fn apply<'t>(text: &'t str, unit: &mut Unit) -> (Vec<Token<'t>>, Vec<u8>) {

@@ -94,7 +94,7 @@ impl Reader<'_> {
 
     /// Sets aside the annotations between a method's type parameters and its result.
     fn result_annotations(&mut self, method: Node<'_>) {
-        for node in children(method).filter(|&it| super::types::is_annotation(it)) {
+        for node in children(method).filter(|&child| super::types::is_annotation(child)) {
             let annotation = self.annotation(node);
             self.inner_annotations.push(annotation);
         }
@@ -109,7 +109,7 @@ impl Reader<'_> {
                 "identifier" => params.push(self.untyped_variable(param)),
                 "spread_parameter" => {
                     let masked = self.unit.masked_annotations.iter();
-                    let own = masked.filter(|it| param.span().contains(it.span.start));
+                    let own = masked.filter(|mark| param.span().contains(mark.span.start));
                     self.inner_annotations.extend(own.cloned());
                     let element = self.unannotated(param).first().copied();
                     let ty = self.ty(element).into_array();

@@ -22,7 +22,7 @@ use self::excerpt::Excerpt;
 pub(crate) use self::forms::Forms;
 use self::tree::{Entry, Node, children};
 use super::{Annotation, ClassIndex, Ident, Import, Unit, identifier};
-use crate::source::Token;
+use crate::syntax::Token;
 
 /// How deep code may nest. Every walk over it recurses, on threads with 2 MiB of stack.
 const MAX_DEPTH: u32 = 160;

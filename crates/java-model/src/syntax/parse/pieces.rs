@@ -11,7 +11,7 @@ use super::excerpt::Excerpt;
 use super::forms::{Content, Forms, Frame};
 use super::spelling;
 use super::tree::{self, Entry};
-use crate::source::{Token, TokenKind};
+use crate::syntax::{Token, TokenKind};
 
 /// The tree of a file, unless a piece has a syntax error. `code` is without the comments.
 pub(super) fn parse(code: &[Token<'_>], masked: &[u8], forms: &Forms) -> Option<Vec<Entry>> {
@@ -30,8 +30,9 @@ pub(super) fn parse(code: &[Token<'_>], masked: &[u8], forms: &Forms) -> Option<
             for inside in cutter.left_out.drain(..) {
                 // The bracket is a first child, and so comes right after its parent.
                 let bracket = code[inside.start - 1];
-                let is_it =
-                    |it: &Entry| it.span.start == bracket.span.start && it.rule() == bracket.text;
+                let is_it = |entry: &Entry| {
+                    entry.span.start == bracket.span.start && entry.rule() == bracket.text
+                };
                 hollows.push((added.find(|&at| is_it(&entries[at]))? - 1, inside));
             }
         }

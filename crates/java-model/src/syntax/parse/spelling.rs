@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
-use crate::source::{Token, TokenKind};
+use crate::syntax::{Token, TokenKind};
 
 pub(super) const NAME: &[u8] = b"$";
 

@@ -7,7 +7,7 @@ use crate::syntax::{Block, Case, Catch, Pattern, Span, Stmt, StmtKind, Switch, V
 impl Reader<'_> {
     pub(super) fn block<'t>(&mut self, node: impl Into<Option<Node<'t>>>) -> Block {
         let Some(node) = node.into() else { return Block::default() };
-        let statements = read_each(children(node), |it| self.statement(it, node.span().end));
+        let statements = read_each(children(node), |child| self.statement(child, node.span().end));
         Block { statements, span: node.span() }
     }
 
@@ -39,7 +39,9 @@ impl Reader<'_> {
             "local_variable_declaration" => {
                 let ty = self.declared_type(node);
                 let declarators = node.fields("declarator");
-                StmtKind::Variables(read_each(declarators, |it| self.variable(it, ty.clone())))
+                StmtKind::Variables(read_each(declarators, |declarator| {
+                    self.variable(declarator, ty.clone())
+                }))
             }
             "if_statement" => self.if_chain(node),
             "while_statement" => StmtKind::While {
@@ -51,9 +53,9 @@ impl Reader<'_> {
                 condition: self.expr(part("condition")),
             },
             "for_statement" => StmtKind::For {
-                init: read_each(node.fields("init"), |it| self.loose(it)),
+                init: read_each(node.fields("init"), |part| self.loose(part)),
                 condition: part("condition").map(|condition| self.expr(condition)),
-                update: read_each(node.fields("update"), |it| self.expr(it)),
+                update: read_each(node.fields("update"), |part| self.expr(part)),
                 body: self.body(part("body")),
             },
             "enhanced_for_statement" => {
@@ -112,7 +114,7 @@ impl Reader<'_> {
                 },
             });
         let (resources, body) = (resources.collect(), self.block(node.field("body")));
-        let clauses = children(node).filter(|it| it.rule() == "catch_clause");
+        let clauses = children(node).filter(|child| child.rule() == "catch_clause");
         let catches = clauses.map(|clause| {
             let param = clause.named_child(0).unwrap_or(clause);
             let types = self.unannotated(param).first().copied();
@@ -162,11 +164,11 @@ impl Reader<'_> {
             if node.rule() != "record_pattern" {
                 return Pattern {
                     ty,
-                    binding: second.map(|it| reader.ident(it)),
+                    binding: second.map(|name| reader.ident(name)),
                     components: None,
                 };
             }
-            let components = children(second).map(|it| reader.pattern(it));
+            let components = children(second).map(|component| reader.pattern(component));
             Pattern { ty, binding: None, components: Some(components.collect()) }
         };
         self.nested(node, read).unwrap_or_default()

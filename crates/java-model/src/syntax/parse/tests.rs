@@ -63,8 +63,10 @@ fn real_code_is_pieced() {
     let folder =
         Path::new(&env::var_os("SBST_JAVA_SUBJECTS").unwrap()).join("httpclient-3.1/src/java");
     let (files, forms) = (files_under(&folder, &mut Vec::new()).unwrap(), Forms::default());
-    let sources = files.iter().filter(|it| it.extension().is_some_and(|it| it == "java"));
-    let pieced = sources.map(|it| agrees(&String::from_utf8_lossy(&fs::read(it).unwrap()), &forms));
+    let sources =
+        files.iter().filter(|path| path.extension().is_some_and(|ending| ending == "java"));
+    let pieced =
+        sources.map(|path| agrees(&String::from_utf8_lossy(&fs::read(path).unwrap()), &forms));
     let pieced: Vec<_> = pieced.collect();
-    assert!(pieced.len() > 100 && pieced.iter().all(|&it| it));
+    assert!(pieced.len() > 100 && pieced.iter().all(|&agreed| agreed));
 }

@@ -108,7 +108,8 @@ impl Reader<'_> {
             } else {
                 let mut all = Flags::all().iter_names();
                 flags.extend(
-                    all.find(|it| it.0.eq_ignore_ascii_case(modifier.rule())).map(|it| it.1),
+                    all.find(|known| known.0.eq_ignore_ascii_case(modifier.rule()))
+                        .map(|known| known.1),
                 );
             }
         }

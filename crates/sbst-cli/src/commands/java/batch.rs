@@ -3,18 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use java_minimizer::{Batch, Cause, Outcome, Snapshot};
-use sbst_report::{Report, Table};
+use java_minimizer::{Batch, Snapshot, StopReason};
 
-use super::history::{ResumeOptions, SetupOptions, clipped, jar_advice};
-use super::repairs::add_repairs;
+use super::history::{ResumeOptions, SetupOptions};
 use crate::commands::Finding;
 use crate::options::{ReportOption, is_same_file, output_path};
-use crate::output::{Output, table};
+use crate::output::{Output, show};
 use crate::progress::Watcher;
-
-const HEADER: [&str; 7] =
-    ["snapshot", "test", "language", "library", "encoding", "tools", "outcome"];
 
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 unless every test passes or fails.")]
@@ -52,51 +47,13 @@ impl Args {
             self.trees.as_deref(),
             &setup.observer(&Watcher::new("snapshots")),
         )?;
-        output.print(&batch, || {
-            format!("{}\n\n{}", table(HEADER, rows(&batch, 100)), summary(&batch))
-        })?;
+        output.print(&batch, || format!("{}\n\n{}", show(&batch.table(100)), batch.summary()))?;
         if let Some(out) = &self.out {
             batch.to_csv().write(out)?;
         }
-        self.report.write(|| Ok(to_html(&batch)))?;
-        let mut outcomes = batch.snapshots.iter().map(|row| &row.probe.outcome);
-        let is_open =
-            batch.stop.is_some() || outcomes.any(|it| matches!(it, Outcome::Undecided { .. }));
+        self.report.write(|| Ok(batch.report().to_html()))?;
+        let is_open = batch.stop != StopReason::Converged
+            || batch.snapshots.iter().any(|row| row.probe.outcome.is_undecided());
         Ok(if is_open { Finding::Negative } else { Finding::Done })
     }
-}
-
-fn rows(batch: &Batch, width: usize) -> impl Iterator<Item = Vec<String>> {
-    batch.snapshots.iter().map(move |row| {
-        let test = row.test.rsplit('.').next().unwrap_or_default();
-        let counts = Cause::ALL.map(|cause| row.count(cause).to_string());
-        let outcome = clipped(&row.probe.outcome.to_string(), width);
-        [row.name.clone(), test.into()].into_iter().chain(counts).chain([outcome]).collect()
-    })
-}
-
-fn summary(batch: &Batch) -> String {
-    let rows = || batch.snapshots.iter();
-    let outcomes = ["pass", "fail", "undecided"].map(|word| {
-        format!("{} {word}", rows().filter(|it| it.probe.outcome.word() == word).count())
-    });
-    let causes = Cause::ALL
-        .map(|cause| format!("{} {cause}", rows().filter(|it| it.count(cause) > 0).count()));
-    let remark = if batch.stop.is_some() { " Stopped; the same command resumes." } else { "" };
-    let advice = jar_advice(rows().map(|it| &it.probe)).map(|it| format!("\n{it}"));
-    format!(
-        "{}. Rows with errors of each cause: {}.{remark}{}",
-        outcomes.join(", "),
-        causes.join(", "),
-        advice.unwrap_or_default()
-    )
-}
-
-fn to_html(batch: &Batch) -> String {
-    let mut page = Report::new("Repaired snapshots");
-    page.text(summary(batch)).table(Table::new(HEADER, rows(batch, 1000)));
-    for row in &batch.snapshots {
-        add_repairs(&mut page, format!("Errors in {}", row.name), &row.errors);
-    }
-    page.to_html()
 }

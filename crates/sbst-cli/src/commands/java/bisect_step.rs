@@ -3,12 +3,11 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Result, bail, ensure};
-use java_minimizer::Outcome;
+use java_minimizer::{Probe, Repair, StopReason, TestOutcome};
 
-use super::history::{SetupOptions, TestOptions, jar_advice, line};
-use super::repairs::{REPAIR_HEADER, repair_row};
+use super::history::{SetupOptions, TestOptions};
 use crate::commands::Finding;
-use crate::output::{Output, note, table};
+use crate::output::{Output, note, show};
 use crate::progress::Watcher;
 
 /// The name of the command.
@@ -18,7 +17,7 @@ pub const NAME: &str = "bisect-step";
 /// a step gives one that stops it. The words are looked at, as the error may be in parsing them.
 pub fn error_status() -> u8 {
     let mut words = std::env::args_os().skip(1).filter(|word| word != "--json");
-    let is_step = ["java", NAME].iter().all(|it| words.next().is_some_and(|word| word == *it));
+    let is_step = ["java", NAME].iter().all(|name| words.next().is_some_and(|word| word == *name));
     if is_step { 128 } else { 2 }
 }
 
@@ -56,7 +55,7 @@ impl Args {
     fn judge(self, output: Output) -> Result<Finding> {
         let (repository, from) = (self.test.repository()?, self.test_from.as_deref());
         let moves =
-            from.is_some_and(|it| matches!(it.split(['~', '^']).next(), Some("HEAD" | "@")));
+            from.is_some_and(|from| matches!(from.split(['~', '^']).next(), Some("HEAD" | "@")));
         ensure!(
             !moves || self.revision.is_some(),
             "HEAD moves during a bisection; give --test-from a branch or a commit id"
@@ -72,23 +71,22 @@ impl Args {
             from,
             &setup.observer(&Watcher::new("revisions")),
         )?;
-        output.print(&probe, || match probe.repairs.is_empty() {
-            true => line(&probe),
-            false => format!(
-                "{}\n\n{}",
-                table(REPAIR_HEADER, probe.repairs.iter().map(repair_row)),
-                line(&probe)
-            ),
+        ensure!(probe.stop == StopReason::Converged, "stopped before there was an outcome");
+        output.print(&probe, || match probe.repairs[..] {
+            [] => probe.to_string(),
+            _ => format!("{}\n\n{probe}", show(&Repair::table(&probe.repairs))),
         })?;
-        jar_advice([&probe]).into_iter().for_each(note);
+        if let Some(advice) = Probe::jar_advice([&probe]) {
+            note(advice);
+        }
         let is_other = |thrown: &str| {
             let simple = thrown.rsplit('.').next();
-            self.exception.as_deref().is_some_and(|it| it != thrown && Some(it) != simple)
+            self.exception.as_deref().is_some_and(|class| class != thrown && Some(class) != simple)
         };
         Ok(match &probe.outcome {
-            Outcome::Undecided { .. } => Finding::Untestable,
-            Outcome::Fail { exception, .. } if is_other(exception) => Finding::Untestable,
-            outcome if (*outcome == Outcome::Pass) == self.fix => Finding::Negative,
+            TestOutcome::Undecided { .. } => Finding::Untestable,
+            TestOutcome::Fail { exception, .. } if is_other(exception) => Finding::Untestable,
+            outcome if (*outcome == TestOutcome::Pass) == self.fix => Finding::Negative,
             _ => Finding::Done,
         })
     }

@@ -1,19 +1,15 @@
 //! What the commands that visit many revisions share.
 
-use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use java_minimizer::{Commit, Probe, ProbeObserver, Repository, Setup};
+use java_minimizer::{Budget, Probe, ProbeObserver, Repository, Setup};
 
 use super::options::{LibraryOptions, RunOptions};
 use crate::options::{ThreadsOption, TimeOption};
 use crate::output::note;
 use crate::progress::Watcher;
-
-/// How much of a commit's id is shown.
-const ID_LENGTH: usize = 10;
 
 #[derive(clap::Args)]
 pub struct TestOptions {
@@ -61,21 +57,16 @@ impl SetupOptions {
     pub fn get<'a>(self) -> Result<Setup<'a>> {
         self.threads.apply()?;
         let classpath = self.libraries.classpath();
-        for entry in classpath.iter().filter(|it| !it.exists()) {
+        for entry in classpath.iter().filter(|entry| !entry.exists()) {
             note(format_args!("warning: {} in --classpath does not exist", entry.display()));
         }
-        Ok(Setup {
-            project: self.project.unwrap_or_default(),
-            sources: self.source,
-            resources: self.resources,
-            own_classpath: self.own_classpath,
-            classpath,
-            encoding: self.encoding,
-            jdk: self.libraries.jdk()?,
-            run: self.run.get(),
-            cache: cache_folder(),
-            ..Setup::default()
-        })
+        let mut setup = Setup::default();
+        setup.project = self.project.unwrap_or_default();
+        (setup.sources, setup.resources) = (self.source, self.resources);
+        (setup.own_classpath, setup.classpath) = (self.own_classpath, classpath);
+        (setup.encoding, setup.jdk) = (self.encoding, self.libraries.jdk()?);
+        (setup.run, setup.cache) = (self.run.get(), cache_folder());
+        Ok(setup)
     }
 }
 
@@ -92,21 +83,21 @@ pub struct ResumeOptions {
 }
 
 impl ResumeOptions {
-    pub fn add_to(self, setup: Setup<'_>) -> Setup<'_> {
-        let state = self.state.or_else(cache_folder);
-        Setup { time: self.time.time, state, restart: self.restart, ..setup }
+    pub fn add_to(self, mut setup: Setup<'_>) -> Setup<'_> {
+        (setup.state, setup.restart) = (self.state.or_else(cache_folder), self.restart);
+        setup.budget(self.time.limit(Budget::unlimited()))
     }
 }
 
 fn cache_folder() -> Option<PathBuf> {
-    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+    let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("sbst"))
 }
 
 impl ProbeObserver for Watcher {
     fn probed(&self, probe: &Probe, was_stored: bool) {
         let remark = if was_stored { " (from the earlier run)" } else { "" };
-        self.note(format!("{}{remark}", line(probe)));
+        self.note(format!("{probe}{remark}"));
     }
 
     fn outdated(&self, outcomes: usize) {
@@ -116,35 +107,4 @@ impl ProbeObserver for Watcher {
     fn cannot_store(&self, problem: &str) {
         self.note(format!("warning: this run cannot be resumed: {problem}; see --state"));
     }
-}
-
-pub fn short(id: &str) -> &str {
-    id.get(..ID_LENGTH).unwrap_or(id)
-}
-
-/// A probe in one line.
-pub fn line(probe: &Probe) -> String {
-    format!("{} {}", short(probe.id()), clipped(&probe.outcome.to_string(), 160)).trim().into()
-}
-
-/// What to do about the packages that some revisions lack, if they lack any.
-pub fn jar_advice<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> Option<String> {
-    let packages = probes.into_iter().flat_map(|it| &it.missing_packages);
-    let packages = Vec::from_iter(packages.map(String::as_str).collect::<BTreeSet<_>>());
-    (!packages.is_empty()).then(|| {
-        format!(
-            "No jar on the class path has {}. Add the missing jars to --classpath, or to \
-             --own-classpath if they are committed. In a checkout of that revision, \
-             `mvn dependency:build-classpath` lists them.",
-            packages.join(", ")
-        )
-    })
-}
-
-pub fn title(Commit { id, date, subject, .. }: &Commit) -> String {
-    format!("{} {date} {}", short(id), clipped(subject, 100))
-}
-
-pub fn clipped(text: &str, length: usize) -> String {
-    text.char_indices().nth(length).map_or(text.into(), |(at, _)| format!("{}…", &text[..at]))
 }

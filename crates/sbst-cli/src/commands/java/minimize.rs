@@ -3,15 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use java_minimizer::{Covered, Deadline, Minimizer, Mode, Outcome, Request, Verifier};
+use java_minimizer::{
+    Budget, Chain, Covered, Minimizer, Mode, Overview, Repair, Request, TestOutcome, Verifier,
+};
 use sbst_io::Coverage;
 
-use super::minimize_report::{Document, Why};
 use super::options::{ProjectOptions, RunOptions};
 use crate::commands::Finding;
 use crate::options::{ReportOption, ThreadsOption, TimeOption};
-use crate::output::Output;
+use crate::output::{Output, show};
 use crate::progress::Watcher;
+
+/// How many repairs and diagnostics the text lists.
+const SHOWN: usize = 15;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ModeName {
@@ -71,51 +75,62 @@ impl Args {
             ModeName::Coverage => Mode::Coverage,
         };
         let covered = self.coverage.as_deref().map(read_coverage).transpose()?;
-        let request = Request {
-            tests: self.test,
-            keep: self.keep,
-            mode,
-            covered: covered.clone().unwrap_or_default(),
-        };
+        let mut request = Request::new(self.test).keep(self.keep).mode(mode);
+        request.covered = covered.clone().unwrap_or_default();
         let minimizer = Minimizer::new(self.project.get()?)?;
         minimizer.check_output(&self.out)?;
         self.why.iter().try_for_each(|name| minimizer.check_name(name))?;
 
-        let (minimized, outcome, tests, attempts) = if self.verify {
-            let verified = Verifier::new(&minimizer)
-                .running(self.run.get())
-                .observer(&Deadline::new(&Watcher::new("attempts"), self.time.time))
-                .verify(&request)?;
-            let outcome = verified.outcome();
-            (verified.minimized, Some(outcome), verified.tests, verified.attempts)
-        } else if mode == Mode::Repair {
-            let compiled = Verifier::new(&minimizer)
-                .observer(&Deadline::new(&Watcher::new("attempts"), self.time.time))
-                .compile(&request)?;
-            if let Some(cause) = compiled.rejected {
+        let (mut overview, minimized) = if self.verify || mode == Mode::Repair {
+            let (watcher, budget) =
+                (Watcher::new("attempts"), self.time.limit(Budget::unlimited()));
+            let verifier =
+                Verifier::new(&minimizer).running(self.run.get()).budget(budget).observer(&watcher);
+            let verified =
+                if self.verify { verifier.verify(&request) } else { verifier.compile(&request) }?;
+            if let (Some(cause), false) = (&verified.rejected, self.verify) {
                 bail!("cannot repair the project: {cause}");
             }
-            (compiled.minimized, None, Vec::new(), compiled.attempts)
+            (verified.overview(), verified.minimized)
         } else {
-            (minimizer.minimize(&request)?, None, Vec::new(), 1)
+            let minimized = minimizer.minimize(&request)?;
+            (minimized.overview(), minimized)
         };
         minimized.write(&self.out)?;
 
-        let why = self.why.into_iter().map(|name| Ok(Why { chain: minimized.why(&name)?, name }));
-        let why = why.collect::<Result<_>>()?;
-        let accuracy = covered.map(|covered| minimized.accuracy(&covered)).transpose()?;
-        let summary = minimized.summary();
-        let document = Document { outcome, tests, attempts, out: self.out, summary, accuracy, why };
-        self.report.write(|| Ok(document.to_html()))?;
-        output.print(&document, || document.to_text())?;
-        Ok(if matches!(document.outcome, None | Some(Outcome::Pass)) {
-            Finding::Done
-        } else {
-            Finding::Negative
-        })
+        overview.out = Some(self.out);
+        overview.accuracy = covered.map(|covered| minimized.accuracy(&covered)).transpose()?;
+        for name in self.why {
+            overview.why.push(Chain { chain: minimized.why(&name)?, name });
+        }
+        self.report.write(|| Ok(overview.report().to_html()))?;
+        output.print(&overview, || to_text(&overview))?;
+        let passes = matches!(overview.outcome, None | Some(TestOutcome::Pass));
+        Ok(if passes { Finding::Done } else { Finding::Negative })
     }
 }
 
 fn read_coverage(path: &Path) -> Result<Covered> {
     Ok(Coverage::read(path)?.units().iter().collect())
+}
+
+fn to_text(overview: &Overview) -> String {
+    let more = |count: usize| {
+        (count > SHOWN).then(|| format!("… and {} more; --json lists all", count - SHOWN))
+    };
+    let (repairs, diagnostics) = (&overview.summary.repairs, &overview.summary.diagnostics);
+    let mut lines = vec![overview.to_string()];
+    if !repairs.is_empty() {
+        lines.push(format!("\n{}", show(&Repair::table(&repairs[..repairs.len().min(SHOWN)]))));
+        lines.extend(more(repairs.len()));
+    }
+    lines.extend(diagnostics.iter().take(SHOWN).map(|note| format!("warning: {note}")));
+    lines.extend(more(diagnostics.len()));
+    for why in &overview.why {
+        lines.push(format!("\n{why}"));
+        lines.extend((!why.chain.is_empty()).then(|| show(&why.table())));
+    }
+    lines.extend((!overview.tests.is_empty()).then(String::new));
+    lines.extend(overview.tests.iter().map(ToString::to_string));
+    lines.join("\n")
 }

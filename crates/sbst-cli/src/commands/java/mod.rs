@@ -6,9 +6,7 @@ mod bisect_step;
 mod history;
 mod metrics;
 mod minimize;
-mod minimize_report;
 mod options;
-mod repairs;
 
 use anyhow::Result;
 

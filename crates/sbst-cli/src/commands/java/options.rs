@@ -36,7 +36,8 @@ impl ProjectOptions {
         project.folder = self.project.unwrap_or(project.folder);
         project.resources.splice(0..0, self.resources);
         project.encoding = self.encoding.or(project.encoding);
-        Ok(Project { classpath: self.libraries.classpath(), jdk: self.libraries.jdk()?, ..project })
+        (project.classpath, project.jdk) = (self.libraries.classpath(), self.libraries.jdk()?);
+        Ok(project)
     }
 }
 
@@ -52,7 +53,7 @@ pub struct LibraryOptions {
 
 impl LibraryOptions {
     pub fn classpath(&self) -> Vec<PathBuf> {
-        self.classpath.iter().flat_map(|it| expand_classpath("", it)).collect()
+        self.classpath.iter().flat_map(|text| expand_classpath("", text)).collect()
     }
 
     pub fn jdk(&self) -> Result<Option<Jdk>> {
@@ -76,6 +77,9 @@ pub struct RunOptions {
 
 impl RunOptions {
     pub fn get(self) -> Run {
-        Run { timeout: self.timeout, java_options: self.java_option, workdir: self.workdir }
+        let mut run = Run::default();
+        (run.timeout, run.java_options, run.workdir) =
+            (self.timeout, self.java_option, self.workdir);
+        run
     }
 }

@@ -69,7 +69,7 @@ impl<'a> SignatureReader<'a> {
 
     fn ty(&mut self, depth: u32) -> Type {
         let mut letters = self.rest.chars();
-        let letter = letters.next().filter(|_| depth < MAX_DEPTH);
+        let letter = if depth < MAX_DEPTH { letters.next() } else { None };
         self.rest = letters.as_str();
         match letter {
             Some('L') => self.class(depth + 1),

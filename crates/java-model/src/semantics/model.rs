@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::{Imported, Known};
 use crate::library::{Library, lock};
-use crate::semantics::{Imported, Known};
-use crate::source::{Encoding, qualified};
-use crate::syntax::{ClassIndex, Forms, Name};
-use crate::{Class, ClassId, Diagnostic, Error, FileId, Jdk, SourceFile, files_under};
+use crate::source::Encoding;
+use crate::syntax::{ClassIndex, Forms, Name, qualified};
+use crate::{Class, ClassId, Diagnostic, Error, FileId, Jdk, MemberId, SourceFile, files_under};
 
 /// What a [`Model`] is built from.
 #[derive(Debug, Clone, Default)]
@@ -60,6 +60,7 @@ struct Slot {
 
 impl Model {
     /// Reads all files in parallel. Each is parsed when a query first needs it.
+    /// Fails if a root or a file cannot be read, or the encoding is unknown.
     pub fn load(sources: Sources) -> Result<Self, Error> {
         let encoding =
             sources.encoding.as_deref().map_or(Ok(Encoding::Unicode), Encoding::named)?;
@@ -104,7 +105,7 @@ impl Model {
 
     fn add(&mut self, source: SourceFile, jdk_first: bool) {
         let names: Vec<_> =
-            source.type_names.iter().map(|it| qualified(&source.package, it)).collect();
+            source.type_names.iter().map(|name| qualified(&source.package, name)).collect();
         let ignore = |name: &str, rival: &dyn Display| {
             let message = format!("ignored, because {rival} declares {name} too");
             self.report(Diagnostic::about(&source.path, message));
@@ -133,7 +134,9 @@ impl Model {
     pub fn release_code(&mut self, files: &[FileId]) {
         let entries = self.files.par_iter_mut().enumerate();
         let files: HashSet<_> = files.iter().map(|file| file.0 as usize).collect();
-        entries.filter(|(at, _)| files.contains(at)).for_each(|(_, it)| it.source.release_code());
+        entries
+            .filter(|(at, _)| files.contains(at))
+            .for_each(|(_, file)| file.source.release_code());
     }
 
     /// The source files.
@@ -170,7 +173,7 @@ impl Model {
     pub fn classes_in(&self, file: FileId) -> &[ClassId] {
         let entry = &self.files[file.0 as usize];
         entry.classes.get_or_init(|| {
-            entry.source.unit().classes.iter().map(|it| self.intern(&it.binary_name)).collect()
+            entry.source.unit().classes.iter().map(|decl| self.intern(&decl.binary_name)).collect()
         })
     }
 
@@ -185,6 +188,17 @@ impl Model {
         slot.class.get_or_init(|| Class::load(self, &slot.name))
     }
 
+    /// Whether a class is declared in the sources, and so neither compiled nor missing.
+    pub fn is_source(&self, id: ClassId) -> bool {
+        self.class(id).source.is_some()
+    }
+
+    /// Whether a member is a method or a constructor with a body in the sources.
+    pub fn has_code(&self, member: MemberId) -> bool {
+        self.member(member).kind.is_callable()
+            && self.member_syntax(member).is_some_and(|syntax| syntax.body.is_some())
+    }
+
     /// The binary name of a class, such as `java.util.Map$Entry`. This loads nothing.
     pub fn name(&self, id: ClassId) -> &str {
         &self.slots[id.0 as usize].name
@@ -194,6 +208,11 @@ impl Model {
     pub fn file_of(&self, name: &str) -> Option<FileId> {
         let ends = name.match_indices('$').map(|(at, _)| at).chain([name.len()]);
         ends.rev().find_map(|end| self.top_level.get(&name[..end]).copied())
+    }
+
+    /// The source class of a binary name, which may be that of a local or anonymous one.
+    pub fn source_class(&self, name: &str) -> Option<ClassId> {
+        self.classes_in(self.file_of(name)?).iter().copied().find(|&id| self.name(id) == name)
     }
 
     /// The top-level class of this name, in the sources or in a library.

@@ -10,9 +10,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use java_model::{TokenKind, files_under, tokens};
-use roxmltree::Node;
 
-use crate::build::{self, Ranks};
+use super::Ranks;
+use super::xml::{Node, in_xml};
 use crate::{Error, IndexSet};
 
 /// What builds write, and folders of files that only look like sources.
@@ -41,7 +41,7 @@ const MAX_BUILD_FILE_BYTES: u64 = 16 << 20;
 pub(crate) fn source_roots(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let files = files_under(folder, &mut Vec::new())?;
     // One file tells the package of its folder.
-    let java = files.iter().filter(|file| file.extension().is_some_and(|it| it == "java"));
+    let java = files.iter().filter(|file| file.extension().is_some_and(|ending| ending == "java"));
     let samples: BTreeMap<_, _> = java
         .filter(|file| !file.ends_with("module-info.java"))
         .filter_map(|file| Some((file.parent()?, file)))
@@ -73,11 +73,11 @@ pub(crate) fn is_named_for_tests(folder: &OsStr) -> bool {
     let singular = name.trim_end_matches('s');
     name == "it"
         || name.starts_with("test")
-        || ["Test", "-test", "_test"].iter().any(|it| singular.ends_with(it))
+        || ["Test", "-test", "_test"].iter().any(|ending| singular.ends_with(ending))
 }
 
 pub(crate) fn is_of_a_tool(name: &OsStr) -> bool {
-    OF_TOOLS.iter().any(|it| name == *it)
+    OF_TOOLS.iter().any(|own| name == *own)
 }
 
 /// The folders that Maven is told of, and those beside the roots. Those of tests come first.
@@ -85,19 +85,18 @@ pub(crate) fn resource_roots(sources: &[PathBuf]) -> Vec<PathBuf> {
     let mut found = IndexSet::default();
     for module in modules(sources) {
         let declared = in_pom(module, |node| {
-            let is_resource =
-                |it: Node| matches!(it.tag_name().name(), "resource" | "testResource");
-            node.has_tag_name("directory") && node.parent().is_some_and(is_resource)
+            let is_resource = |outer: Node| matches!(outer.name(), "resource" | "testResource");
+            node.name() == "directory" && node.parent().is_some_and(is_resource)
         });
         // A whole project as a resource folder is only there for its licence files.
-        let inside = declared.iter().filter(|it| !it.is_empty() && !it.starts_with(['.', '/']));
+        let inside = declared.iter().filter(|path| !path.starts_with(['.', '/']));
         found.extend(inside.map(|path| module.join(path)));
     }
     let usual = sources.iter().filter(|root| root.ends_with("java"));
     found.extend(usual.map(|root| root.with_file_name("resources")));
     found.extend(modules(sources).iter().map(|module| module.join("src/main/resources")));
     let mut found: Vec<_> =
-        found.into_iter().filter(|it| it.is_dir() && !sources.contains(it)).collect();
+        found.into_iter().filter(|folder| folder.is_dir() && !sources.contains(folder)).collect();
     found.sort_by_key(|path| !path.ends_with("test/resources"));
     found
 }
@@ -106,12 +105,12 @@ pub(crate) fn resource_roots(sources: &[PathBuf]) -> Vec<PathBuf> {
 pub(crate) fn encoding(top: &Path, sources: &[PathBuf]) -> Option<String> {
     modules(sources).into_iter().chain([top]).find_map(|folder| {
         let of_compiler = in_pom(folder, |node| {
-            let mut plugin = node.ancestors().nth(2).into_iter().flat_map(|it| it.children());
-            node.has_tag_name("encoding")
-                && plugin.any(|it| it.text() == Some("maven-compiler-plugin"))
+            let mut plugin =
+                node.parent().and_then(Node::parent).into_iter().flat_map(Node::children);
+            node.name() == "encoding" && plugin.any(|part| part.text() == "maven-compiler-plugin")
         });
         let of_project = in_pom(folder, |node| {
-            matches!(node.tag_name().name(), "project.build.sourceEncoding" | "commons.encoding")
+            matches!(node.name(), "project.build.sourceEncoding" | "commons.encoding")
         });
         of_compiler.into_iter().chain(of_project).next().or_else(|| scripted_encoding(folder))
     })
@@ -121,7 +120,8 @@ pub(crate) fn encoding(top: &Path, sources: &[PathBuf]) -> Option<String> {
 pub(crate) fn check_build_files(top: &Path, sources: &[PathBuf]) -> Result<(), java_model::Error> {
     let folders = modules(sources).into_iter().chain([top]);
     let mut files = folders.flat_map(|folder| BUILD_FILES.map(|name| folder.join(name)));
-    let large = files.find(|file| file.metadata().is_ok_and(|it| it.len() > MAX_BUILD_FILE_BYTES));
+    let large =
+        files.find(|file| file.metadata().is_ok_and(|facts| facts.len() > MAX_BUILD_FILE_BYTES));
     large.map_or(Ok(()), |path| {
         Err(java_model::Error::Read { path, cause: io::Error::other("it is larger than 16 MiB") })
     })
@@ -131,16 +131,17 @@ pub(crate) fn check_build_files(top: &Path, sources: &[PathBuf]) -> Result<(), j
 pub(crate) fn head(path: &Path) -> String {
     let mut bytes = Vec::new();
     if path.is_file() {
-        _ = File::open(path).and_then(|it| it.take(MAX_BUILD_FILE_BYTES).read_to_end(&mut bytes));
+        _ = File::open(path)
+            .and_then(|file| file.take(MAX_BUILD_FILE_BYTES).read_to_end(&mut bytes));
     }
     String::from_utf8_lossy(&bytes).into()
 }
 
 /// The texts of the elements that match.
 fn in_pom(folder: &Path, matches: fn(Node) -> bool) -> Vec<String> {
-    build::in_xml(&folder.join("pom.xml"), |node| {
-        let text = node.text()?.trim().rsplit("basedir}/").next()?;
-        (matches(node) && !text.contains('$')).then(|| text.to_owned())
+    in_xml(&folder.join("pom.xml"), &|node| {
+        let text = node.text().rsplit("basedir}/").next()?.to_owned();
+        (matches(node) && !text.is_empty() && !text.contains('$')).then_some(text)
     })
 }
 

@@ -16,6 +16,7 @@ pub struct Use {
 
 /// What a [`Use`] refers to.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub enum Target {
     /// A class by name.
     Type(ClassId),
@@ -54,6 +55,7 @@ pub enum Target {
 
 /// What an unresolved name stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NameKind {
     /// A class that is not there.
     Type,
@@ -65,6 +67,7 @@ pub enum NameKind {
 
 /// A call, written or implied.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Call {
     /// The method that the compiler chooses. Where that is uncertain, all that it may choose.
     pub candidates: SmallVec<[MemberId; 1]>,
@@ -104,7 +107,7 @@ pub enum Origin {
 
 impl Origin {
     /// The origin of a value that comes from either.
-    pub(super) fn join(self, other: Self) -> Self {
+    pub(crate) fn join(self, other: Self) -> Self {
         match (self, other) {
             (Self::Created(mut all), Self::Created(more)) => {
                 all.extend(more);

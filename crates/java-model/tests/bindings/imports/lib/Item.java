@@ -1,0 +1,3 @@
+package lib;
+
+public class Item { public static void of() { } }

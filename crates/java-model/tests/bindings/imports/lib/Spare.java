@@ -1,0 +1,3 @@
+package lib;
+
+public class Spare { public static void pick() { } }
