@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use java_model::{Jdk, Model, Sources};
 use rayon::prelude::*;
-use sbst_traits::{Budget, Deadline, Observer, Progress, StopReason, Threads, require};
+use sbst_traits::{Budget, Deadline, Observer, Progress, StopReason, Threads};
 
 use crate::facts::{self, FileFacts};
 use crate::flow::Shapes;
@@ -89,10 +89,8 @@ impl<'a> Extractor<'a> {
     }
 
     /// Measures. Fails if there is no group or no `.java` file, or if the sources cannot be read.
-    pub fn run(mut self) -> Result<Metrics, Error> {
-        let deadline = Deadline::new(self.observer, self.budget.time.take());
-        let (is_time_alone, others) = (self.budget == Budget::unlimited(), &self.budget);
-        require(is_time_alone, "the budget", format_args!("{others:?}"), "a time alone")?;
+    pub fn run(self) -> Result<Metrics, Error> {
+        let deadline = Deadline::new(self.observer, self.budget.time_alone()?);
         if self.groups.is_empty() {
             return Err(Error::NoGroups);
         }

@@ -3,6 +3,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{SettingError, require};
+
 /// The limits of a run. It stops at the first one that it meets.
 ///
 /// ```
@@ -55,6 +57,13 @@ impl Budget {
     #[must_use]
     pub fn or_stagnation(self, evaluations: u64) -> Self {
         Self { stagnation: Some(evaluations), ..self }
+    }
+
+    /// The time limit, for a job that can honour no other. Fails if there is another.
+    pub fn time_alone(&self) -> Result<Option<Duration>, SettingError> {
+        let others = Self { time: None, ..self.clone() };
+        require(others == Self::unlimited(), "the budget", "more than a time", "a time alone")?;
+        Ok(self.time)
     }
 }
 

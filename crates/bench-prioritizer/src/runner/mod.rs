@@ -190,9 +190,7 @@ impl<'a> Runner<'a> {
     }
 
     fn check(&self) -> Result<()> {
-        let mut others = self.policy.budget.clone();
-        others.time = None;
-        require(others == Budget::unlimited(), "the budget", "more than a time", "a time alone")?;
+        self.policy.budget.time_alone()?;
         require(self.forks > 0, "the number of forks", 0, "at least 1")?;
         require(self.policy.patience > 0, "the patience", 0, "at least 1")?;
         require(!self.timeout.is_zero(), "the timeout", 0, "above 0")?;

@@ -14,7 +14,7 @@ use crate::build::Ranks;
 use crate::error::at;
 use crate::output::put;
 use crate::repair::is_jdk_name;
-use crate::verify::{Session, Toolchain, clock};
+use crate::verify::{Session, Toolchain};
 use crate::{Cause, Error, Minimized, Minimizer, Repair, Request, TestOutcome};
 
 /// With less room than this in the scratch folder, a failure may be the disk's.
@@ -129,7 +129,7 @@ impl<'a> Prober<'a> {
     pub fn new(setup: &Setup<'a>) -> Result<Self, Error> {
         setup.check()?;
         // Progress is counted in revisions, not in attempts.
-        let deadline = clock(&setup.budget, setup.observer)?.quiet();
+        let deadline = Deadline::new(setup.observer, setup.budget.time_alone()?).quiet();
         let toolchain = Toolchain::new(setup.jdk.as_ref(), setup.cache.as_deref(), &deadline)?;
         let tree = toolchain.folder().join("tree");
         let tree = fs::create_dir(&tree).and_then(|()| path::absolute(&tree)).map_err(at(&tree))?;

@@ -18,7 +18,7 @@ mod workspace;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sbst_traits::{Budget, Deadline, Observer, StopReason, require};
+use sbst_traits::{Budget, Deadline, Observer, StopReason};
 
 pub use self::outcome::{TestOutcome, TestResult};
 pub(crate) use self::session::Session;
@@ -108,7 +108,7 @@ impl<'m, 'o> Verifier<'m, 'o> {
     /// Like [`Minimizer::minimize`], and then repairs or cuts what `javac` rejects.
     /// It also fails if there is no JDK, or the scratch folder cannot be written.
     pub fn compile(&self, request: &Request) -> Result<Verified<'m>, Error> {
-        let deadline = clock(&self.budget, self.observer)?;
+        let deadline = Deadline::new(self.observer, self.budget.time_alone()?);
         let (view, plan) = self.minimizer.plan(request)?;
         let toolchain = Toolchain::new(view.model.jdk(), None, &deadline)?;
         Session::new(view, &self.run, &toolchain, deadline).compile_only(plan)
@@ -122,7 +122,7 @@ impl<'m, 'o> Verifier<'m, 'o> {
         if request.tests.is_empty() {
             return Err(Error::NoTests);
         }
-        let deadline = clock(&self.budget, self.observer)?;
+        let deadline = Deadline::new(self.observer, self.budget.time_alone()?);
         let (view, plan) = self.minimizer.plan(request)?;
         let toolchain = Toolchain::new(view.model.jdk(), None, &deadline)?;
         Session::new(view, &self.run, &toolchain, deadline).decide(plan)
@@ -135,14 +135,4 @@ impl Minimizer {
     pub fn verify(&self, request: &Request) -> Result<Verified<'_>, Error> {
         Verifier::new(self).verify(request)
     }
-}
-
-/// Starts the clock of a budget, which may limit nothing but the time.
-pub(crate) fn clock<'o>(
-    budget: &Budget,
-    observer: &'o dyn Observer,
-) -> Result<Deadline<'o>, Error> {
-    let is_time_alone = *budget == budget.time.map_or(Budget::unlimited(), Budget::time);
-    require(is_time_alone, "the budget", format_args!("{budget:?}"), "a time alone")?;
-    Ok(Deadline::new(observer, budget.time))
 }
