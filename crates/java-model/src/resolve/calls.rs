@@ -111,7 +111,7 @@ impl Walker<'_> {
             }
         }
         let mut methods = Vec::new();
-        for (method, _) in model.static_imports(self.scope.file, &name.name) {
+        for method in self.imported_members(name) {
             let is_hidden = |&near: &MemberId| {
                 near == method
                     || (model.erased_params(near.class, near)

@@ -14,6 +14,14 @@ pub(super) enum Meaning {
 }
 
 impl Walker<'_> {
+    /// Only what is accessible is imported (JLS 7.5.3). If nothing is, the code is wrong or we are.
+    pub fn imported_members(&self, name: &Ident) -> Vec<MemberId> {
+        let named = self.model.static_imports(self.scope.file, &name.name).into_iter();
+        let (visible, hidden): (Vec<_>, _) =
+            named.map(|(id, _)| id).partition(|&id| self.model.is_accessible(id, self.class()));
+        if visible.is_empty() { hidden } else { visible }
+    }
+
     /// Like [`Walker::meaning`], but nothing more can follow, so a package is an unknown class.
     pub fn qualifier(&mut self, expr: &Expr) -> Meaning {
         match self.meaning(expr) {
@@ -109,11 +117,8 @@ impl Walker<'_> {
         let model = self.model;
         let own = |class| Some((model.this_type(class), model.field(class, &name.name)?));
         let field = model.enclosing(self.class()).find_map(own).or_else(|| {
-            let mut imported = model.static_imports(self.scope.file, &name.name).into_iter();
-            Some((
-                Type::Unknown,
-                imported.find(|found| model.member(found.0).kind.is_variable())?.0,
-            ))
+            let mut imported = self.imported_members(name).into_iter();
+            Some((Type::Unknown, imported.find(|&id| model.member(id).kind.is_variable())?))
         });
         let field = field.map(|(owner, field)| self.read(&owner, field, name.span));
         match (local, field) {

@@ -23,7 +23,7 @@ class Lambdas {
         seeds.then(Lambdas::plant/*=Lambdas::plant(Seed)*/);
         Step<Seed, Tree> create = Tree::new/*=Tree::<init>(Seed)*/;
         Action bound = oak::fell/*=Tree::fell()*/;
-        accept/*=Lambdas::accept(Action)*/(() -> { });
+        accept/*=Lambdas::accept(Action)*/(() -> { return; });
         accept/*=Lambdas::accept(Maker)*/(() -> oak);
         accept/*=Lambdas::accept(Step)*/(tree -> plant/*=Lambdas::plant(Tree)*/(tree));
     }

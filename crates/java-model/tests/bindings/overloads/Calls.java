@@ -35,7 +35,7 @@ class Calls {
         feed/*=Calls::feed(Animal)*/(cat);
         feed/*=Calls::feed(Animal)*/((Animal) puppy);
         feed/*=Calls::feed(Animal[])*/(pack);
-        feed/*=Calls::feed(Dog,Dog)*/(puppy, null);
+        feed/*=Calls::feed(Dog,Dog)*/(puppy, puppy);
         feed/*=Calls::feed(Animal,Animal[])*/(puppy, cat);
         stroke/*=Calls::stroke(Pet)*/(cat);
         new Calls/*=Calls::<init>(Dog)*/(pack[0]);
