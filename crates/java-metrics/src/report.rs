@@ -1,5 +1,7 @@
 //! The page about a measurement.
 
+use std::path::Path;
+
 use sbst_report::{Report, Table};
 
 use crate::{Group, Metrics, Row};
@@ -11,6 +13,17 @@ const HEADLINES: [&str; 9] =
 const LISTED: usize = 50;
 
 impl Metrics {
+    /// One sentence without its full stop, which also tells where the table was written.
+    pub fn summary(&self, written_to: Option<&Path>) -> String {
+        let noun = if self.rows.len() == 1 { "class" } else { "classes" };
+        let mut text = format!("{} metrics of {} {noun}", self.columns.len(), self.rows.len());
+        text.extend(written_to.map(|path| format!(", written to {}", path.display())));
+        if let marked @ 1.. = self.rows.iter().filter(|row| row.has_syntax_error).count() {
+            text += &format!("; {marked} marked for a syntax error");
+        }
+        text
+    }
+
     /// The main columns of the `count` classes that are highest in the first of them.
     pub fn leaders(&self, count: usize) -> Table {
         let mut shown: Vec<_> = HEADLINES.iter().filter_map(|name| self.column(name)).collect();
@@ -40,7 +53,8 @@ impl Metrics {
     pub fn report(&self) -> Report {
         let (mut page, leaders) = (Report::new("Java metrics"), self.leaders(LISTED));
         let header = leaders.header().to_vec();
-        page.text(self).heading(format!("The classes that lead in {}", header[1])).table(leaders);
+        page.text(self.summary(None));
+        page.heading(format!("The classes that lead in {}", header[1])).table(leaders);
         let all = Group::ALL.iter().flat_map(|group| group.metrics());
         let shown = all.filter(|metric| header.iter().any(|name| name == metric.name));
         let rows = shown.map(|metric| [metric.name.into(), metric.definition.replace('`', "")]);

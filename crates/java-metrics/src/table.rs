@@ -110,18 +110,6 @@ impl Metrics {
     }
 }
 
-/// One sentence, without its full stop.
-impl fmt::Display for Metrics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = if self.rows.len() == 1 { "class" } else { "classes" };
-        write!(f, "{} metrics of {} {noun}", self.columns.len(), self.rows.len())?;
-        match self.rows.iter().filter(|row| row.has_syntax_error).count() {
-            0 => Ok(()),
-            marked => write!(f, "; {marked} marked for a syntax error"),
-        }
-    }
-}
-
 enum Cell {
     Text(String),
     Number(Option<f64>),

@@ -1,14 +1,12 @@
 //! The result, and the questions that it answers.
 
-use std::collections::BTreeSet;
-
 use java_model::{Decl, Diagnostic, Model, NameKind, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::fact::Fact;
 use crate::reach::{Decision, Reach};
 use crate::rewrite::Tree;
-use crate::{Error, Minimizer, Mode, OutputFile, Repair, Step, entry};
+use crate::{Error, IndexSet, Minimizer, Mode, OutputFile, Repair, Step, entry};
 
 /// The sources that some tests need, repaired.
 pub struct Minimized<'m> {
@@ -116,10 +114,10 @@ impl Minimized<'_> {
         if model.jdk().is_none() {
             return all;
         }
-        let mut seen = BTreeSet::new();
+        let mut seen = IndexSet::default();
         for (file, found) in &self.reach.followed {
             if let Target::Unresolved { name, kind: NameKind::Type } = &found.target
-                && seen.insert(name)
+                && seen.insert(name.as_str())
             {
                 let message = format!("cannot find {name}; is a jar missing from the class path?");
                 all.push(model.file(*file).diagnostic(found.span.start, message));

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use java_model::{TokenKind, files_under, tokens};
 
-use super::Ranks;
+use super::ranks::{Ranks, sort_roots};
 use super::xml::{Node, in_xml};
 use crate::{Error, IndexSet};
 
@@ -64,7 +64,7 @@ pub(crate) fn source_roots(folder: &Path) -> Result<Vec<PathBuf>, Error> {
         return Err(Error::NoSources(folder.display().to_string()));
     }
     let ranks = Ranks::new(folder, &sources, &[]);
-    sources.sort_by_key(|root| ranks.of(root).without_tests());
+    sort_roots(&mut sources, &|root| ranks.of(root).without_tests());
     Ok(sources)
 }
 
@@ -95,10 +95,9 @@ pub(crate) fn resource_roots(sources: &[PathBuf]) -> Vec<PathBuf> {
     let usual = sources.iter().filter(|root| root.ends_with("java"));
     found.extend(usual.map(|root| root.with_file_name("resources")));
     found.extend(modules(sources).iter().map(|module| module.join("src/main/resources")));
-    let mut found: Vec<_> =
-        found.into_iter().filter(|folder| folder.is_dir() && !sources.contains(folder)).collect();
-    found.sort_by_key(|path| !path.ends_with("test/resources"));
-    found
+    let found = found.into_iter().filter(|folder| folder.is_dir() && !sources.contains(folder));
+    let (of_tests, others): (Vec<_>, _) = found.partition(|path| path.ends_with("test/resources"));
+    [of_tests, others].concat()
 }
 
 /// The first encoding that a build file names, at the top or in a module.

@@ -58,6 +58,11 @@ impl Rank {
     }
 }
 
+/// A stable sort. With `dyn`, its code is compiled once for all callers.
+pub(super) fn sort_roots(roots: &mut [PathBuf], rank: &dyn Fn(&Path) -> Rank) {
+    roots.sort_by_key(|root| rank(root));
+}
+
 pub(crate) struct Ranks {
     top: PathBuf,
     /// The modules of the tests. With none, each module of the build counts as theirs.
@@ -160,11 +165,11 @@ impl Ranks {
     /// user has put it first.
     pub fn sorted(&self, roots: &[PathBuf]) -> Vec<PathBuf> {
         let is_outside = |root: &PathBuf| self.of(root).is_outside();
-        let mut inside: Vec<_> = roots.iter().filter(|root| !is_outside(root)).collect();
-        inside.sort_by_key(|root| self.of(root));
+        let mut inside: Vec<_> = roots.iter().filter(|root| !is_outside(root)).cloned().collect();
+        sort_roots(&mut inside, &|root| self.of(root));
         let mut inside = inside.into_iter();
-        let next = |root| if is_outside(root) { Some(root) } else { inside.next() };
-        roots.iter().filter_map(next).cloned().collect()
+        let next = |root| if is_outside(&root) { Some(root) } else { inside.next() };
+        roots.iter().cloned().filter_map(next).collect()
     }
 
     /// The folders whose files are on the tests' class path, in order. Those that a user has
@@ -188,7 +193,7 @@ impl Ranks {
                 Place::Outside => false,
             });
         }
-        found.sort_by_key(|root| (self.of(root).place, self.of(root).is_late));
+        sort_roots(&mut found, &|root| Rank { evidence: Evidence::None, ..self.of(root) });
         Vec::from_iter(given.into_iter().chain(found).collect::<IndexSet<_>>())
     }
 }

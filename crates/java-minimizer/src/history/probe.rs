@@ -15,7 +15,7 @@ use crate::error::at;
 use crate::output::put;
 use crate::repair::is_jdk_name;
 use crate::verify::{Session, Toolchain};
-use crate::{Cause, Error, Minimized, Minimizer, Repair, Request, TestOutcome};
+use crate::{Cause, Error, IndexSet, Minimized, Minimizer, Repair, Request, TestOutcome};
 
 /// With less room than this in the scratch folder, a failure may be the disk's.
 const SPARE_BYTES: usize = 1 << 20;
@@ -190,7 +190,9 @@ impl<'a> Prober<'a> {
             let mut project = setup.project(tree, [carried.roots.clone(), roots].concat());
             if setup.sources.is_empty() {
                 let ranks = Ranks::new(&project.folder, &project.sources, &[]);
-                project.sources.sort_by_key(|root| ranks.of(root).is_outside());
+                let outside = project.sources.extract_if(.., |root| ranks.of(root).is_outside());
+                let outside: Vec<_> = outside.collect();
+                project.sources.extend(outside);
             }
             let minimizer = Minimizer::with_overlay(project, carried.texts.clone())?;
             let (mut recodings, mut impostor) = (carried.recodings.clone(), None);
@@ -281,8 +283,8 @@ fn load(setup: &Setup, top: &Path) -> Result<Minimizer, Error> {
 /// What the files with repairs for a library import, and neither they nor the JDK ever had.
 fn missing_packages(model: &Model, repairs: &[Repair]) -> Vec<String> {
     let repairs = repairs.iter().filter(|repair| repair.cause == Cause::Library);
-    let paths: BTreeSet<_> = repairs.map(|repair| &repair.path).collect();
-    let files = model.files().map(|id| model.file(id)).filter(|file| paths.contains(&file.path));
+    let paths: IndexSet<_> = repairs.map(|repair| &*repair.path).collect();
+    let files = model.files().map(|id| model.file(id)).filter(|file| paths.contains(&*file.path));
     let packages = files.flat_map(|file| &file.unit().imports).map(|import| {
         let parts = import.path.iter().map(|part| part.name.as_str());
         parts.take_while(|part| !part.starts_with(char::is_uppercase)).collect::<Vec<_>>().join(".")

@@ -1,6 +1,5 @@
 //! Running `javac`, and reading its errors.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -12,7 +11,7 @@ use super::toolchain::{digest, stamps};
 use crate::entry::{Entry, Framework};
 use crate::output::put;
 use crate::rewrite::{STUB_PATH, STUB_SOURCE};
-use crate::{Error, Minimized};
+use crate::{Error, IndexSet, Minimized};
 
 const OPTIONS: &str = "-encoding UTF-8 -g -nowarn -proc:none -implicit:none -Xmaxerrs 10000";
 /// The folder of an attempt's files, within the one that `javac` runs in.
@@ -62,7 +61,7 @@ impl Workspace<'_, '_> {
     ) -> Result<Vec<Rejection>, Error> {
         let classes = self.fresh(COMPILED)?;
         let is_there = |entry: &&Entry| missing_runner(&self.minimizer.model, entry).is_none();
-        let mut support: BTreeSet<_> =
+        let mut support: IndexSet<_> =
             entries.iter().filter(is_there).map(|entry| runner(entry.framework)).collect();
         support.extend([
             (STUB_PATH, STUB_SOURCE),

@@ -68,17 +68,15 @@ impl Args {
             note(format!("… and {more} more; --json lists all"));
         }
         let document = Document {
-            out: self.out.map(|out| out.display().to_string()),
+            out: self.out.as_ref().map(|out| out.display().to_string()),
             syntax_errors: metrics.rows.iter().filter(|row| row.has_syntax_error).count(),
             diagnostics: &metrics.diagnostics,
             classes: &metrics,
         };
         self.report.write(|| Ok(metrics.report().to_html()))?;
-        let ending = match &document.out {
-            Some(out) => format!(", written to {out}."),
-            None => ". --out FILE.csv writes them all.".into(),
-        };
-        let text = || format!("{}\n\n{metrics}{ending}", show(&metrics.leaders(SHOWN)));
+        let hint = if self.out.is_none() { " --out FILE.csv writes them all." } else { "" };
+        let summary = metrics.summary(self.out.as_deref());
+        let text = || format!("{}\n\n{summary}.{hint}", show(&metrics.leaders(SHOWN)));
         output.print(&document, text)?;
         Ok(Finding::Done)
     }
