@@ -37,7 +37,7 @@ use crate::{IndexMap, IndexSet};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Mode {
-    /// The methods that ran according to [`Request::covered`]: the paper's ground truth.
+    /// The methods that ran according to `Request::covered`: the paper's ground truth.
     Coverage,
     /// The members that the tests can reach: the paper's technique.
     #[default]
