@@ -69,17 +69,12 @@ fn select_tests(report: &mut Report) -> Result<String> {
     Ok(selection.summary())
 }
 
-fn tune(_: &mut Report) -> Result<String> {
+fn tune(report: &mut Report) -> Result<String> {
     let generator = Landscape::new(&Space::paper(), 20, Seed::default())?;
     let tuner = Tuner::new(Space::paper(), generator.subjects().clone());
     let tuned = tuner.run(|trial| generator.run(trial), Budget::evaluations(400))?;
-    let changed = tuned.subjects.iter().filter(|subject| !subject.changes.is_empty()).count();
-    let gain = tuned.held_out.map_or(0.0, |held_out| held_out.gain);
-    let text = format!(
-        "On a made-up generator, 400 trials move {changed} of 20 classes off the default.\n\
-         On fresh seeds that gains {gain:.0} branches."
-    );
-    Ok(text)
+    report.plot(tuned.plot());
+    Ok(format!("On a made-up generator:\n{tuned}"))
 }
 
 fn map_instances(report: &mut Report) -> Result<String> {

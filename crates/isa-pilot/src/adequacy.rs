@@ -1,13 +1,16 @@
 //! Whether a benchmark is diverse, unbiased and hard enough, and what it lacks.
+//!
+//! Areas are counted on a grid of points within the pruned boundary. A source *covers* the grid
+//! points within reach of its instances. A grid point's *room* is its distance to the nearest
+//! instance, edge or earlier gap, and the point with the most room is the centre of the next *gap*.
 
 use itertools::Itertools;
-use kiddo::SquaredEuclidean;
 use ndarray::{Array1, ArrayView2, array, s};
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Dataset, picked};
 use crate::error::Result;
-use crate::geometry::{Point, Region, Spots, points, squared_distance, tree};
+use crate::geometry::{Point, Region, Spots, Tree, points, squared, squared_distance};
 use crate::matrix::{Svd, mean, ranges, ratio, share};
 use crate::{Model, Outcomes};
 
@@ -80,19 +83,17 @@ impl Adequacy {
         let (boundary, places) = (&model.boundary().pruned, points(coordinates));
         let (grid, reach) = (grid(boundary)?, REACH * boundary.area().sqrt());
         let by_source = data.sources.iter().zip(0..).into_group_map();
-        let by_source = by_source.into_iter().sorted().collect_vec();
+        let by_source =
+            by_source.into_iter().sorted_unstable_by_key(|&(name, _)| name).collect_vec();
         let everyone = (0..places.len()).collect_vec();
 
-        let near_grid = (!grid.is_empty()).then(|| tree(&grid)).transpose()?;
+        let near_grid = Tree::new(&grid);
         let covered_by = |rows: &[usize]| {
-            let spots = Spots::new(&picked(&places, rows)).points;
-            let near = near_grid.iter().cartesian_product(&spots).flat_map(|(tree, spot)| {
-                tree.query(spot).within::<SquaredEuclidean<f64>>(reach * reach).unsorted().execute()
-            });
-            let mut is_seen = vec![false; grid.len()];
-            near.map(|it| it.item as usize)
-                .filter(|&it| !std::mem::replace(&mut is_seen[it], true))
-                .collect_vec()
+            let mut is_covered = vec![false; grid.len()];
+            for spot in Spots::new(&picked(&places, rows)).points {
+                near_grid.within(spot, reach, |at| is_covered[at] = true);
+            }
+            (0..grid.len()).filter(|&at| is_covered[at]).collect_vec()
         };
         let covered = by_source.iter().map(|(_, rows)| covered_by(rows)).collect_vec();
         let claims = covered.iter().flatten().counts();
@@ -114,7 +115,7 @@ impl Adequacy {
             }
         };
         let sources = by_source.iter().zip(&covered).map(|((name, rows), covered)| {
-            source(name, rows, covered.len(), covered.iter().filter(|it| claims[it] == 1).count())
+            source(name, rows, covered.len(), covered.iter().filter(|at| claims[at] == 1).count())
         });
         let by_all = if by_source.is_empty() { covered_by(&everyone).len() } else { claims.len() };
 
@@ -129,7 +130,8 @@ impl Adequacy {
                 features: features_at(centre, model, scaled),
             }
         };
-        let circles = empty_circles(boundary, &grid, &places)?.take_while(|it| it.1 > reach);
+        let circles =
+            empty_circles(boundary, &grid, &places).take_while(|&(_, radius)| radius > reach);
         Ok(Self {
             all: source("all", &everyone, by_all, by_all),
             sources: sources.collect(),
@@ -146,7 +148,7 @@ fn grid(region: &Region) -> Result<Vec<Point>> {
         (0..GRID).map(move |at| low + step * (f64::from(at) + 0.5))
     };
     let all = line(0).cartesian_product(line(1)).map(Point::from).collect_vec();
-    Ok(all.iter().zip(region.holds(&all)?).filter(|it| it.1).map(|it| *it.0).collect())
+    Ok(picked(&all, &region.holds(&all)?.into_iter().positions(|holds| holds).collect_vec()))
 }
 
 /// Centres and radii of circles in the convex `boundary` that hold no instance and do not overlap,
@@ -155,25 +157,24 @@ fn empty_circles(
     boundary: &Region,
     grid: &[Point],
     places: &[Point],
-) -> Result<impl Iterator<Item = (Point, f64)>> {
-    let instances = tree(&Spots::new(places).points)?;
+) -> impl Iterator<Item = (Point, f64)> {
+    let instances = Tree::new(&Spots::new(places).points);
     let room = |at: &Point| {
         let to_edges = boundary.edges().map(|(a, b)| {
             let area = (b[0] - a[0]) * (at[1] - a[1]) - (b[1] - a[1]) * (at[0] - a[0]);
             area / squared_distance(a, b).sqrt()
         });
-        let nearest = instances.query(at).nearest_one::<SquaredEuclidean<f64>>().execute();
-        to_edges.fold(nearest.distance.sqrt(), f64::min)
+        to_edges.fold(instances.nearest(*at, 1, squared)[0].0.sqrt(), f64::min)
     };
     let mut rooms = grid.iter().map(room).collect_vec();
-    Ok(std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let widest = rooms.iter().position_max_by(|a, b| a.total_cmp(b))?;
         let (centre, radius) = (grid[widest], rooms[widest]);
         for (room, &at) in rooms.iter_mut().zip(grid) {
             *room = room.min(squared_distance(at, centre).sqrt() - radius);
         }
         Some((centre, radius))
-    }))
+    })
 }
 
 /// The features within their ranges that project to `target` and are nearest to the linear trends
@@ -187,7 +188,7 @@ fn features_at(target: Point, model: &Model, scaled: ArrayView2<'_, f64>) -> Vec
         ndarray::Zip::from(free)
             .and(&low)
             .and(&high)
-            .map_collect(|it, low, high| it.max(*low).min(*high))
+            .map_collect(|value, low, high| value.max(*low).min(*high))
     };
     let mut free = target.dot(&projection.trends.slice(s![..2, ..plane.ncols()]));
     for _ in 0..STEPS {

@@ -1,10 +1,10 @@
 //! All stages as one call.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
-use sbst_traits::{Deadline, Observer, Progress, Seed, StopReason, some_of};
+use sbst_traits::{
+    Budget, Deadline, Observer, Progress, Seed, StopReason, Threads, require, some_of,
+};
 
 use crate::copies::Copies;
 use crate::error::Result;
@@ -46,35 +46,48 @@ pub struct Analysis {
     pub adequacy: Adequacy,
     /// The fitted stages, with the boundary and the footprints.
     pub model: Model,
-    /// Why searches or folds were cut short, if they were.
-    pub stop: Option<StopReason>,
+    /// `Converged`, or why searches or folds were cut short.
+    pub stop: StopReason,
 }
 
-/// Runs every stage, with [`Settings`] or with the defaults for a [`Goal`](crate::Goal).
+/// Runs every stage, with [`Settings`] or with the defaults for a [`Goal`](crate::Goal). Fails as
+/// [`Analyzer::run`] does.
 pub fn analyze(data: &Dataset, settings: impl Into<Settings>) -> Result<Analysis> {
     Analyzer::new(settings).run(data)
 }
 
-/// As [`analyze`], with a limit of time or an observer.
+/// As [`analyze`], with a limit of time, a number of threads or an observer.
 ///
 /// Once it must stop, searches take their best so far and no further fold is fitted.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[must_use]
 pub struct Analyzer<'a> {
     settings: Settings,
-    time: Option<Duration>,
+    budget: Budget,
+    threads: usize,
     observer: &'a dyn Observer,
 }
 
 impl<'a> Analyzer<'a> {
     /// An analyzer with no limit.
     pub fn new(settings: impl Into<Settings>) -> Self {
-        Self { settings: settings.into(), time: None, observer: &() }
+        Self { settings: settings.into(), budget: Budget::unlimited(), threads: 0, observer: &() }
     }
 
-    /// Stops after `limit` of wall-clock time.
-    pub fn time(self, limit: Duration) -> Self {
-        Self { time: Some(limit), ..self }
+    /// Sets the limit, which can only be a time.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Sets [`Settings::seed`].
+    pub fn seed(mut self, seed: impl Into<Seed>) -> Self {
+        self.settings.seed = seed.into();
+        self
+    }
+
+    /// Sets the most threads. The default, 0, is the caller's pool.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Sets who sees each fit, that of all instances and then each fold's, and may cancel.
@@ -82,60 +95,46 @@ impl<'a> Analyzer<'a> {
         Self { observer, ..self }
     }
 
-    /// Runs every stage.
+    /// Runs every stage. Fails if a setting is out of range, if a technique lacks too many results,
+    /// or if fewer than six instances or no feature can be used.
     pub fn run(&self, data: &Dataset) -> Result<Analysis> {
-        self.settings.check()?;
-        self.settings.analyze(data, &Deadline::new(self.observer, self.time))
+        let Self { settings, budget, .. } = self;
+        settings.check()?;
+        require(budget.is_only_time(), "the budget", format_args!("{budget:?}"), "only a time")?;
+        let watch = Deadline::new(self.observer, budget.time);
+        Threads::new(self.threads)?.install(|| settings.analyze(data, &watch))
     }
 }
 
 impl Settings {
     fn analyze(&self, data: &Dataset, watch: &Deadline<'_>) -> Result<Analysis> {
+        // Clean the data, and find the rows that are one instance.
         let mut data = data.cleaned(self.most_missing)?;
         let copies = Copies::of(&data)?;
-        let (instance_of, instances) = (&copies.group_of, copies.groups.len());
         data.notes.extend(copies.note(&data));
-        // Copies of one instance leave nothing to learn from once they are held out.
-        let folds = if instances > 1 { self.folds.min(instances) } else { 0 };
-        let report = |done: usize| {
-            watch.progress(&Progress {
-                done: done as u64,
-                total: Some(folds as u64 + 1),
-                best: &[],
-            });
-        };
 
-        report(0);
+        // Fit all instances, and then each fold.
+        self.report(0, &copies, watch);
         let (mut steps, outcomes, scaled_scores) =
             self.fit(&data.features, &data.performance, &copies, watch)?;
-        let mut stop = watch.reason();
-        let order = shuffled(instances, self.seed.split(5));
-        let mut held_out = Vec::new();
-        for fold in 0..folds {
-            report(fold + 1);
-            let (test, train): (Vec<_>, Vec<_>) =
-                (0..instance_of.len()).partition(|&row| order[instance_of[row]] % folds == fold);
-            let choices = stop
-                .is_none()
-                .then(|| self.hold_out(&data, &copies, &train, &test, watch))
-                .transpose()?;
-            // A fold whose searches were cut short would judge another method.
-            stop = watch.reason();
-            held_out.extend(choices.filter(|_| stop.is_none()).unwrap_or_default());
-        }
-        report(folds + 1);
+        let (held_out, stop) = self.cross_validate(&data, &copies, watch)?;
+
+        // Keep the selector only if the folds favour it.
         let validation =
             Validation::new(&held_out, &data.performance, &outcomes, &self.goal, &steps.selector);
-        if validation.as_ref().is_some_and(|it| !it.favours_forests()) {
+        if validation.as_ref().is_some_and(|scores| !scores.favours_forests()) {
             steps.selector = Selector::always(steps.selector.single_best());
         }
         let recommended = recommended(&steps, &data.features, &held_out)?;
 
+        // Place the instances.
         let scaled_features = steps.scaled(data.features.values())?;
         let coordinates = steps.projection.apply(scaled_features.view())?;
         let predicted_good = steps.predictor.predict(coordinates.view())?;
         let space_choices =
             predicted_good.rows().into_iter().map(|row| steps.predictor.choose(row)).collect_vec();
+
+        // Draw the boundary and the footprints.
         let predicted = Predicted { good: predicted_good.view(), choices: &space_choices };
         let model = Model(Parts {
             goal: self.goal,
@@ -145,31 +144,12 @@ impl Settings {
             footprints: self.trace.fit(coordinates.view(), &outcomes, Some(predicted))?,
             steps,
         });
-        if outcomes.good.iter().all_equal() && data.performance.names().len() > 1 {
-            let which = if outcomes.good[[0, 0]] {
-                "Every technique is good on every"
-            } else {
-                "No technique is good on any"
-            };
-            let limit = self.goal.epsilon;
-            let meaning = if self.goal.absolute { "a result" } else { "a share, as 0.05 is 5%" };
-            data.notes
-                .push(format!("{which} instance. Is {limit} the right limit? It is {meaning}."));
-        }
-        if model.footprints().hull.rings().is_empty() {
-            let names = some_of(model.selected_features());
-            data.notes.push(format!(
-                "By {names}, all instances lie on one line, so there are no footprints."
-            ));
-        }
+
+        // Judge the benchmark.
+        data.notes.extend(advice(&outcomes, &model));
+        let adequacy =
+            Adequacy::new(&data, &outcomes, &model, scaled_features.view(), coordinates.view())?;
         Ok(Analysis {
-            adequacy: Adequacy::new(
-                &data,
-                &outcomes,
-                &model,
-                scaled_features.view(),
-                coordinates.view(),
-            )?,
             data,
             outcomes,
             scaled_features,
@@ -179,9 +159,51 @@ impl Settings {
             space_choices,
             recommended,
             validation,
+            adequacy,
             model,
             stop,
         })
+    }
+
+    fn folds_of(&self, copies: &Copies) -> usize {
+        match copies.groups.len() {
+            // Copies of one instance leave nothing to learn from once they are held out.
+            1 => 0,
+            instances => self.folds.min(instances),
+        }
+    }
+
+    fn report(&self, fits: usize, copies: &Copies, watch: &Deadline<'_>) {
+        let total = Some(self.folds_of(copies) as u64 + 1);
+        watch.progress(&Progress { done: fits as u64, total, best: &[] });
+    }
+
+    /// The choices for the rows of each fold that was finished, and why there are no more.
+    fn cross_validate(
+        &self,
+        data: &Dataset,
+        copies: &Copies,
+        watch: &Deadline<'_>,
+    ) -> Result<(Vec<HeldOut>, StopReason)> {
+        let (folds, order) =
+            (self.folds_of(copies), shuffled(copies.groups.len(), self.seed.split(5)));
+        let (mut held_out, mut stop) = (Vec::new(), watch.reason());
+        for fold in 0..folds {
+            self.report(fold + 1, copies, watch);
+            if stop.is_some() {
+                break;
+            }
+            let (test, train): (Vec<_>, Vec<_>) = (0..data.instances.len())
+                .partition(|&row| order[copies.group_of[row]] % folds == fold);
+            let choices = self.hold_out(data, copies, &train, &test, watch)?;
+            // A fold whose searches were cut short would judge another method.
+            stop = watch.reason();
+            if stop.is_none() {
+                held_out.extend(choices);
+            }
+        }
+        self.report(folds + 1, copies, watch);
+        Ok((held_out, stop.unwrap_or(StopReason::Converged)))
     }
 
     /// Also gives the outcomes and their scaled scores.
@@ -260,6 +282,28 @@ impl Settings {
     }
 }
 
+/// Notes on a space that shows nothing.
+fn advice(outcomes: &Outcomes, model: &Model) -> Vec<String> {
+    let mut notes = Vec::new();
+    if outcomes.good.iter().all_equal() && model.techniques().len() > 1 {
+        let which = if outcomes.good[[0, 0]] {
+            "Every technique is good on every"
+        } else {
+            "No technique is good on any"
+        };
+        let limit = model.goal().epsilon;
+        let meaning = if model.goal().absolute { "a result" } else { "a share, as 0.05 is 5%" };
+        notes.push(format!("{which} instance. Is {limit} the right limit? It is {meaning}."));
+    }
+    if model.footprints().hull.rings().is_empty() {
+        let names = some_of(model.selected_features());
+        notes.push(format!(
+            "By {names}, all instances lie on one line, so there are no footprints."
+        ));
+    }
+    notes
+}
+
 fn recommended(steps: &Steps, features: &Columns, held_out: &[HeldOut]) -> Result<Vec<usize>> {
     let (selector, features) = (&steps.selector, features.values());
     let mut techniques = vec![selector.single_best(); features.nrows()];
@@ -268,7 +312,7 @@ fn recommended(steps: &Steps, features: &Columns, held_out: &[HeldOut]) -> Resul
         techniques = choices.iter().map(|choice| choice.technique).collect();
     }
     if selector.switches() {
-        held_out.iter().for_each(|it| techniques[it.row] = it.forest);
+        held_out.iter().for_each(|held| techniques[held.row] = held.forest);
     }
     Ok(techniques)
 }

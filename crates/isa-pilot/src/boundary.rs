@@ -8,12 +8,14 @@ use ndarray::{ArrayView2, s};
 use petgraph::unionfind::UnionFind;
 use serde::{Deserialize, Serialize};
 
+use crate::data::picked;
 use crate::error::{Result, SettingError, require, require_len, require_share};
 use crate::geometry::{Point, Region};
-use crate::matrix::{check, correlations, least_significant, ranges};
+use crate::matrix::{check, correlations, least_significant, ranges, sorted_by};
 
 /// Which features are taken to rise and fall together.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Cloister {
     /// Their correlation is stronger than this.
     pub correlation: f64,
@@ -53,7 +55,8 @@ impl Cloister {
         let [low, high] = ranges(features);
         let centre = plane.dot(&(&low + &high)) / 2.0;
         let halves = &plane * &((high - low) / 2.0);
-        let halves: Vec<Point> = halves.columns().into_iter().map(|it| [it[0], it[1]]).collect();
+        let halves: Vec<Point> =
+            halves.columns().into_iter().map(|half| [half[0], half[1]]).collect();
 
         let outline = |halves| zonogon([centre[0], centre[1]], halves);
         let pruned = self.joined(features, &halves).map(outline);
@@ -94,8 +97,9 @@ impl Cloister {
 fn zonogon(centre: Point, halves: Vec<Point>) -> Region {
     let upwards = |[x, y]: Point| if (y, x) < (0.0, 0.0) { [-x, -y] } else { [x, y] };
     let angle = |[x, y]: Point| y.abs().atan2(x);
-    let halves = halves.into_iter().filter(|&half| half != [0.0; 2]).map(upwards);
-    let halves = halves.sorted_by(|&a, &b| angle(a).total_cmp(&angle(b))).collect_vec();
+    let halves = halves.into_iter().filter(|&half| half != [0.0; 2]).map(upwards).collect_vec();
+    let order = sorted_by(0..halves.len(), |at| angle(halves[at]));
+    let halves = picked(&halves, &order);
     let mut corner = halves.iter().fold(centre, |at, half| [at[0] - half[0], at[1] - half[1]]);
     let edges = [2.0, -2.0].into_iter().cartesian_product(&halves);
     let ring = edges.map(|(times, half)| {

@@ -1,12 +1,16 @@
 //! Rows that are one instance under several names. An estimate that learns from one of them and is
 //! judged on another only measures its memory, so they are always held out together.
+//!
+//! Rows with equal features are copies, unless the features are only a few *levels* of an experiment.
+//! *Near* copies are found by a *leap*: going out from a row, the distance to the next row is a
+//! multiple of that to the last, which evenly spread rows would hardly ever show. Comparing all
+//! pairs is too slow, so rows are compared within *blocks* of rows that lie together.
 
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use petgraph::unionfind::UnionFind;
 use rand::RngExt;
-use rayon::prelude::*;
-use sbst_traits::Seed;
+use sbst_traits::{Seed, Threads};
 
 use crate::data::numbered;
 use crate::error::Result;
@@ -158,8 +162,8 @@ fn near_pairs(points: &Array2<f32>) -> Vec<(usize, usize)> {
     let leaps = (1..(count / LEAST_INSTANCES).min(block_rows))
         .map(|others| least_leap(others, points.ncols()));
     let leaps = leaps.collect_vec();
-    let blocks = blocks.collect_vec().into_par_iter();
-    blocks.flat_map_iter(|block| near_pairs_within(points, &block, &leaps)).collect()
+    let blocks = blocks.collect_vec();
+    Threads::map(blocks.len(), |at| near_pairs_within(points, &blocks[at], &leaps)).concat()
 }
 
 /// Halves the rows along random directions until no part has more than `most`.

@@ -32,7 +32,8 @@ impl Columns {
         if let Some(name) = names.iter().duplicates().next() {
             return Err(Error::column(name, "another column has the same name; rename one"));
         }
-        if let Some(((row, column), value)) = values.indexed_iter().find(|it| it.1.abs() > LARGEST)
+        if let Some(((row, column), value)) =
+            values.indexed_iter().find(|(_, value)| value.abs() > LARGEST)
         {
             let problem = format!("instance {} has {value:e}, beyond the limit of 1e100", row + 1);
             return Err(Error::column(&names[column], problem));

@@ -27,10 +27,7 @@ pub enum Error {
     #[cfg(feature = "files")]
     #[error("{}: {problem}", path.display())]
     File { path: std::path::PathBuf, problem: String },
-    /// Results that would be averaged differ in a column that is no seed and no outcome.
-    #[cfg(feature = "files")]
-    #[error("{}: {factor}; make it part of the subject, or pool over it", path.display())]
-    Ambiguous { path: std::path::PathBuf, factor: sbst_io::Factor },
+
     /// A file could not be read.
     #[cfg(feature = "files")]
     #[error(transparent)]

@@ -19,6 +19,7 @@ use crate::matrix::{check, mean};
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[must_use]
+#[non_exhaustive]
 pub struct Goal {
     /// Whether higher results are better.
     pub maximize: bool,
@@ -38,6 +39,7 @@ pub struct Goal {
 /// Who is best among techniques with the same result. Neither rule depends on the columns' order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Ties {
     /// The one with the best mean over all instances, and then the first by name.
     #[default]

@@ -29,11 +29,11 @@ mod validation;
 /// The version of `ndarray` that matrices are given in.
 pub use ndarray;
 #[cfg(feature = "files")]
-pub use sbst_io::{FolderError, ReadError, WriteError};
+pub use sbst_io::{FolderError, Grouping, ReadError, WriteError};
 /// What pages, tables and maps are made of.
 #[cfg(feature = "report")]
 pub use sbst_report;
-pub use sbst_traits::{CancelToken, Observer, Progress, Seed, SettingError, StopReason};
+pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};
 
 pub use self::adequacy::{Adequacy, Gap, Source};
 pub use self::analysis::{Analysis, Analyzer, analyze};
@@ -41,7 +41,7 @@ pub use self::boundary::{Boundary, Cloister};
 pub use self::data::{Columns, Dataset};
 pub use self::error::{Error, Result};
 #[cfg(feature = "files")]
-pub use self::files::{Instances, Options, ResultsLayout};
+pub use self::files::{Instances, Options};
 pub use self::footprints::{Footprint, Footprints, Predicted, Trace, TraceMethod};
 pub use self::geometry::{Point, Region};
 pub use self::goal::{Goal, Outcomes, Ties};

@@ -78,6 +78,19 @@ pub(crate) fn least_significant(rows: usize, p: f64) -> f64 {
     })
 }
 
+/// `items` from the lowest `key` to the highest, and in their own order where equal.
+pub(crate) fn sorted_by(
+    items: impl IntoIterator<Item = usize>,
+    key: impl Fn(usize) -> f64,
+) -> Vec<usize> {
+    // Each sort is much code, so all callers share this one.
+    fn sorted(mut keyed: Vec<(f64, usize)>) -> Vec<usize> {
+        keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        keyed.into_iter().map(|(_, item)| item).collect()
+    }
+    sorted(items.into_iter().map(|item| (key(item), item)).collect())
+}
+
 /// All of `rows` in random order.
 pub(crate) fn shuffled(rows: usize, seed: Seed) -> Vec<usize> {
     use rand::seq::SliceRandom;
@@ -109,7 +122,9 @@ impl Svd {
         let is_sound = !matrix.is_empty() && matrix.iter().all(|value| value.is_finite());
         let (u, values, v_t) = is_sound
             .then(|| DMatrix::from_fn(rows, columns, |i, j| matrix[[i, j]]))
-            .and_then(|it| it.try_svd(true, true, 5.0 * f64::EPSILON, 1_000 * rows.min(columns)))
+            .and_then(|copy| {
+                copy.try_svd(true, true, 5.0 * f64::EPSILON, 1_000 * rows.min(columns))
+            })
             .and_then(|svd| Some((svd.u?, svd.singular_values.as_slice().to_vec(), svd.v_t?)))
             .unwrap_or_default();
         let rank = values.iter().take_while(|&&value| value > values[0] * RANK_TOLERANCE).count();

@@ -79,8 +79,11 @@ impl Model {
         let predicted = steps.predictor.predict(coordinates.view())?;
         let choices = steps.selector.choose(steps.scaler.filled(features)?.view())?;
         let places = points(coordinates.view());
-        let holds: Vec<_> =
-            footprints.good.iter().map(|it| it.region.holds(&places)).try_collect()?;
+        let holds: Vec<_> = footprints
+            .good
+            .iter()
+            .map(|footprint| footprint.region.holds(&places))
+            .try_collect()?;
         let place = |(row, choice): (usize, crate::Choice)| Placement {
             coordinates: coordinates.row(row).to_vec(),
             recommended: techniques[choice.technique].clone(),

@@ -1,7 +1,11 @@
 //! PRELIM's bounding, and the Box-Cox transformation ("An Analysis of Transformations").
+//!
+//! A value `x` is clipped, and becomes `(exp(λ·l) - 1) / λ`, where `l` is `ln(1 + (x - origin) / unit)`
+//! less its mean. With that centring, the most likely `λ` is the one with the least variance of the
+//! results. These are then standardized.
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
-use rayon::prelude::*;
+use sbst_traits::Threads;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, SettingError, require, require_len};
@@ -14,6 +18,7 @@ const FARTHEST: f64 = 1e6;
 
 /// How columns are made fit for linear methods.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Scaling {
     /// Clips each feature to this many interquartile ranges around its median. A feature whose
     /// range is 0 is not clipped, since that would flatten it.
@@ -85,11 +90,11 @@ impl Scaling {
 
     fn fit_columns(&self, matrix: ArrayView2<'_, f64>, origin: Option<f64>) -> Scaler {
         let fit = |column| self.fit_column(matrix.column(column), origin);
-        Scaler { columns: (0..matrix.ncols()).into_par_iter().map(fit).collect() }
+        Scaler { columns: Threads::map(matrix.ncols(), fit) }
     }
 
     fn fit_column(&self, column: ArrayView1<'_, f64>, origin: Option<f64>) -> ColumnScale {
-        let mut values: Vec<f64> = column.iter().copied().filter(|it| !it.is_nan()).collect();
+        let mut values: Vec<f64> = column.iter().copied().filter(|value| !value.is_nan()).collect();
         values.sort_unstable_by(f64::total_cmp);
         if values.is_empty() {
             values.push(0.0);
@@ -168,8 +173,8 @@ impl BoxCox {
     fn fit(mut counted: Vec<(f64, f64)>, (origin, unit): (f64, f64)) -> Self {
         let mut fitted = Self { origin, unit, centre: 0.0, lambda: 0.0, mean: 0.0, deviation: 0.0 };
         counted.iter_mut().for_each(|(value, _)| *value = fitted.log(*value));
-        let (total, lowest) = (counted.iter().map(|it| it.1).sum::<f64>(), counted[0].0);
-        let span = counted.iter().map(|it| it.0 - lowest).fold(0.0, f64::max);
+        let (total, lowest) = (counted.iter().map(|(_, count)| count).sum::<f64>(), counted[0].0);
+        let span = counted.iter().map(|(log, _)| log - lowest).fold(0.0, f64::max);
         fitted.centre = counted.iter().map(|(log, count)| log * count / total).sum();
         if span < f64::MIN_POSITIVE.sqrt() {
             return fitted;

@@ -8,8 +8,9 @@ use sbst_traits::Seed;
 use serde::{Deserialize, Serialize};
 
 use crate::copies::Copies;
+use crate::data::picked;
 use crate::error::Result;
-use crate::matrix::check;
+use crate::matrix::{check, sorted_by};
 use crate::{Columns, Goal};
 
 /// A forest's trees: from the first, to the second if its technique could close the whole gap to
@@ -78,7 +79,7 @@ impl Selector {
             .least_leaf(5)
             .seed(seed);
 
-        let best_lead = |row| ranking.iter().map(|&it| lead(row, it)).fold(0.0, f64::max);
+        let best_lead = |row| ranking.iter().map(|&rival| lead(row, rival)).fold(0.0, f64::max);
         let gap: f64 = (0..features.nrows()).map(best_lead).sum();
         let mut rivals = Vec::new();
         let mut unseen = vec![Choice { technique: single_best, lead: 0.0 }; features.nrows()];
@@ -89,18 +90,20 @@ impl Selector {
                 let trees = TREES[0] + (TREES[1] - TREES[0]) * at_stake / gap;
                 let settings = settings.clone().trees(trees as usize);
                 let (forest, predicted) = settings.fit_out_of_bag(features.view(), &leads)?;
-                improve(&mut unseen, technique, predicted.into_iter().map(|it| it.unwrap_or(0.0)));
+                improve(
+                    &mut unseen,
+                    technique,
+                    predicted.into_iter().map(|lead| lead.unwrap_or(0.0)),
+                );
                 rivals.push((technique, forest));
             }
         }
         let switches = unseen.iter().enumerate().filter(|(_, choice)| choice.lead > 0.0);
-        Ok(
-            match least_lead(switches.map(|(row, it)| (it.lead, lead(row, it.technique))).collect())
-            {
-                Some(least_lead) => Self { single_best, rivals, least_lead },
-                None => Self::always(single_best),
-            },
-        )
+        let switches = switches.map(|(row, choice)| (choice.lead, lead(row, choice.technique)));
+        Ok(match least_lead(&switches.collect_vec()) {
+            Some(least_lead) => Self { single_best, rivals, least_lead },
+            None => Self::always(single_best),
+        })
     }
 
     pub(crate) fn always(single_best: usize) -> Self {
@@ -126,13 +129,13 @@ impl Selector {
         }
         Ok(choices
             .into_iter()
-            .map(|it| if it.lead >= self.least_lead { it } else { stay })
+            .map(|choice| if choice.lead >= self.least_lead { choice } else { stay })
             .collect())
     }
 
     /// Whether a stored selector fits this many techniques.
     pub(crate) fn is_whole(&self, techniques: usize) -> bool {
-        self.rivals.iter().map(|rival| rival.0).chain([self.single_best]).all(|it| it < techniques)
+        self.rivals.iter().map(|rival| rival.0).chain([self.single_best]).all(|at| at < techniques)
     }
 }
 
@@ -145,10 +148,10 @@ fn improve(choices: &mut [Choice], technique: usize, leads: impl IntoIterator<It
 
 /// From each predicted lead and what really came of it: the least lead to follow, if any. All are
 /// tried, then the higher half, and so on, since a few limits leave little room to fit chance.
-fn least_lead(mut switches: Vec<(f64, f64)>) -> Option<f64> {
-    switches.sort_by(|a, b| b.0.total_cmp(&a.0));
+fn least_lead(switches: &[(f64, f64)]) -> Option<f64> {
+    let switches = picked(switches, &sorted_by(0..switches.len(), |at| -switches[at].0));
     let assured = |count: usize| {
-        let gains = switches[..count].iter().map(|it| it.1);
+        let gains = switches[..count].iter().map(|&(_, gain)| gain);
         gains.clone().sum::<f64>() - EVIDENCE * gains.map(|gain| gain * gain).sum::<f64>().sqrt()
     };
     let counts = [1, 2, 4, 8].map(|parts| switches.len() / parts);

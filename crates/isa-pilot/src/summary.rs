@@ -38,8 +38,8 @@ pub struct Summary {
     pub adequacy: Adequacy,
     /// What was left out or filled in.
     pub notes: Vec<String>,
-    /// Why the analysis was cut short, if it was.
-    pub stop: Option<StopReason>,
+    /// `Converged`, or why the analysis was cut short.
+    pub stop: StopReason,
 }
 
 /// A selected feature.
@@ -143,8 +143,8 @@ impl Analysis {
             correlation: selection.correlations[feature],
             stands_for: cluster
                 .flatten()
-                .filter(|&&it| it != feature)
-                .map(|&it| names[it].clone())
+                .filter(|&&other| other != feature)
+                .map(|&other| names[other].clone())
                 .collect(),
         }
     }

@@ -67,15 +67,18 @@ impl Validation {
         goal: &Goal,
         fitted: &Selector,
     ) -> Option<Self> {
-        let result = |it: &HeldOut, technique: usize| performance.values()[[it.row, technique]];
-        let lead = |it: &HeldOut, technique: usize| {
-            goal.merit(result(it, technique) - result(it, it.single_best))
+        let result = |held: &HeldOut, technique: usize| performance.values()[[held.row, technique]];
+        let lead = |held: &HeldOut, technique: usize| {
+            goal.merit(result(held, technique) - result(held, held.single_best))
         };
-        let gaps: Vec<f64> = held_out.iter().map(|it| lead(it, outcomes.best[it.row])).collect();
+        let gaps: Vec<f64> =
+            held_out.iter().map(|held| lead(held, outcomes.best[held.row])).collect();
         let gap = mean(gaps.iter().copied());
         let score = |choice: &dyn Fn(&HeldOut) -> usize| {
-            let (results, leads): (Vec<f64>, Vec<f64>) =
-                held_out.iter().map(|it| (result(it, choice(it)), lead(it, choice(it)))).unzip();
+            let (results, leads): (Vec<f64>, Vec<f64>) = held_out
+                .iter()
+                .map(|held| (result(held, choice(held)), lead(held, choice(held))))
+                .unzip();
             let gap_closed = ratio(mean(leads.iter().copied()), gap);
             // The error of a ratio of two means.
             let misses = leads.iter().zip(&gaps).map(|(lead, gap)| lead - gap_closed * gap);
@@ -83,12 +86,12 @@ impl Validation {
             Score {
                 deviation: deviation(&results),
                 mean: mean(results),
-                good: share(held_out.iter().map(|it| outcomes.good[[it.row, choice(it)]])),
+                good: share(held_out.iter().map(|held| outcomes.good[[held.row, choice(held)]])),
                 gap_closed,
                 gap_closed_error: ratio(error, gap),
             }
         };
-        let (forest, single_best) = (score(&|it| it.forest), score(&|it| it.single_best));
+        let (forest, single_best) = (score(&|held| held.forest), score(&|held| held.single_best));
         // Among near equals, each fold's single best tends to lose on what was held out from it, so
         // beating that alone is too easy.
         let best_of_all = score(&|_| fitted.single_best());
@@ -98,9 +101,9 @@ impl Validation {
             held_out: held_out.len(),
             selector: forest,
             forest,
-            space: score(&|it| it.space),
+            space: score(&|held| held.space),
             single_best,
-            oracle: score(&|it| outcomes.best[it.row]),
+            oracle: score(&|held| outcomes.best[held.row]),
             favours_forests,
         })
     }
@@ -117,7 +120,8 @@ fn error_of_mean(held_out: &[HeldOut], values: impl Iterator<Item = f64>) -> f64
     let instances = held_out.iter().map(|held| held.instance);
     let by_instance = instances.zip(values).into_grouping_map().sum();
     // In order, so that rounding does not depend on the hash map.
-    let sums = by_instance.into_values().sorted_by(f64::total_cmp).collect_vec();
+    let mut sums = by_instance.into_values().collect_vec();
+    sums.sort_unstable_by(f64::total_cmp);
     ratio(deviation(&sums) * (sums.len() as f64).sqrt(), held_out.len() as f64)
 }
 

@@ -244,13 +244,32 @@ fn runs_of_two_days_are_pooled_or_kept_apart_as_told() {
     fs::write(folder.path().join("runs.csv"), format!("class,branches,day,score\n{rows}")).unwrap();
     let rank = "rank subjects.csv --runs runs.csv --features features.csv --splits 0";
     fs::write(folder.path().join("features.csv"), "class,loc\nc0,1\n").unwrap();
-    let refusal =
-        String::from_utf8(start(&folder, rank).wait_with_output().unwrap().stderr).unwrap();
-    assert!(refusal.contains("`--subject day`") && refusal.contains("`--pool day`"), "{refusal}");
+    let said = || String::from_utf8(start(&folder, rank).wait_with_output().unwrap().stderr);
+    let note = said().unwrap();
+    assert!(note.contains("`day` varies, and is taken as a parameter"), "{note}");
+
+    // A budget changes what a score means, so the user must say what it is.
+    let table = format!("class,branches,budget,score\n{rows}");
+    fs::write(folder.path().join("runs.csv"), table).unwrap();
+    let refusal = said().unwrap();
     for way in ["--subject", "--pool"] {
-        assert_eq!(
-            document(start(&folder, &format!("{rank} {way} day")))["order"][0]["subject"],
-            "big"
-        );
+        assert!(refusal.contains(&format!("`{way} budget`")), "{refusal}");
+        let ranking = document(start(&folder, &format!("{rank} {way} budget")));
+        assert_eq!(ranking["order"][0]["subject"], "big");
     }
+}
+
+#[test]
+#[ignore = "needs a running Slurm, such as that of .ci/with-slurm"]
+fn on_slurm_any_list_of_commands_runs() {
+    use tuning_gain::execute::{Batch, Program, SlurmSettings};
+
+    let (folder, mut settings) = (study(), SlurmSettings::default());
+    settings.tasks = 2;
+    let programs = ["echo 0", "exit 1", "ls study.toml"]
+        .map(|script| Program::new(["sh", "-c", script]).directory(folder.path()));
+    let worker = [env!("CARGO_BIN_EXE_sbst"), "tune", "task"];
+    let ran = Batch::new(programs).run_on_slurm(settings, worker, &folder).unwrap();
+    let ended = ran.ended.iter().flatten().map(|ended| (&*ended.stdout, ended.failure.is_some()));
+    assert_eq!(Vec::from_iter(ended), [("0\n", false), ("", true), ("study.toml\n", false)]);
 }

@@ -37,6 +37,16 @@ pub enum ReadError {
         /// What is wrong, and what to do about it.
         problem: String,
     },
+    /// Rows that would count as repetitions differ in a column that is no seed and no outcome.
+    #[error("{}: {factor}; make it part of the subject, or pool over it", path.display())]
+    Ambiguous {
+        /// The file.
+        path: PathBuf,
+        /// The column.
+        factor: Box<crate::Factor>,
+        /// Whether any column names the subject so far.
+        has_subject: bool,
+    },
 }
 
 impl ReadError {

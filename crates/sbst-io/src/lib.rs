@@ -10,6 +10,8 @@ mod error;
 mod features;
 mod folder;
 #[cfg(feature = "read")]
+mod grouping;
+#[cfg(feature = "read")]
 mod junit;
 #[cfg(feature = "read")]
 pub mod model_file;
@@ -37,6 +39,8 @@ pub use error::ReadError;
 #[cfg(feature = "read")]
 pub use features::Numbers;
 pub use folder::{FolderError, OutputFolder};
+#[cfg(feature = "read")]
+pub use grouping::{Grouping, Groups};
 #[cfg(feature = "read")]
 pub use junit::{JunitReport, Outcome, TestCase};
 #[cfg(feature = "read")]

@@ -56,6 +56,11 @@ impl Budget {
     pub fn or_stagnation(self, evaluations: u64) -> Self {
         Self { stagnation: Some(evaluations), ..self }
     }
+
+    /// Whether it has no limit but perhaps a time.
+    pub fn is_only_time(&self) -> bool {
+        self.evaluations.is_none() && self.target.is_none() && self.stagnation.is_none()
+    }
 }
 
 /// Why a run ended.

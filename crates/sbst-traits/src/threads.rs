@@ -1,3 +1,6 @@
+use std::sync::Mutex;
+
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{SettingError, require_within};
@@ -41,4 +44,23 @@ impl Threads {
             None => work(),
         }
     }
+
+    /// What `work` gives for each number below `count`, in that order. It runs on the threads that
+    /// the caller is in.
+    ///
+    /// Unlike a parallel iterator, this is compiled once for all callers. Each piece of work should
+    /// take a microsecond or more.
+    ///
+    /// ```
+    /// assert_eq!(sbst_traits::Threads::map(4, |number| number * number), [0, 1, 4, 9]);
+    /// ```
+    pub fn map<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let slots: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+        for_each(count, &|at| *slots[at].lock().expect("it is locked once") = Some(work(at)));
+        slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
+    }
+}
+
+fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().for_each(work);
 }

@@ -32,10 +32,7 @@ pub enum Error {
         record.display()
     )]
     GeneratorChanged { file: String, record: PathBuf },
-    /// Runs that would count as repetitions differ in a column that is no seed and no outcome.
-    #[cfg(feature = "files")]
-    #[error("{}: {factor}; make it a parameter or part of the subject, or pool over it", path.display())]
-    Ambiguous { path: PathBuf, factor: sbst_io::Factor },
+
     /// The cluster refused or lost the work.
     #[error("Slurm: {0}")]
     Slurm(String),

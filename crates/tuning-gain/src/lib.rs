@@ -9,6 +9,8 @@ mod landscape;
 mod policy;
 pub mod ranking;
 mod replay;
+#[cfg(feature = "report")]
+mod report;
 mod runs;
 mod space;
 mod stored;
@@ -16,16 +18,22 @@ mod subjects;
 mod trial;
 mod tuner;
 
+/// The version of `indexmap` that [`Values`] and [`Tuned::configurations`] are maps of.
+pub use indexmap;
+/// What pages, pictures and tables are made of.
+#[cfg(feature = "report")]
+pub use sbst_report;
+
 pub use error::{Error, Result};
 #[cfg(feature = "files")]
 pub use files::{RunsLayout, Study};
 pub use importance::{least_important_first, parameter_importances};
 pub use landscape::Landscape;
 pub use policy::{Method, Strategy, Subset};
-pub use replay::{Replay, ReplayScore};
+pub use replay::{Replay, ReplayScore, Replayed};
 pub use runs::{Runs, tuning_gain};
 #[cfg(feature = "files")]
-pub use sbst_io::{Csv, ReadError, WriteError};
+pub use sbst_io::{Csv, Grouping, ReadError, WriteError};
 pub use sbst_traits::{
     Budget, CancelToken, Deadline, Evaluation, Observer, Optimizer, Progress, Scored, Seed,
     SettingError, StopReason,

@@ -1,12 +1,15 @@
 //! Trying strategies against recorded runs.
 
+use std::fmt;
+use std::ops::Deref;
+
 use core_metrics::stats::{mean, median, variance};
 use rand::seq::SliceRandom;
-use sbst_traits::{Seed, require};
+use sbst_traits::{Deadline, Seed, StopReason, require};
 use serde::{Deserialize, Serialize};
 
-use crate::policy::{Experience, Funds, Hurry, Policy, Setup};
-use crate::ranking::{GainModel, Ranker, Splits, sizes};
+use crate::policy::{Experience, Funds, Policy, Setup};
+use crate::ranking::{GainModel, Ranker, Splits, setters_of_splits, sizes};
 use crate::runs::has_score;
 use crate::tuner::{DEFAULT_CUTOFF, check_cutoff};
 use crate::{Configuration, Error, Result, Runs, Strategy};
@@ -27,6 +30,53 @@ pub struct Replay<'a> {
     splits: Splits<'a>,
     cutoff: f64,
     warm_start: bool,
+    left_out: usize,
+}
+
+/// What a replay found. It is also a list of its scores.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// The subjects that were used.
+    pub subjects: usize,
+    /// Those that lack runs.
+    pub left_out: usize,
+    /// The splits that were finished.
+    pub splits: usize,
+    /// `Converged`, or why there are no more.
+    pub stop: StopReason,
+    /// For each strategy, the score at each budget.
+    pub scores: Vec<ReplayScore>,
+}
+
+impl Deref for Replayed {
+    type Target = [ReplayScore];
+
+    fn deref(&self) -> &[ReplayScore] {
+        &self.scores
+    }
+}
+
+impl IntoIterator for Replayed {
+    type Item = ReplayScore;
+    type IntoIter = std::vec::IntoIter<ReplayScore>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.scores.into_iter()
+    }
+}
+
+/// What the scores mean.
+impl fmt::Display for Replayed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { subjects, left_out, splits, .. } = self;
+        write!(
+            f,
+            "The gain over the default on held-out seeds, summed over 40% of {subjects} subjects, in {splits} splits.\n\
+             Best suites is what each subject's highest trial shows instead, luck included.\n\
+             Left out for lack of two runs of each configuration: {left_out} subjects."
+        )
+    }
 }
 
 /// What one strategy gained with one budget: the sum over the test subjects of the chosen
@@ -52,6 +102,7 @@ pub struct ReplayScore {
 
 impl<'a> Replay<'a> {
     /// Uses the subjects that have two or more runs of every configuration and run length, and a score.
+    /// Fails if there is none.
     pub fn new(runs: &Runs) -> Result<Self> {
         let all = runs.space().grid_of_all_lengths()?;
         let has = |subject, c: &Configuration| {
@@ -76,6 +127,7 @@ impl<'a> Replay<'a> {
             splits: Splits::default(),
             cutoff: DEFAULT_CUTOFF,
             warm_start: true,
+            left_out: runs.subjects().len() - complete.len(),
         })
     }
 
@@ -84,10 +136,7 @@ impl<'a> Replay<'a> {
         self.runs.subjects().len()
     }
 
-    /// Sets the splits.
-    pub fn splits(self, splits: Splits<'a>) -> Self {
-        Self { splits, ..self }
-    }
+    setters_of_splits!();
 
     /// Sets the share of the subjects that the paper's strategies tune. The default is 0.2.
     pub fn cutoff(self, cutoff: f64) -> Self {
@@ -99,8 +148,8 @@ impl<'a> Replay<'a> {
         Self { warm_start, ..self }
     }
 
-    /// Scores each strategy at each budget.
-    pub fn run(&self, strategies: &[Strategy], budgets: &[f64]) -> Result<Vec<ReplayScore>> {
+    /// Scores each strategy at each budget of trials. Fails with fewer than five subjects.
+    pub fn run(&self, strategies: &[Strategy], budgets: &[f64]) -> Result<Replayed> {
         check_cutoff(self.cutoff)?;
         for budget in budgets {
             require(
@@ -110,14 +159,11 @@ impl<'a> Replay<'a> {
                 "from 0 to 100 million trials",
             )?;
         }
-        let splits = self.splits.each(self.subjects(), |learn, test, seed| {
-            self.split(
-                strategies,
-                budgets,
-                &self.runs.select(learn),
-                Table { runs: self.runs.select(test), seed },
-            )
-        })?;
+        let split = |learn: &[usize], test: &[usize], seed| {
+            let table = Table { runs: self.runs.select(test), seed };
+            self.split(strategies, budgets, &self.runs.select(learn), table)
+        };
+        let (splits, stop) = self.splits.start(|splits| splits.each(self.subjects(), split))?;
         let cases = strategies
             .iter()
             .flat_map(|strategy| budgets.iter().map(move |&budget| (strategy, budget)));
@@ -133,7 +179,14 @@ impl<'a> Replay<'a> {
                 gains,
             })
         };
-        cases.enumerate().map(score).collect()
+        let scores = cases.enumerate().map(score).collect::<Result<_>>()?;
+        Ok(Replayed {
+            subjects: self.subjects(),
+            left_out: self.left_out,
+            splits: splits.len(),
+            stop,
+            scores,
+        })
     }
 
     fn split(
@@ -166,7 +219,7 @@ impl<'a> Replay<'a> {
                 experience: experience.as_ref(),
                 cutoff: self.cutoff,
                 seed: table.seed,
-                hurry: Hurry::default(),
+                hurry: Deadline::new(&(), None),
             };
             for &budget in budgets {
                 results.push(table.play(&mut *strategy.start(&setup)?, budget)?);

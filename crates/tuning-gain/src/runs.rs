@@ -97,12 +97,12 @@ impl Runs {
         score: impl Into<Option<f64>>,
     ) -> Result<()> {
         let known = self.space.checked(configuration.codes().collect());
-        match known.filter(|_| subject < self.cells.len()) {
-            Some(configuration) => {
+        match known {
+            Some(configuration) if subject < self.cells.len() => {
                 self.record(subject, &configuration, score.into());
                 Ok(())
             }
-            None => Err(Error::Data("the run is of another space or list of subjects".into())),
+            _ => Err(Error::Data("the run is of another space or list of subjects".into())),
         }
     }
 

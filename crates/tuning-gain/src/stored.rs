@@ -52,8 +52,10 @@ impl TryFrom<StoredSubjects> for Subjects {
     type Error = Error;
 
     fn try_from(StoredSubjects { names, features }: StoredSubjects) -> Result<Self> {
-        let filled = |values: Vec<Option<f64>>| values.into_iter().map(|it| it.unwrap_or(f64::NAN));
-        Self::new(names)?.with_features(features.into_iter().map(|(name, it)| (name, filled(it))))
+        let filled =
+            |values: Vec<Option<f64>>| values.into_iter().map(|value| value.unwrap_or(f64::NAN));
+        Self::new(names)?
+            .with_features(features.into_iter().map(|(name, values)| (name, filled(values))))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Error, IndexMap, Result};
 /// What the number of a subject's branches may be called, or a name that [`is_alike`].
 pub(crate) const BRANCHES: [&str; 3] = ["branches", "branch_goals", "total_branches"];
 /// What joins the parts of a name that comes from several columns.
-pub(crate) const PART: &str = " / ";
+const PART: &str = " / ";
 
 /// The classes or modules to generate tests for, with any numeric features of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -37,6 +37,7 @@ impl Trial {
 /// How a trial ended. A number, or a `Result` or `Option` of one, converts to this.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Outcome {
     /// A score; higher is better.
     Score(f64),

@@ -18,6 +18,8 @@
 //! ```
 
 mod evidence;
+#[cfg(feature = "files")]
+mod files;
 mod observations;
 mod settings;
 mod tables;
@@ -27,7 +29,11 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, check_count, check_level};
 use crate::stats::{Magnitude, adjust, mad, median};
 use evidence::Evidence;
+#[cfg(feature = "files")]
+pub use files::ValueColumns;
 pub use observations::Observations;
+#[cfg(feature = "files")]
+pub use sbst_io::{Grouping, ReadError};
 pub use settings::{Settings, Test};
 pub use tables::Cells;
 

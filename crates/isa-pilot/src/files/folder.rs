@@ -78,6 +78,8 @@ fn unlisted_tables(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Those tables, and the model and the page that were written with them.
+// Inlined so that only a program that writes a folder compiles the reading of a model.
+#[inline]
 fn all_unlisted(folder: &Path) -> Vec<PathBuf> {
     let mut names = unlisted_tables(folder);
     if names.is_empty() {

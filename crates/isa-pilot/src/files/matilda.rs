@@ -77,7 +77,7 @@ impl Analysis {
             table(model.selected_features(), axes.zip(model.projection().matrix.rows())),
         )?;
         let figures = footprints.good.iter().zip(&footprints.best).map(|(good, best)| {
-            [good, best].map(Figures::from).map(|it| [it.area, it.density, it.purity]).concat()
+            [good, best].map(Figures::from).map(|own| [own.area, own.density, own.purity]).concat()
         });
         write(
             "footprint_performance",
@@ -94,7 +94,7 @@ impl Analysis {
         let column = |name: &str, header: &str, values: Vec<usize>| {
             write(
                 name,
-                table([header], data.instances.iter().zip(values.into_iter().map(|it| [it]))),
+                table([header], data.instances.iter().zip(values.into_iter().map(|value| [value]))),
             )
         };
         let axes = (1..=self.coordinates.ncols()).map(|axis| format!("z_{axis}")).collect_vec();
@@ -114,7 +114,8 @@ impl Analysis {
         )?;
         column("beta_easy", "IsBetaEasy", outcomes.easy.iter().map(|&easy| easy.into()).collect())?;
         column("portfolio", "Best_Algorithm", outcomes.best.iter().map(|best| best + 1).collect())?;
-        let chosen = self.space_choices.iter().map(|choice| choice.map_or(0, |it| it + 1));
+        let chosen =
+            self.space_choices.iter().map(|choice| choice.map_or(0, |technique| technique + 1));
         column("portfolio_svm", "Best_Algorithm", chosen.collect())?;
         let recommended = self.recommended.iter().map(|&technique| [&techniques[technique]]);
         write("recommended", table(["Technique"], data.instances.iter().zip(recommended)))
@@ -129,26 +130,26 @@ impl Analysis {
             );
             let of_chosen = match chosen.is_empty() {
                 true => [String::new(), String::new()],
-                false => {
-                    [mean(chosen.iter().copied()), deviation(&chosen)].map(|it| it.to_string())
-                }
+                false => [mean(chosen.iter().copied()), deviation(&chosen)]
+                    .map(|number| number.to_string()),
             };
             let parameters = match own.classifier {
                 Parameters::Neighbours { count, distance } => {
                     [count.to_string(), format!("{distance:?}")]
                 }
                 Parameters::Svm { box_constraint, kernel_scale } => {
-                    [box_constraint, kernel_scale].map(|it| it.to_string())
+                    [box_constraint, kernel_scale].map(|number| number.to_string())
                 }
             };
-            let overall = [own.mean, own.deviation, own.good].map(|it| it.to_string());
+            let overall = [own.mean, own.deviation, own.good].map(|number| number.to_string());
             let rates =
-                [own.accuracy, own.precision, own.recall].map(|it| (100.0 * it).to_string());
+                [own.accuracy, own.precision, own.recall].map(|share| (100.0 * share).to_string());
             (own.name, [&overall[..], &of_chosen, &rates, &parameters].concat())
         };
         let score = |(name, score): (&str, Score)| {
-            let cells =
-                [score.mean, score.deviation, score.good].into_iter().map(|it| it.to_string());
+            let cells = [score.mean, score.deviation, score.good]
+                .into_iter()
+                .map(|number| number.to_string());
             (
                 name.to_owned(),
                 cells.pad_using(CLASSIFIER_HEADER.len() + 2, |_| String::new()).collect(),
@@ -157,7 +158,7 @@ impl Analysis {
         let scores = self
             .validation
             .iter()
-            .flat_map(|it| [("Oracle", it.oracle), ("Selector", it.selector)]);
+            .flat_map(|scores| [("Oracle", scores.oracle), ("Selector", scores.selector)]);
         let parameters = match self.model.predictor().parameters()[0] {
             Parameters::Neighbours { .. } => ["NumNeighbors", "Distance"],
             Parameters::Svm { .. } => ["BoxConstraint", "KernelScale"],
@@ -176,7 +177,7 @@ pub(super) fn table_names(techniques: &[String]) -> Vec<PathBuf> {
 }
 
 fn where_set(values: ArrayView1<'_, f64>, flags: ArrayView1<'_, bool>) -> Vec<f64> {
-    values.iter().zip(flags).filter(|it| *it.1).map(|it| *it.0).collect()
+    values.iter().zip(flags).filter(|(_, flag)| **flag).map(|(value, _)| *value).collect()
 }
 
 /// Named rows under `Row` and `header`.

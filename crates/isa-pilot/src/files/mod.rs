@@ -8,4 +8,4 @@ mod sheet;
 mod tables;
 
 pub use self::options::Options;
-pub use self::tables::{Instances, ResultsLayout};
+pub use self::tables::Instances;

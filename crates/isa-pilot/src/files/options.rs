@@ -134,8 +134,10 @@ impl Options {
                 keys.take("selvars.fileidx")?.ok_or("`selvars.fileidx` must name a file")?;
             rows = Some(path.with_file_name("").join(list));
         }
-        let unknown =
-            keys.0.into_iter().filter(|(key, _)| !IGNORED.iter().any(|it| key.starts_with(it)));
+        let unknown = keys
+            .0
+            .into_iter()
+            .filter(|(key, _)| !IGNORED.iter().any(|start| key.starts_with(start)));
         let unknown = unknown.map(|(_, (name, _))| name).collect();
         Ok(Self {
             settings,
@@ -164,7 +166,8 @@ impl Keys {
         let (preprocesses, clip) =
             (self.flag("auto.preproc")? != Some(false), self.take("prelim.iqrmultiplier")?);
         let (clips, normalizes) = (self.flag("bound.flag")?, self.flag("norm.flag")?);
-        scaling.clip = clip.or(scaling.clip).filter(|_| preprocesses && clips != Some(false));
+        scaling.clip =
+            if preprocesses && clips != Some(false) { clip.or(scaling.clip) } else { None };
         scaling.normalize = preprocesses && normalizes.unwrap_or(scaling.normalize);
         self.set("prelim.nanthreshold", &mut settings.most_missing)?;
 
@@ -203,14 +206,19 @@ impl Keys {
 
     /// MATLAB also writes 0 and 1.
     fn flag(&mut self, key: &str) -> Result<Option<bool>, String> {
-        if let Some((_, value)) = self.0.get_mut(key).filter(|it| it.1 == 0 || it.1 == 1) {
+        if let Some((_, value)) = self.0.get_mut(key)
+            && (*value == 0 || *value == 1)
+        {
             *value = Value::Bool(*value == 1);
         }
         self.take(key)
     }
 
     fn set<T: DeserializeOwned>(&mut self, key: &str, setting: &mut T) -> Result<(), String> {
-        self.take(key).map(|value| value.into_iter().for_each(|value| *setting = value))
+        if let Some(value) = self.take(key)? {
+            *setting = value;
+        }
+        Ok(())
     }
 
     fn set_flag(&mut self, key: &str, setting: &mut bool) -> Result<(), String> {
@@ -226,7 +234,8 @@ impl Keys {
         let Some(word) = self.take::<String>(key)? else { return Ok(()) };
         let problem =
             format!("`{key}` is `{word}`, but must be `{}` or `{}`", choices[0].0, choices[1].0);
-        *setting = choices.into_iter().find(|it| word.eq_ignore_ascii_case(it.0)).ok_or(problem)?.1;
+        *setting =
+            choices.into_iter().find(|(own, _)| word.eq_ignore_ascii_case(own)).ok_or(problem)?.1;
         Ok(())
     }
 }

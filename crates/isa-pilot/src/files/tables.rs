@@ -4,10 +4,10 @@ use std::path::Path;
 
 use itertools::Itertools;
 use ndarray::Array2;
-use sbst_io::{Names, Repetitions};
+use sbst_io::{Grouping, Names, Repetitions};
 use sbst_traits::some_of;
 
-use super::sheet::{Rows, Sheet, Wanted};
+use super::sheet::{Rows, Sheet, Wanted, is_among};
 use crate::data::{numbered, picked};
 use crate::{Columns, Dataset, Error, Result};
 
@@ -28,37 +28,13 @@ pub struct Instances {
     spare_names: Vec<String>,
 }
 
-/// How to read a table of results, in which an instance may have several rows.
-///
-/// They are averaged, so a column that varies among them must be a seed or an outcome, or be named here.
-#[derive(Debug, Clone, Default)]
-#[must_use]
-pub struct ResultsLayout {
-    pub(super) subject_parts: Vec<String>,
-    pub(super) pooled: Vec<String>,
-}
-
-impl ResultsLayout {
-    /// Makes `column` part of the instance. One such as `Stack / monday` has the features of `Stack`.
-    pub fn subject(mut self, column: impl Into<String>) -> Self {
-        self.subject_parts.push(column.into());
-        self
-    }
-
-    /// Takes rows that differ in `column` as repetitions all the same.
-    pub fn pool(mut self, column: impl Into<String>) -> Self {
-        self.pooled.push(column.into());
-        self
-    }
-}
-
 impl Instances {
     /// Reads a table of features: its `feature_` columns, or if it has none, all with numbers.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let sheet = Sheet::open(path.as_ref())?;
+        let sheet = Sheet::open(path.as_ref(), None)?;
         let (features, spare_names) = (sheet.numbers("feature", &[]), sheet.spare_names());
-        let Rows { names, sources, mut groups, skipped, .. } = sheet.read(&[&features], None)?;
-        Ok(Self { names, sources, features: groups.remove(0), skipped, spare_names })
+        let Rows { names, sources, mut numbers, skipped, .. } = sheet.read(&[&features], None)?;
+        Ok(Self { names, sources, features: numbers.remove(0), skipped, spare_names })
     }
 }
 
@@ -66,13 +42,13 @@ impl Dataset {
     /// Reads MATILDA's `metadata.csv`: the columns `instances`, perhaps `source`, `feature_*` and
     /// `algo_*`. Others are ignored.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let sheet = Sheet::open(path.as_ref())?;
+        let sheet = Sheet::open(path.as_ref(), None)?;
         let wanted = [sheet.require_prefixed("feature")?, sheet.require_prefixed("algo")?];
-        let Rows { names, sources, mut groups, .. } =
+        let Rows { names, sources, mut numbers, groups, .. } =
             sheet.read(&[&wanted[0], &wanted[1]], None)?;
-        Names::from_iter(&names).point_out_lookalikes("instances");
-        let data = Self::new(names, groups.remove(0), groups.remove(0))?;
-        sources.into_iter().try_fold(data, Self::with_sources)
+        groups.finish(path.as_ref(), "instances", |_| true)?;
+        let data = Self::new(names, numbers.remove(0), numbers.remove(0))?;
+        Ok(Self { sources: sources.unwrap_or_default(), ..data })
     }
 
     /// Joins a table of features, as [`Instances::read`] takes it, with one of results by the
@@ -81,17 +57,18 @@ impl Dataset {
     /// That has a column for each technique, or the columns `technique` and `value`. Several results
     /// of one technique on one instance are averaged.
     pub fn join(features: impl AsRef<Path>, performance: impl AsRef<Path>) -> Result<Self> {
-        Self::join_with(features, performance, &ResultsLayout::default())
+        Self::join_with(features, performance, &Grouping::default())
     }
 
     /// As [`join`](Self::join), for results with a column that tells an instance's rows apart.
+    /// An instance such as `Stack / monday` has the features of `Stack`.
     pub fn join_with(
         features: impl AsRef<Path>,
         performance: impl AsRef<Path>,
-        layout: &ResultsLayout,
+        grouping: &Grouping,
     ) -> Result<Self> {
-        let (known, results) =
-            (Instances::read(&features)?, Results::read(performance.as_ref(), layout)?);
+        let known = Instances::read(&features)?;
+        let results = Results::read(performance.as_ref(), grouping)?;
         let mut all_names = Names::default();
         let rows_of =
             known.names.iter().map(|name| all_names.intern(name)).zip(0..).into_group_map();
@@ -132,8 +109,8 @@ impl Dataset {
             return Err(Error::column(name, problem));
         }
         let own_sources = known.sources.map(|sources| picked(&sources, &own_rows));
-        data.sources =
-            own_sources.or(results.sources.map(|it| picked(&it, &result_rows))).unwrap_or_default();
+        let other_sources = results.sources.map(|sources| picked(&sources, &result_rows));
+        data.sources = own_sources.or(other_sources).unwrap_or_default();
         if !unknown.is_empty() {
             data.notes
                 .push(format!("Left out, with results but no features: {}.", some_of(unknown)));
@@ -168,10 +145,10 @@ impl Dataset {
         let (features, results) = (self.features.values(), self.performance.values());
         let mut techniques = self.performance.names().iter().zip(results.columns());
         let shared = techniques.find(|(name, own)| {
-            let feature = self.features.names().iter().position(|it| it == *name);
+            let feature = self.features.names().iter().position(|other| other == *name);
             feature.is_some_and(|at| features.column(at) == own)
         });
-        shared.map(|it| it.0)
+        shared.map(|(name, _)| name)
     }
 }
 
@@ -189,8 +166,8 @@ struct Results {
 }
 
 impl Results {
-    fn read(path: &Path, layout: &ResultsLayout) -> Result<Self> {
-        let sheet = Sheet::open(path)?.pooled(layout)?;
+    fn read(path: &Path, grouping: &Grouping) -> Result<Self> {
+        let sheet = Sheet::open(path, Some(grouping))?;
         let spare_names = sheet.spare_names();
         let long = sheet.column("technique")?.zip(sheet.column("value")?);
         let wanted = match long {
@@ -199,10 +176,10 @@ impl Results {
             }
             None => sheet.numbers("algo", &Repetitions::COUNTERS),
         };
-        let rows = sheet.read(&[&wanted], long.map(|it| it.0))?;
-        let cells = &rows.groups[0];
+        let rows = sheet.read(&[&wanted], long.map(|(technique, _)| technique))?;
+        let cells = &rows.numbers[0];
         let techniques = if long.is_some() { &rows.labels } else { cells.names() };
-        let (first_rows, instance_of) = numbered(rows.names.iter().zip(&rows.suffixes));
+        let (first_rows, instance_of) = numbered(&rows.instance_of);
         Names::from_iter(techniques).point_out_lookalikes("techniques");
         let (first_columns, technique_of) = numbered(techniques);
         if first_rows.len() * first_columns.len() > 10 * cells.values().len() {
@@ -212,13 +189,11 @@ impl Results {
             refuse_mixed_techniques(path, &rows)?;
         }
 
-        if let Some(factor) = rows.factor {
-            return Err(Error::Ambiguous { path: path.to_owned(), factor });
-        }
+        rows.groups.finish(path, "instances", |factor| rows.accounted.contains(&factor.name))?;
 
         // Equal runs must give that very result, and the runs' order must not break a tie.
         let values = cells.values();
-        let runs = values.indexed_iter().filter(|it| !it.1.is_nan());
+        let runs = values.indexed_iter().filter(|(_, value)| !value.is_nan());
         let runs = runs.sorted_unstable_by(|a, b| a.1.total_cmp(b.1));
         let mut counts = Array2::<f64>::zeros((first_rows.len(), first_columns.len()));
         let mut means = counts.clone();
@@ -235,7 +210,7 @@ impl Results {
         });
         Ok(Self {
             names: picked(&rows.names, &first_rows),
-            suffixes: picked(&rows.suffixes, &first_rows),
+            suffixes: rows.suffixes,
             sources: rows.sources.as_ref().map(|sources| picked(sources, &first_rows)),
             gaps_in_means: values
                 .indexed_iter()
@@ -251,15 +226,16 @@ impl Results {
 
 /// Rows of one instance are about to be averaged, which is wrong if they are of several techniques.
 fn refuse_mixed_techniques(path: &Path, rows: &Rows) -> Result<()> {
-    let numbers = rows.groups[0].names();
-    let is_telling = |name: &&String| TECHNIQUES.iter().any(|it| name.eq_ignore_ascii_case(it));
-    let label = rows.skipped.iter().chain(numbers).find(is_telling);
-    label.or(rows.skipped.first().filter(|_| numbers.len() == 1)).map_or(Ok(()), |label| {
-        let problem = format!(
-            "an instance has several rows, and `{label}` may name their techniques; if so, the \
-             columns must be called `technique` and `value`, and if not, name it in the \
-             option `subject` or `pool`"
-        );
-        Err(Error::file(path, problem))
-    })
+    let numbers = rows.numbers[0].names();
+    let mut label = rows.skipped.iter().chain(numbers).find(|name| is_among(&TECHNIQUES, name));
+    if numbers.len() == 1 {
+        label = label.or(rows.skipped.first());
+    }
+    let Some(label) = label else { return Ok(()) };
+    let problem = format!(
+        "an instance has several rows, and `{label}` may name their techniques; if so, the \
+         columns must be called `technique` and `value`, and if not, name it in the \
+         option `subject` or `pool`"
+    );
+    Err(Error::file(path, problem))
 }

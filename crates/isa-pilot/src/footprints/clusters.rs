@@ -1,18 +1,23 @@
 //! The paper's footprint: DBSCAN (Ester, Kriegel, Sander and Xu), alpha shapes, then purity.
+//!
+//! 1. The spots with hits are clustered. The *reach* is the radius of a circle that would hold the
+//!    wanted number of neighbours if the spots were spread evenly over their box.
+//! 2. A Delaunay triangle is filled if its corners are of one cluster, and the circle through them
+//!    has a radius of at most *alpha*. Holes are filled too.
+//! 3. The outline is divided into triangles anew. One stays if its *surplus*, its hits less `purity`
+//!    times its instances, is not negative. So what stays is pure, up to instances on shared edges.
 
 use std::collections::HashMap;
 use std::f64::consts::PI;
-use std::num::NonZero;
 
 use itertools::Itertools;
-use kiddo::SquaredEuclidean;
 use ndarray::ArrayView2;
 use petgraph::unionfind::UnionFind;
 
 use super::{Claim, Space};
 use crate::error::Result;
-use crate::geometry::{Face, Mesh, Point, tree};
-use crate::matrix::ranges;
+use crate::geometry::{Face, Mesh, Point, Tree, squared};
+use crate::matrix::{ranges, sorted_by};
 
 /// A piece below this share of the hull is a sliver.
 const SLIVER: f64 = 1e-4;
@@ -72,14 +77,14 @@ fn dbscan(points: &[Point], instances: u32) -> Result<Vec<Option<usize>>> {
     }
     let components = components.into_labeling();
 
-    let (tree, with_itself) = (tree(points)?, NonZero::<usize>::MIN.saturating_add(neighbours));
+    let tree = Tree::new(points);
     let mut has_core = vec![false; points.len()];
     for (point, &component) in points.iter().zip(&components) {
         if !has_core[component] {
-            let nearest =
-                tree.query(point).nearest_n::<SquaredEuclidean<f64>>(with_itself).execute();
+            // The nearest is the point itself.
+            let nearest = tree.nearest(*point, neighbours + 1, squared);
             has_core[component] =
-                nearest.get(neighbours).is_some_and(|it| it.distance <= squared_reach);
+                nearest.get(neighbours).is_some_and(|last| last.0 <= squared_reach);
         }
     }
     Ok(components.into_iter().map(|component| has_core[component].then_some(component)).collect())
@@ -104,10 +109,10 @@ fn tightest_alphas(mesh: &Mesh, clusters: &[usize]) -> HashMap<usize, f64> {
     let (mut is_added, mut is_covered) =
         (vec![false; mesh.face_count()], vec![false; clusters.len()]);
     let mut alphas = HashMap::new();
-    for (cluster, mut faces) in within.into_group_map() {
-        faces.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (cluster, faces) in within.into_group_map() {
         let (mut covered, mut count, mut stages) = (0, 0, Vec::new());
-        for (radius, face) in faces {
+        for at in sorted_by(0..faces.len(), |at| faces[at].0) {
+            let (radius, face) = faces[at];
             is_added[face.index()] = true;
             count += 1;
             for edge in face.adjacent_edges() {
@@ -119,9 +124,8 @@ fn tightest_alphas(mesh: &Mesh, clusters: &[usize]) -> HashMap<usize, f64> {
             stages.push((radius, covered, count));
         }
         // Another cluster may stand in the way, so the goal is what all triangles reach.
-        alphas.extend(
-            stages.iter().find(|it| it.1 == covered && it.2 <= count).map(|it| (cluster, it.0)),
-        );
+        let first = stages.iter().find(|&&(_, points, parts)| points == covered && parts <= count);
+        alphas.extend(first.map(|&(radius, ..)| (cluster, radius)));
     }
     alphas
 }

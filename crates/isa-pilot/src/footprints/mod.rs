@@ -1,11 +1,15 @@
 //! TRACE: the parts of the space where each technique is good, and where it is best.
+//!
+//! A *spot* is a distinct point of the plane, with all instances that lie there. A *hit* is an
+//! instance that a footprint is about: good, best or hard. A *claim* is a footprint before rival
+//! claims have been settled and it has been measured.
 
 mod clusters;
 mod contradictions;
 mod shrinking;
 
 use ndarray::ArrayView2;
-use rayon::prelude::*;
+use sbst_traits::Threads;
 use serde::{Deserialize, Serialize};
 
 use crate::Outcomes;
@@ -15,6 +19,7 @@ use crate::matrix::ratio;
 
 /// How footprints are drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Trace {
     /// How the outlines are found.
     pub method: TraceMethod,
@@ -31,6 +36,7 @@ pub struct Trace {
 /// How the outline of a footprint is found.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum TraceMethod {
     /// The paper's: an alpha shape around each of DBSCAN's clusters, less its impure triangles.
     /// Where two techniques claim to be best, the purer keeps the instances.
@@ -119,7 +125,7 @@ impl Trace {
             require_len("the number of predictions", good.nrows().min(choices.len()), count)?;
             require_len("the number of predicted techniques", good.ncols(), techniques)?;
         }
-        let predictions = predictions.filter(|_| self.predicted);
+        let predictions = if self.predicted { predictions } else { None };
         let spots = Spots::new(&points(coordinates));
         let hull = Region::hull(&spots.points)?;
         let space = Space {
@@ -130,24 +136,25 @@ impl Trace {
             alpha: self.alpha,
         };
 
-        let good = (0..techniques).into_par_iter().map(|technique| {
-            let predicted = predictions.map(|it| it.good.column(technique).to_vec());
+        let good = Threads::map(techniques, |technique| {
+            let predicted = predictions.map(|said| said.good.column(technique).to_vec());
             self.claim(&space, outcomes.good.column(technique).to_vec(), predicted)
         });
-        let best = (0..techniques).into_par_iter().map(|technique| {
-            let chosen =
-                |it: Predicted<'_>| it.choices.iter().map(|&it| it == Some(technique)).collect();
+        let best = Threads::map(techniques, |technique| {
+            let chosen = |said: Predicted<'_>| {
+                said.choices.iter().map(|&choice| choice == Some(technique)).collect()
+            };
             let is_best = outcomes.best.iter().map(|&best| best == technique).collect();
             self.claim(&space, is_best, predictions.map(chosen))
         });
-        let (good, mut best): (Vec<_>, Vec<_>) =
-            (good.collect::<Result<_>>()?, best.collect::<Result<_>>()?);
+        let all = |claims: Vec<Result<Claim>>| claims.into_iter().collect::<Result<Vec<_>>>();
+        let (good, mut best) = (all(good)?, all(best)?);
         if self.method == TraceMethod::Clusters {
             contradictions::remove(&space, &mut best)?;
         }
         let hard = self.claim(&space, outcomes.easy.iter().map(|easy| !easy).collect(), None)?;
         let measured =
-            |claims: Vec<Claim>| claims.into_iter().map(|it| space.measure(it)).collect();
+            |claims: Vec<Claim>| claims.into_iter().map(|claim| space.measure(claim)).collect();
         Ok(Footprints {
             hull,
             good: measured(good),

@@ -2,13 +2,15 @@
 
 mod mesh;
 mod spots;
+mod tree;
 
 use itertools::Itertools;
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::mesh::{Face, Mesh};
-pub(crate) use self::spots::{Spots, Tree, tree};
+pub(crate) use self::spots::Spots;
+pub(crate) use self::tree::{Tree, squared};
 use crate::error::{Result, require};
 use crate::matrix::check;
 
@@ -71,7 +73,7 @@ fn signed_area(ring: &[Point]) -> f64 {
 /// The first `D` coordinates of each row, with 0 for those that it lacks.
 pub(crate) fn points<const D: usize>(coordinates: ArrayView2<'_, f64>) -> Vec<[f64; D]> {
     let point =
-        |row| std::array::from_fn(|axis| coordinates.get((row, axis)).map_or(0.0, |&it| it));
+        |row| std::array::from_fn(|axis| coordinates.get((row, axis)).copied().unwrap_or(0.0));
     (0..coordinates.nrows()).map(point).collect()
 }
 

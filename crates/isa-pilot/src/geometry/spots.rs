@@ -1,15 +1,5 @@
 //! Distinct points. Instances often share their features, and each place needs work only once.
 
-use kiddo::ImmutableKdTree;
-
-use crate::error::{Error, Result};
-
-pub(crate) type Tree<const D: usize> = ImmutableKdTree<f64, D>;
-
-pub(crate) fn tree<const D: usize>(points: &[[f64; D]]) -> Result<Tree<D>> {
-    Tree::new_from_slice(points).map_err(|error| Error::data(format!("too many points: {error:?}")))
-}
-
 pub(crate) struct Spots<const D: usize> {
     /// In lexicographic order.
     pub points: Vec<[f64; D]>,

@@ -1,5 +1,11 @@
 //! PILOT (Muñoz, Villanova, Baatar and Smith-Miles, "Instance Spaces for Machine Learning
 //! Classification"): the projection from which features and performance are best read off linearly.
+//!
+//! With features `X` and scores `Y`, it seeks the *coordinates* `Z = X Aᵀ` and the *trends* `B` and
+//! `C` that minimize `|X - Z B|² + weight · |Y - Z C|²`. That is a regression of reduced rank, which
+//! two singular value decompositions solve exactly. Any invertible change of `Z` has the same error.
+//! So a *stretch* then makes distances agree best with those of the features, and a *turn* makes the
+//! picture the same each time.
 
 mod orientation;
 mod preservation;
@@ -14,6 +20,7 @@ use crate::matrix::{Svd, check, correlations, moments, ratio};
 
 /// How instances are projected.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pilot {
     /// 2 or 3. With 3, the first two axes span the plane that shows performance best.
     pub dimensions: usize,

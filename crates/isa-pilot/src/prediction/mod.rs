@@ -4,7 +4,6 @@ mod neighbours;
 mod smo;
 mod svm;
 
-use itertools::Itertools;
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use sbst_traits::{Observer, Seed};
 use serde::{Deserialize, Serialize};
@@ -16,13 +15,14 @@ use crate::Outcomes;
 use crate::copies::Copies;
 use crate::error::{Result, SettingError, require_count};
 use crate::geometry::{Spots, check_coordinates, points};
-use crate::matrix::{moments, ratio};
+use crate::matrix::{moments, ratio, sorted_by};
 
 /// Standardized coordinates. In a plane the third is 0.
 type Place = [f64; 3];
 
 /// How the classifiers are chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pythia {
     /// Their kind.
     pub classifier: Classifier,
@@ -35,6 +35,7 @@ pub struct Pythia {
 /// A kind of classifier.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Classifier {
     /// A vote of the nearest 1 to 25 instances. Every count is tried at both distances, leaving out
     /// one instance at a time, with its copies.
@@ -54,6 +55,7 @@ impl Default for Pythia {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Parameters {
     Neighbours { count: usize, distance: Distance },
     Svm { box_constraint: f64, kernel_scale: f64 },
@@ -142,11 +144,11 @@ impl Pythia {
         let good = outcomes.good.view();
         check_coordinates(coordinates, good.nrows())?;
         let [means, deviations] = <[_; 2]>::from(moments(coordinates))
-            .map(|values| std::array::from_fn(|axis| values.get(axis).map_or(0.0, |&it| it)));
+            .map(|values| std::array::from_fn(|axis| values.get(axis).copied().unwrap_or(0.0)));
         let places = places(coordinates, means, deviations);
         let (classifiers, confusions) = match self.classifier {
             Classifier::Neighbours => {
-                let (neighbours, confusions) = Neighbours::tune(&places, good, copies)?;
+                let (neighbours, confusions) = Neighbours::tune(&places, good, copies);
                 (Classifiers::Neighbours(neighbours), confusions)
             }
             Classifier::Svm => {
@@ -155,9 +157,7 @@ impl Pythia {
             }
         };
         let ranking = outcomes.ranking.iter().copied();
-        let precision = |technique: usize| confusions[technique].precision();
-        let preference =
-            ranking.clone().sorted_by(|&a, &b| precision(b).total_cmp(&precision(a))).collect();
+        let preference = sorted_by(ranking.clone(), |technique| -confusions[technique].precision());
         let times_bad =
             |&technique: &usize| good.column(technique).iter().filter(|&&is| !is).count();
         let most_often_good = ranking.min_by_key(times_bad).unwrap_or(0);
@@ -176,7 +176,7 @@ impl Predictor {
         check_coordinates(coordinates, coordinates.nrows())?;
         let spots = Spots::new(&places(coordinates, self.means, self.deviations));
         let by_technique = match &self.classifiers {
-            Classifiers::Neighbours(neighbours) => neighbours.predict(&spots.points)?,
+            Classifiers::Neighbours(neighbours) => neighbours.predict(&spots.points),
             Classifiers::Svm(machines) => svm::predict(machines, &spots.points),
         };
         let shape = (coordinates.nrows(), by_technique.len());

@@ -1,16 +1,17 @@
-//! Nearest neighbours. Instances at one place vote together, so their order does not matter.
-
-use std::num::NonZero;
+//! Nearest neighbours.
+//!
+//! Instances at one place vote together, so their order does not matter: a vote of `count` takes in
+//! places, from the nearest on, until it has that many *voters* or more. A place's *ballot* is its
+//! number of voters, and of good ones among them. Tuning leaves out one instance with its copies,
+//! and reads the votes of all counts off one list of the nearest places.
 
 use itertools::Itertools;
-use kiddo::{Manhattan, SquaredEuclidean};
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 use super::{Confusion, Parameters, Place};
 use crate::copies::Copies;
-use crate::error::Result;
-use crate::geometry::{Spots, Tree, tree};
+use crate::geometry::{Spots, Tree, squared};
 
 const MOST: usize = 25;
 /// So many instances tell the counts and distances apart well enough.
@@ -19,6 +20,7 @@ const MOST_JUDGED: usize = 10_000;
 /// How far apart two instances are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Distance {
     /// In a straight line.
     Euclidean,
@@ -52,9 +54,9 @@ impl Neighbours {
         places: &[Place],
         good: ArrayView2<'_, bool>,
         copies: &Copies,
-    ) -> Result<(Self, Vec<Confusion>)> {
+    ) -> (Self, Vec<Confusion>) {
         let spots = Spots::new(places);
-        let (sizes, tree) = (spots.sizes(), tree(&spots.points)?);
+        let (sizes, tree) = (spots.sizes(), Tree::new(&spots.points));
         let vote = |column: ndarray::ArrayView1<'_, bool>| {
             let good = spots.count(column.iter().copied());
             let is_mostly_good = 2 * good.iter().sum::<u32>() as usize >= places.len();
@@ -92,17 +94,17 @@ impl Neighbours {
                 |(count, distance): (usize, Distance)| tried[distance as usize][count - 1];
             // Among equals, more neighbours are steadier.
             let all = (1..=MOST).rev().cartesian_product(DISTANCES);
-            let best = all.min_by_key(|&it| confusion(it).mistakes());
+            let best = all.min_by_key(|&tried| confusion(tried).mistakes());
             (vote.count, vote.distance) = best.unwrap_or((vote.count, vote.distance));
             confusion((vote.count, vote.distance))
         };
         let confusions = votes.iter_mut().zip(tried).map(choose).collect();
-        Ok((Self { places: spots.points, sizes, votes }, confusions))
+        (Self { places: spots.points, sizes, votes }, confusions)
     }
 
     /// For each technique, whether it is good at each place.
-    pub fn predict(&self, places: &[Place]) -> Result<Vec<Vec<bool>>> {
-        let tree = tree(&self.places)?;
+    pub fn predict(&self, places: &[Place]) -> Vec<Vec<bool>> {
+        let tree = Tree::new(&self.places);
         let mut predicted = vec![Vec::new(); self.votes.len()];
         for place in places {
             let mut nearest = [None, None];
@@ -113,7 +115,7 @@ impl Neighbours {
                 predicted.push(vote.verdicts(ballots).nth(vote.count - 1) == Some(true));
             }
         }
-        Ok(predicted)
+        predicted
     }
 
     pub fn parameters(&self) -> Vec<Parameters> {
@@ -153,11 +155,10 @@ impl Vote {
 impl Distance {
     /// The nearest `count` places, from the nearest on.
     fn nearest(self, tree: &Tree<3>, place: &Place, count: usize) -> Vec<usize> {
-        let (query, count) = (tree.query(place), NonZero::<usize>::MIN.saturating_add(count - 1));
         let found = match self {
-            Self::Euclidean => query.nearest_n::<SquaredEuclidean<f64>>(count).execute(),
-            Self::Manhattan => query.nearest_n::<Manhattan<f64>>(count).execute(),
+            Self::Euclidean => tree.nearest(*place, count, squared),
+            Self::Manhattan => tree.nearest(*place, count, f64::abs),
         };
-        found.into_iter().map(|it| it.item as usize).collect()
+        found.into_iter().map(|(_, spot)| spot).collect()
     }
 }

@@ -1,5 +1,14 @@
 //! Solves an SVM's dual by sequential minimal optimization, with the choice of pairs from Fan, Chen
 //! and Lin, "Working Set Selection Using Second Order Information for Training SVM".
+//!
+//! With labels `yᵢ = ±1` and the kernel `K`, it maximizes `Σ yᵢwᵢ - ½ Σ wᵢwⱼKᵢⱼ` over the *weights*
+//! `w`. Each lies between 0 and `yᵢ` times the box constraint, and they add up to 0. An instance's
+//! *slope* is the derivative by its weight, `yᵢ - Σ wⱼKᵢⱼ`.
+//!
+//! A step keeps the sum at 0: the weight with the highest slope that may *rise* does so, and its
+//! *partner*, with which that gains most, *falls* by as much. At the optimum, no slope that may rise
+//! is above one that may fall, and the bias lies between the two. A *barrier* of infinity keeps a
+//! weight at its limit, or the padding of a row, from being picked, so the loops have no branch.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
@@ -58,7 +67,7 @@ impl<'a> Solver<'a> {
     pub fn solve(
         kernel: &'a Kernel,
         good: &[bool],
-        is_used: impl Fn(usize) -> bool,
+        is_used: &dyn Fn(usize) -> bool,
         box_constraint: f64,
         tolerance: f32,
     ) -> Self {

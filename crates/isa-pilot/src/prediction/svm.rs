@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 use ndarray::{ArrayView2, Axis};
-use rayon::prelude::*;
-use sbst_traits::{Observer, Seed};
+use sbst_traits::{Observer, Seed, Threads};
 use serde::{Deserialize, Serialize};
 
 use super::smo::{Kernel, Solver, gaussian};
@@ -12,7 +11,7 @@ use crate::copies::Copies;
 use crate::data::picked;
 use crate::error::{Result, require};
 use crate::geometry::{check_coordinates, points};
-use crate::matrix::shuffled;
+use crate::matrix::{shuffled, sorted_by};
 
 /// Training is quadratic in instances, and a plane needs no more.
 const MOST_INSTANCES: usize = 2_000;
@@ -61,8 +60,9 @@ impl Svm {
     fn train(places: &[Place], good: &[bool], [box_constraint, kernel_scale]: [f64; 2]) -> Self {
         let kernel = Kernel::new(places, kernel_scale);
         let Solver { weights, bias, .. } =
-            Solver::solve(&kernel, good, |_| true, box_constraint, EXACT);
-        let support = places.iter().copied().zip(weights).filter(|it| it.1 != 0.0).collect();
+            Solver::solve(&kernel, good, &|_| true, box_constraint, EXACT);
+        let support =
+            places.iter().copied().zip(weights).filter(|&(_, weight)| weight != 0.0).collect();
         Self { box_constraint, kernel_scale, bias, support }
     }
 
@@ -104,24 +104,24 @@ pub(super) fn tune(
             (14.0 * f64::from(sobol_burley::sample(index.into(), axis, scramble)) - 10.0).exp2()
         });
         let kernel = Kernel::new(&places, candidate[1]);
-        best.par_iter_mut().zip(&labels).zip(&folds).for_each(|((best, good), fold_of)| {
-            let confusion = cross_validate(&kernel, good, candidate[0], fold_of);
+        let judge = |at: usize| cross_validate(&kernel, &labels[at], candidate[0], &folds[at]);
+        for (best, confusion) in best.iter_mut().zip(Threads::map(labels.len(), judge)) {
             if best.is_none_or(|(_, so_far)| confusion.mistakes() < so_far.mistakes()) {
                 *best = Some((candidate, confusion));
             }
-        });
+        }
     }
-    let best = best.into_iter().flatten().zip(&labels).collect_vec().into_par_iter();
-    best.map(|((chosen, confusion), good)| (Svm::train(&places, good, chosen), confusion)).unzip()
+    let (chosen, confusions): (Vec<_>, Vec<_>) = best.into_iter().flatten().unzip();
+    (Threads::map(chosen.len(), |at| Svm::train(&places, &labels[at], chosen[at])), confusions)
 }
 
 /// Each row's fold, which its copies share. The instances are in random order, so dealing out each
 /// class in turn stratifies the folds.
 fn deal_folds(good: &[bool], copies: &Copies, folds: usize) -> Vec<usize> {
     let mut fold_of = vec![0; good.len()];
-    let by_class = copies.groups.iter().sorted_by_key(|rows| good[rows[0]]);
-    for (rows, fold) in by_class.zip((0..folds).cycle()) {
-        rows.iter().for_each(|&row| fold_of[row] = fold);
+    let by_class = sorted_by(0..copies.groups.len(), |at| good[copies.groups[at][0]].into());
+    for (group, fold) in by_class.into_iter().zip((0..folds).cycle()) {
+        copies.groups[group].iter().for_each(|&row| fold_of[row] = fold);
     }
     fold_of
 }
@@ -134,7 +134,7 @@ fn cross_validate(
 ) -> Confusion {
     let mut confusion = Confusion::default();
     for &fold in fold_of.iter().unique() {
-        let solver = Solver::solve(kernel, good, |at| fold_of[at] != fold, box_constraint, ROUGH);
+        let solver = Solver::solve(kernel, good, &|at| fold_of[at] != fold, box_constraint, ROUGH);
         for at in fold_of.iter().positions(|&own| own == fold) {
             confusion.add(good[at], solver.predicts_good(at, good[at]), 1);
         }
@@ -144,7 +144,6 @@ fn cross_validate(
 
 /// For each technique, whether it is good at each place.
 pub(super) fn predict(machines: &[Svm], places: &[Place]) -> Vec<Vec<bool>> {
-    let of =
-        |machine: &Svm| places.par_iter().map(|&place| machine.decision(place) > 0.0).collect();
+    let of = |machine: &Svm| Threads::map(places.len(), |at| machine.decision(places[at]) > 0.0);
     machines.iter().map(of).collect()
 }

@@ -2,13 +2,13 @@
 
 mod tables;
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use sbst_report::{Atlas, Map, Report};
 
 use crate::geometry::points;
+use crate::matrix::sorted_by;
 use crate::{Analysis, Summary};
 
 /// More maps of one kind than this would only slow the page.
@@ -20,14 +20,16 @@ impl Analysis {
         let (summary, atlas) = (self.summary(), self.atlas());
         let mut page = Report::new("Instance space");
         page.text(summary.outline()).text(summary.verdict());
-        summary.notes.iter().for_each(|note| _ = page.text(note));
+        for note in &summary.notes {
+            page.text(note);
+        }
         self.add_benchmark(&mut page, &summary, &atlas);
         self.add_features(&mut page, &summary, &atlas);
         self.add_techniques(&mut page, &summary, &atlas);
 
         page.heading("Which technique to use").maps(&atlas, self.choice_maps());
         let is_held_out =
-            self.validation.as_ref().is_some_and(|it| it.held_out == summary.instances);
+            self.validation.as_ref().is_some_and(|scores| scores.held_out == summary.instances);
         let caveat = match is_held_out {
             true => {
                 "An instance was held out for its recommendation, but not for the classifiers' choice."
@@ -35,7 +37,9 @@ impl Analysis {
             false => "The choices are by a model that has seen the instances, so they flatter it.",
         };
         page.text(format!("Instances with several best techniques: {}. {caveat}", summary.ties));
-        summary.selector_table().into_iter().for_each(|table| _ = page.table(table));
+        if let Some(table) = summary.selector_table() {
+            page.table(table);
+        }
         page.table(summary.classifier_table());
         page
     }
@@ -50,11 +54,11 @@ impl Analysis {
     /// The best technique with its footprints, the recommended one, and the classifiers' choice.
     pub fn choice_maps(&self) -> [Map; 3] {
         // In one order for all three, so that a technique keeps its colour. The rarest may get none.
-        let (mut ranking, wins) =
-            (self.outcomes.ranking.clone(), self.outcomes.best.iter().counts());
-        ranking.sort_by_key(|technique| Reverse(wins.get(technique)));
+        let wins = self.outcomes.best.iter().counts();
+        let rarity = |technique| -(wins.get(&technique).copied().unwrap_or(0) as f64);
+        let ranking = sorted_by(self.outcomes.ranking.iter().copied(), rarity);
         let names = ranking.iter().map(|&technique| &self.model.techniques()[technique]);
-        let place = |&technique: &usize| ranking.iter().position(|&it| it == technique);
+        let place = |&technique: &usize| ranking.iter().position(|&other| other == technique);
         let best = Map::groups(
             "Best, with footprints",
             names.clone(),
@@ -69,18 +73,19 @@ impl Analysis {
             Map::groups(
                 "The classifiers' choice",
                 names,
-                self.space_choices.iter().map(|it| place(it.as_ref()?)),
+                self.space_choices.iter().map(|choice| place(choice.as_ref()?)),
             ),
         ]
     }
 
     fn add_benchmark(&self, page: &mut Report, summary: &Summary, atlas: &Atlas) {
-        let sources = summary.adequacy.sources.iter().sorted_by_key(|it| Reverse(it.instances));
-        let sources = sources.map(|source| &source.name);
+        let all = &summary.adequacy.sources;
+        let order = sorted_by(0..all.len(), |at| -(all[at].instances as f64));
+        let sources = order.iter().map(|&at| &all[at].name);
         let places: HashMap<_, _> = sources.clone().zip(0..).collect();
         let by_source = match self.data.sources() {
             Some(own) => {
-                Map::groups("Sources", sources, own.iter().map(|it| places.get(it).copied()))
+                Map::groups("Sources", sources, own.iter().map(|name| places.get(name).copied()))
             }
             None => Map::groups("Instances", ["all"], self.data.instances.iter().map(|_| Some(0))),
         };
@@ -105,7 +110,7 @@ impl Analysis {
                 .table(summary.gap_table());
         }
         if self.coordinates.ncols() == 3 {
-            let side = self.coordinates.rows().into_iter().map(|it| [it[0], it[2]]);
+            let side = self.coordinates.rows().into_iter().map(|z| [z[0], z[2]]);
             let side = Atlas::new(self.data.instances.iter().zip(side), ["z1", "z3"]);
             page.text("All other maps show the plane that predicts performance best. This is from its side:");
             page.maps(&side, self.choice_maps().into_iter().skip(1));

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, chain};
 use sbst_report::{Table, rounded};
-use sbst_traits::some_of;
+use sbst_traits::{StopReason, some_of};
 
 use crate::{Figures, Parameters, Score, Source, Summary};
 
@@ -47,12 +47,13 @@ impl Summary {
             .sources
             .iter()
             .filter(|source| source.is_all_easy)
-            .map(|it| &it.name)
+            .map(|source| &source.name)
             .collect_vec();
         let easy = (!easy.is_empty())
             .then(|| format!("Nearly all instances are easy in {}.", some_of(easy)));
-        let stop = self.stop.map(|reason| {
-            let held_out = self.validation.as_ref().map_or(0, |it| it.held_out);
+        let stop = (self.stop != StopReason::Converged).then(|| {
+            let reason = self.stop;
+            let held_out = self.validation.as_ref().map_or(0, |scores| scores.held_out);
             format!("The analysis was cut short, with {held_out} instances held out, as {reason}.")
         });
         chain!([advice], easy, stop).join("\n")
@@ -72,18 +73,22 @@ impl Summary {
             "density",
             "purity",
         ];
-        let figures = |it: Figures| match it.area > 0.0 {
-            true => [percent(it.area), format!("{:.2}", it.density), percent(it.purity)],
+        let figures = |footprint: Figures| match footprint.area > 0.0 {
+            true => [
+                percent(footprint.area),
+                format!("{:.2}", footprint.density),
+                percent(footprint.purity),
+            ],
             false => Default::default(),
         };
         Table::new(
             header,
-            self.techniques.iter().map(|it| {
+            self.techniques.iter().map(|technique| {
                 let good = chain!(
-                    [it.name.clone(), rounded(it.mean), percent(it.good)],
-                    figures(it.good_footprint)
+                    [technique.name.clone(), rounded(technique.mean), percent(technique.good)],
+                    figures(technique.good_footprint)
                 );
-                chain!(good, [percent(it.best)], figures(it.best_footprint))
+                chain!(good, [percent(technique.best)], figures(technique.best_footprint))
             }),
         )
     }
@@ -106,9 +111,14 @@ impl Summary {
     /// What each source covers, and how easy it is.
     pub fn source_table(&self) -> Table {
         let header = ["source", "instances", "covers", "alone", "easy", "all good", "mean best"];
-        let row = |it: &Source| {
-            let shares = [it.covered, it.covered_alone, it.easy, it.all_good].map(percent);
-            chain!([it.name.clone(), it.instances.to_string()], shares, [rounded(it.best_mean)])
+        let row = |source: &Source| {
+            let shares =
+                [source.covered, source.covered_alone, source.easy, source.all_good].map(percent);
+            chain!(
+                [source.name.clone(), source.instances.to_string()],
+                shares,
+                [rounded(source.best_mean)]
+            )
         };
         Table::new(header, self.adequacy.sources.iter().chain([&self.adequacy.all]).map(row))
     }
@@ -123,9 +133,12 @@ impl Summary {
             .features
             .iter()
             .enumerate()
-            .map(|(at, it)| row(&it.name, &|gap| rounded(gap.features[at])));
+            .map(|(at, feature)| row(&feature.name, &|gap| rounded(gap.features[at])));
         let rows = chain!([row("share of the boundary", &|gap| percent(gap.area))], features);
-        Table::new(chain!(["region".to_owned()], (1..=gaps.len()).map(|it| it.to_string())), rows)
+        Table::new(
+            chain!(["region".to_owned()], (1..=gaps.len()).map(|number| number.to_string())),
+            rows,
+        )
     }
 
     /// The projection, and why each feature is in it.
@@ -138,12 +151,13 @@ impl Summary {
         );
         Table::new(
             header,
-            self.features.iter().map(|it| {
-                let numbers = it.weights.iter().chain([&it.r_squared, &it.correlation]);
+            self.features.iter().map(|feature| {
+                let numbers =
+                    feature.weights.iter().chain([&feature.r_squared, &feature.correlation]);
                 chain!(
-                    [it.name.clone()],
-                    numbers.map(|it| format!("{it:.3}")),
-                    [it.stands_for.iter().take(12).join(", ")]
+                    [feature.name.clone()],
+                    numbers.map(|number| format!("{number:.3}")),
+                    [feature.stands_for.iter().take(12).join(", ")]
                 )
             }),
         )
@@ -155,8 +169,8 @@ impl Summary {
             ["classifier of", "accuracy", "by guessing", "precision", "recall", "parameters"];
         Table::new(
             header,
-            self.techniques.iter().map(|it| {
-                let parameters = match it.classifier {
+            self.techniques.iter().map(|technique| {
+                let parameters = match technique.classifier {
                     Parameters::Neighbours { count, distance } => {
                         format!("nearest {count}, {distance:?}")
                     }
@@ -164,8 +178,13 @@ impl Summary {
                         format!("C {}, scale {}", rounded(box_constraint), rounded(kernel_scale))
                     }
                 };
-                let shares = [it.accuracy, it.good.max(1.0 - it.good), it.precision, it.recall];
-                chain!([it.name.clone()], shares.map(percent), [parameters])
+                let shares = [
+                    technique.accuracy,
+                    technique.good.max(1.0 - technique.good),
+                    technique.precision,
+                    technique.recall,
+                ];
+                chain!([technique.name.clone()], shares.map(percent), [parameters])
             }),
         )
     }

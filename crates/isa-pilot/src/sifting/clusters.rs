@@ -28,7 +28,9 @@ fn far_apart(similarity: &Array2<f64>, count: usize, rng: &mut impl Rng) -> Vec<
     let all: Vec<usize> = (0..similarity.nrows()).collect();
     let mut distances = vec![2.0; all.len()];
     let (mut next, mut clusters) = (Some(rng.random_range(0..all.len())), Vec::new());
-    while let Some(start) = next.filter(|_| clusters.len() < count) {
+    while let Some(start) = next
+        && clusters.len() < count
+    {
         clusters.push(vec![start]);
         for (distance, r) in distances.iter_mut().zip(similarity.row(start)) {
             *distance = (1.0 - SAME - r).clamp(0.0, *distance);

@@ -1,4 +1,8 @@
 //! SIFTED: the few features that tell good from bad.
+//!
+//! A *filter* keeps the features that correlate with some technique's scores. If more pass than are
+//! wanted, they are put in *clusters* of features that say the same, and a *combination* of one
+//! feature from each cluster is chosen.
 
 mod clusters;
 mod search;
@@ -9,11 +13,11 @@ use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use sbst_traits::{Observer, Seed};
 use serde::{Deserialize, Serialize};
 
-use self::search::Search;
+use self::search::Contest;
 use crate::copies::Copies;
 use crate::data::picked;
 use crate::error::{Result, SettingError, require_count, require_len, require_share};
-use crate::matrix::{check, correlations, least_significant};
+use crate::matrix::{check, correlations, least_significant, sorted_by};
 
 /// The filter keeps this many even if they correlate with nothing, so that there is a space.
 const FEWEST: usize = 3;
@@ -22,6 +26,7 @@ const MOST: usize = 500;
 
 /// How features are selected.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sifting {
     /// Whether the filter correlates ranks, as the paper does, and not values.
     pub spearman: bool,
@@ -104,13 +109,14 @@ impl Sifting {
         let correlations = strongest_of_each(&all);
         let passed = self.filter(&all, &correlations, copies.groups.len());
 
-        let (mut clusters, mut error) = (passed.iter().map(|&it| vec![it]).collect_vec(), None);
+        let (mut clusters, mut error) =
+            (passed.iter().map(|&feature| vec![feature]).collect_vec(), None);
         let mut chosen = passed.clone();
         if passed.len() > self.clusters {
             let candidates = features.select(Axis(1), &passed);
             let groups = clusters::of(candidates.view(), self, seed.split(0));
-            let search = Search::new(candidates.view(), good, copies, seed.split(1));
-            let (best, its_error) = search.run(&groups, self, observer)?;
+            let contest = Contest::new(candidates.view(), good, copies, seed.split(1));
+            let (best, its_error) = contest.run(&groups, self, observer)?;
             clusters = groups.iter().map(|group| picked(&passed, group)).collect();
             (chosen, error) = (picked(&passed, &best), Some(its_error));
         }
@@ -128,7 +134,7 @@ impl Sifting {
                 strength(feature) >= self.least_correlation || leaders.contains(&feature);
             place < FEWEST || (is_strong && strength(feature) >= significant)
         };
-        let order = (0..all.nrows()).sorted_by(|&a, &b| strength(b).total_cmp(&strength(a)));
+        let order = sorted_by(0..all.nrows(), |feature| -strength(feature)).into_iter();
         order.enumerate().filter(passes).map(|(_, feature)| feature).take(MOST).collect()
     }
 

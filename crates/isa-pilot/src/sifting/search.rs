@@ -7,21 +7,20 @@ use core_metrics::forest::ForestSettings;
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView2, Axis};
 use rand::RngExt;
-use rayon::prelude::*;
-use sbst_traits::{Observer, Seed};
+use sbst_traits::{Observer, Seed, Threads};
 
 use super::Sifting;
 use crate::copies::Copies;
 use crate::data::picked;
 use crate::error::Result;
-use crate::matrix::{Svd, mean, moments, sample};
+use crate::matrix::{Svd, mean, moments, sample, sorted_by};
 
 const MOST_INSTANCES: usize = 5_000;
 const FINALISTS: usize = 4;
 
 type Combination = Vec<usize>;
 
-pub(super) struct Search {
+pub(super) struct Contest {
     /// Centred.
     features: Array2<f64>,
     covariance: Array2<f64>,
@@ -30,7 +29,7 @@ pub(super) struct Search {
     seed: Seed,
 }
 
-impl Search {
+impl Contest {
     /// Only one of an instance's copies is used, since another would be known out of the bag.
     pub fn new(
         features: ArrayView2<'_, f64>,
@@ -53,11 +52,12 @@ impl Search {
         settings: &Sifting,
         observer: &dyn Observer,
     ) -> Result<(Combination, f64)> {
-        let screened = self.screen(clusters, settings.combinations, observer)?;
-        let ranked = screened.into_iter().sorted_by(|a, b| a.1.total_cmp(&b.1));
+        let screened = Vec::from_iter(self.screen(clusters, settings.combinations, observer)?);
+        let ranked = sorted_by(0..screened.len(), |at| screened[at].1).into_iter();
         let forest = ForestSettings::new().trees(settings.trees).least_leaf(3);
         let mut best = (Vec::new(), f64::INFINITY);
-        for (combination, _) in ranked.take(if observer.cancelled() { 1 } else { FINALISTS }) {
+        for at in ranked.take(if observer.cancelled() { 1 } else { FINALISTS }) {
+            let combination = screened[at].0.clone();
             let error = self.error(&combination, &forest, |miss| f64::from(miss.abs() > 0.5))?;
             if error < best.1 {
                 best = (combination, error);
@@ -124,10 +124,15 @@ impl Search {
         observer: &dyn Observer,
     ) -> Result<()> {
         let forest = ForestSettings::new().trees(6).rows_per_tree(800).least_leaf(8);
-        let new = combinations.into_par_iter().filter(|_| !observer.cancelled());
-        let tried =
-            new.map(|it| self.error(&it, &forest, |miss| miss * miss).map(|error| (it, error)));
-        errors.extend(tried.collect::<Result<Vec<_>>>()?);
+        let tried = Threads::map(combinations.len(), |at| {
+            (!observer.cancelled())
+                .then(|| self.error(&combinations[at], &forest, |miss| miss * miss))
+        });
+        for (combination, error) in combinations.into_iter().zip(tried) {
+            if let Some(error) = error {
+                errors.insert(combination, error?);
+            }
+        }
         Ok(())
     }
 
@@ -146,10 +151,11 @@ impl Search {
         for targets in &self.targets {
             let (_, predicted) = forest.fit_out_of_bag(components.view(), targets)?;
             let misses =
-                predicted.iter().zip(targets).filter_map(|(it, target)| Some((*it)? - target));
+                predicted.iter().zip(targets).filter_map(|(&guess, target)| Some(guess? - target));
             errors.push(mean(misses.map(loss)));
         }
         // In order, so that the sum does not depend on the techniques' order.
-        Ok(mean(errors.into_iter().sorted_by(f64::total_cmp)))
+        errors.sort_unstable_by(f64::total_cmp);
+        Ok(mean(errors))
     }
 }

@@ -164,12 +164,9 @@ fn any_small_table_gives_figures_or_an_error() {
         let mut settings = Settings::new(
             [Goal::maximize(), Goal::minimize(), Goal::minimize().reaching(0.5)][seed as usize % 3],
         );
-        settings.sifting = rng.random_bool(0.5).then_some(Sifting {
-            clusters: 2,
-            trees: 5,
-            restarts: 3,
-            ..Sifting::default()
-        });
+        settings.sifting = rng
+            .random_bool(0.5)
+            .then_some(changed!(Sifting::default(), clusters: 2, trees: 5, restarts: 3));
         settings.pythia.classifier =
             *[Classifier::Neighbours, Classifier::Svm].choose(&mut rng).unwrap();
         settings.trace.method =
@@ -203,17 +200,18 @@ fn each_stage_alone_takes_tiny_and_flat_matrices() {
         let scaler = Scaling::default().fit(features.view()).unwrap();
         let scaled = scaler.apply(features.view()).unwrap();
         let p_value = [0.0, 0.05, 1.0][rng.random_range(0..3)];
-        let sifting = Sifting { clusters: 2, restarts: 2, trees: 3, p_value, ..Sifting::default() };
+        let sifting =
+            changed!(Sifting::default(), clusters: 2, restarts: 2, trees: 3, p_value: p_value);
         let good = outcomes.good.view();
         let selection = sifting.select(scaled.view(), scores.view(), good, seed, &()).unwrap();
         assert!(!selection.features.is_empty());
-        let pilot = Pilot { dimensions: places.ncols(), ..Pilot::default() };
+        let pilot = changed!(Pilot::default(), dimensions: places.ncols());
         let projection = pilot.fit(scaled.view(), scores.view(), &outcomes.easy, seed).unwrap();
-        let cloister = Cloister { p_value, ..Cloister::default() };
+        let cloister = changed!(Cloister::default(), p_value: p_value);
         let boundary = cloister.fit(scaled.view(), projection.matrix.view()).unwrap();
         assert!(boundary.pruned.area() <= boundary.whole.area() + 1e-9);
         for classifier in [Classifier::Neighbours, Classifier::Svm] {
-            let pythia = Pythia { classifier, candidates: 2, ..Pythia::default() };
+            let pythia = changed!(Pythia::default(), classifier: classifier, candidates: 2);
             let predictor = pythia.fit(places.view(), &outcomes, seed, &()).unwrap();
             assert_eq!(predictor.predict(places.view()).unwrap().dim(), (rows, 2));
         }

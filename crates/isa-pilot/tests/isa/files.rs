@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use isa_pilot::{
-    Analysis, Classifier, Columns, Dataset, Goal, Instances, Model, Options, ResultsLayout, Seed,
+    Analysis, Classifier, Columns, Dataset, Goal, Grouping, Instances, Model, Options, Seed,
     Settings, TraceMethod, analyze,
 };
 use rand::RngExt;
@@ -123,11 +123,11 @@ fn a_column_that_varies_is_part_of_the_instance_or_pooled_over() {
     for table in [long, "instance,day,a,b\nx,mon,1,0\nx,tue,3,0\n"] {
         let results = file(&folder, "results.csv", table);
         let join = |layout| Dataset::join_with(&features, &results, &layout);
-        let message = join(ResultsLayout::default()).unwrap_err().to_string();
+        let message = join(Grouping::default()).unwrap_err().to_string();
         assert!(message.contains("differ in `day`"), "{message}");
-        let pooled = join(ResultsLayout::default().pool("day")).unwrap();
+        let pooled = join(Grouping::default().pool(["day"])).unwrap();
         assert_eq!(pooled.performance().values().column(0).to_vec(), [2.0]);
-        let apart = join(ResultsLayout::default().subject("day")).unwrap();
+        let apart = join(Grouping::default().subject(["day"])).unwrap();
         assert_eq!(apart.instances(), ["x / mon", "x / tue"]);
         assert_eq!(apart.features(), &Columns::from_named([("loc", [7.0, 7.0])]).unwrap());
     }

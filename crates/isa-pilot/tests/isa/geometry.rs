@@ -82,7 +82,7 @@ fn a_footprint_finds_the_true_region_and_states_its_own_figures() {
         (TraceMethod::Clusters, Some(0.05)),
         (TraceMethod::Shrinking, None),
     ] {
-        let footprints = Trace { method, alpha, ..Trace::default() }
+        let footprints = changed!(Trace::default(), method: method, alpha: alpha)
             .fit(places.view(), &outcomes, None)
             .unwrap();
         for (footprint, truth) in footprints.good.iter().zip(truths) {
@@ -122,7 +122,7 @@ fn where_two_claim_to_be_best_the_purer_stays() {
         Array2::from_shape_fn((2_000, 2), |(row, at)| f64::from(first_wins(row) == (at == 0)));
     let outcomes = Goal::maximize().judge(&named("t", results), Seed::new(0)).unwrap();
     let footprints =
-        Trace { purity: 0.2, ..Trace::default() }.fit(places.view(), &outcomes, None).unwrap();
+        changed!(Trace::default(), purity: 0.2).fit(places.view(), &outcomes, None).unwrap();
     let shared = |of: &[isa_pilot::Footprint]| {
         points(places.view())
             .into_iter()

@@ -121,7 +121,7 @@ fn pilot_reaches_the_optimum_that_the_restarts_approach() {
         "{exact:?}"
     );
     assert_close(&exact.r_squared, &matrix("classification/matlab-pilot/numerical_R2"), 1e-4);
-    let analytic = fit(Pilot { analytic: true, ..Pilot::default() }, &x, &y);
+    let analytic = fit(changed!(Pilot::default(), analytic: true), &x, &y);
     assert_close([&analytic.error], &matrix("classification/matlab-pilot/analytic_error"), 1e-6);
 }
 

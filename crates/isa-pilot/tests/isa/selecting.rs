@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use isa_pilot::ndarray::Axis;
 use isa_pilot::{
-    Analyzer, Classifier, Columns, Dataset, Goal, Observer, Progress, Settings, StopReason, analyze,
+    Analyzer, Budget, Classifier, Columns, Dataset, Goal, Observer, Progress, Settings, StopReason,
+    analyze,
 };
 use itertools::Itertools;
 
@@ -78,8 +79,7 @@ fn the_order_of_techniques_and_the_number_of_threads_change_nothing() {
         let data =
             Dataset::new((0..200).map(|it| it.to_string()), named("f", features.clone()), results)
                 .unwrap();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| analyze(&data, Goal::maximize()).unwrap().summary())
+        Analyzer::new(Goal::maximize()).threads(threads).run(&data).unwrap().summary()
     };
     let (first, shuffled) = (summary([0, 1, 2], 1), summary([2, 0, 1], 1));
     assert_eq!(first, summary([0, 1, 2], 3));
@@ -130,13 +130,19 @@ impl Observer for After {
 fn a_stopped_analysis_keeps_its_model_and_its_whole_folds() {
     let (data, mut settings) = (rival_data(100, 5), Settings::new(Goal::maximize()));
     settings.pythia.classifier = Classifier::Svm;
-    settings.sifting = Some(isa_pilot::Sifting { clusters: 2, ..Default::default() });
+    settings.sifting = Some(changed!(isa_pilot::Sifting::default(), clusters: 2));
     let held_out = (0..4).map(|fits| {
         let analysis = Analyzer::new(settings).observer(&After(fits, 0.into())).run(&data).unwrap();
-        assert_eq!((analysis.stop, analysis.recommended.len()), (Some(StopReason::Cancelled), 100));
+        assert_eq!((analysis.stop, analysis.recommended.len()), (StopReason::Cancelled, 100));
         analysis.validation.map(|it| it.held_out)
     });
     assert_eq!(held_out.collect_vec(), [None, None, Some(20), Some(40)]);
-    let late = Analyzer::new(settings).time(Duration::ZERO).run(&data).unwrap();
-    assert_eq!(late.stop, Some(StopReason::Time));
+    let late = Analyzer::new(settings).budget(Budget::time(Duration::ZERO)).run(&data).unwrap();
+    assert_eq!(late.stop, StopReason::Time);
+
+    let on = |threads| Analyzer::new(settings).seed(3).threads(threads).run(&data).unwrap();
+    let (alone, together) = (on(1), on(3));
+    assert_eq!((alone.stop, alone.model), (StopReason::Converged, together.model));
+    let refusal = Analyzer::new(settings).budget(Budget::evaluations(9)).run(&data).unwrap_err();
+    assert!(refusal.to_string().contains("only a time"), "{refusal}");
 }

@@ -26,7 +26,7 @@ fn good_and_best_follow_the_goal() {
     assert_eq!(absolute.good.mapv(u8::from), array![[0, 0, 1], [1, 1, 1], [1, 1, 1], [1, 0, 0]]);
 
     let even = named("t", Array2::ones((300, 3)));
-    let drawn = Goal { ties: Ties::Random, ..Goal::maximize() }.judge(&even, SEED).unwrap();
+    let drawn = changed!(Goal::maximize(), ties: Ties::Random).judge(&even, SEED).unwrap();
     assert!(drawn.best.iter().counts().values().all(|count| (70..130).contains(count)));
 }
 
@@ -36,7 +36,7 @@ fn the_power_has_the_highest_likelihood_and_can_be_undone() {
     let features = Array2::from_shape_fn((200, 4), |(row, at)| {
         [features[[row, at]].exp(), features[[row, at]].sqrt()][at % 2]
     });
-    let scaler = Scaling { clip: None, normalize: true }.fit(features.view()).unwrap();
+    let scaler = changed!(Scaling::default(), clip: None).fit(features.view()).unwrap();
     for (column, scale) in features.columns().into_iter().zip(&scaler.columns) {
         let shifted = &column - scale.seen[0] + 1.0;
         let likelihood = |lambda: f64| {
@@ -59,13 +59,7 @@ fn sifting_takes_the_cleanest_of_each_group_and_no_noise() {
     let features = concatenate![Axis(1), blurred(0.9, 3), own, blurred(0.7, 4)];
     let outcomes = Goal::maximize().judge(&named("t", results), SEED).unwrap();
     for (spearman, combinations) in [(false, 100), (true, 7)] {
-        let sifting = Sifting {
-            clusters: 2,
-            least_correlation: 0.25,
-            spearman,
-            combinations,
-            ..Sifting::default()
-        };
+        let sifting = changed!(Sifting::default(), clusters: 2, least_correlation: 0.25, spearman: spearman, combinations: combinations);
         let chosen = sifting
             .select(features.view(), outcomes.scores.view(), outcomes.good.view(), SEED, &())
             .unwrap();
@@ -109,7 +103,7 @@ fn pilot_is_optimal_in_error_and_then_in_preservation() {
         let scaled = |raw: &Array2<f64>| Scaling::default().scores(raw.view()).unwrap();
         let (features, scores) = (scaled(&mixed), scaled(&results));
         let easy = results.column(0).iter().map(|&it| it > 1.6).collect_vec();
-        let pilot = Pilot { dimensions, weight, ..Pilot::default() };
+        let pilot = changed!(Pilot::default(), dimensions: dimensions, weight: weight);
         let fitted = pilot.fit(features.view(), scores.view(), &easy, SEED).unwrap();
         let coordinates = fitted.apply(features.view()).unwrap();
 

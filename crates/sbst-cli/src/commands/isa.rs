@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use isa_pilot::{
-    Analysis, Analyzer, Classifier, Dataset, Goal, Instances, Model, Options, Placement,
-    ResultsLayout, Settings, Summary,
+    Analysis, Analyzer, Budget, Classifier, Dataset, Goal, Grouping, Instances, Model, Options,
+    Placement, Settings, Summary,
 };
 use serde::Serialize;
 
 use super::Finding;
 use crate::options::{ReportOption, ThreadsOption, TimeOption, is_same_file};
-use crate::output::{Output, note, rounded, table};
-use crate::pooling::ways_on;
+use crate::output::{Output, note, rounded, show, table};
+use crate::pooling::with_ways_on;
 use crate::progress::Watcher;
 
 const OPTIONS: &str = "options.json";
@@ -117,10 +117,12 @@ impl Args {
 
     fn analyze(&self, output: Output) -> Result<()> {
         let (settings, data) = self.choices.read(&self.table)?;
-        self.out.iter().try_for_each(|folder| self.prepare(folder, &data))?;
+        if let Some(folder) = &self.out {
+            self.prepare(folder, &data)?;
+        }
         let watcher = Watcher::new("fits");
-        let analyzer = self.time.time.into_iter().fold(Analyzer::new(settings), Analyzer::time);
-        let analysis = analyzer
+        let analysis = Analyzer::new(settings)
+            .budget(self.time.limit(Budget::unlimited()))
             .observer(&watcher)
             .run(&data)
             .with_context(|| self.table.display().to_string())?;
@@ -128,7 +130,9 @@ impl Args {
         let summary = analysis.summary();
         summary.notes.iter().for_each(note);
         output.print(&summary, || text(&summary))?;
-        self.out.iter().try_for_each(|folder| analysis.write(folder))?;
+        if let Some(folder) = &self.out {
+            analysis.write(folder)?;
+        }
         self.report.write(|| Ok(analysis.report().to_html()))
     }
 
@@ -162,11 +166,16 @@ impl Args {
         let axes = ["z1", "z2", "z3"].into_iter().take(model.projection().matrix.nrows());
         let lists = ["use", "predicted good", "footprints", "beyond the training range", "missing"];
         let header = ["instance"].into_iter().chain(axes).chain(lists);
-        let row = |Placed { instance, placement: it }: &Placed| {
+        let row = |Placed { instance, placement }: &Placed| {
             let mut cells = vec![instance.clone()];
-            cells.extend(it.coordinates.iter().copied().map(rounded));
-            cells.push(it.recommended.clone());
-            let lists = [&it.predicted_good, &it.footprints, &it.out_of_range, &it.missing];
+            cells.extend(placement.coordinates.iter().copied().map(rounded));
+            cells.push(placement.recommended.clone());
+            let lists = [
+                &placement.predicted_good,
+                &placement.footprints,
+                &placement.out_of_range,
+                &placement.missing,
+            ];
             cells.into_iter().chain(lists.map(|names| names.join(", ")))
         };
         output.print(&document, || table(header, document.placements.iter().map(row)))
@@ -175,16 +184,11 @@ impl Args {
 
 impl Choices {
     fn read(&self, table: &Path) -> Result<(Settings, Dataset)> {
-        let layout = self.subject.iter().fold(ResultsLayout::default(), ResultsLayout::subject);
-        let layout = self.pool.iter().fold(layout, ResultsLayout::pool);
+        let grouping = Grouping::default().subject(&self.subject).pool(&self.pool);
         let mut data = match &self.performance {
-            Some(performance) => match Dataset::join_with(table, performance, &layout) {
-                Err(isa_pilot::Error::Ambiguous { path, factor }) => {
-                    bail!(
-                        "{}: {factor}; {}",
-                        path.display(),
-                        ways_on(&factor, "instance", "--subject")
-                    )
+            Some(performance) => match Dataset::join_with(table, performance, &grouping) {
+                Err(isa_pilot::Error::Read(error)) => {
+                    return Err(with_ways_on(error, "make it part of the instance", "--subject"));
                 }
                 data => data?,
             },
@@ -220,7 +224,7 @@ impl Choices {
         goal.maximize = self.maximize || (goal.maximize && !self.minimize);
         *goal = self.epsilon.map_or(*goal, |share| goal.within(share));
         *goal = self.good.map_or(*goal, |result| goal.reaching(result));
-        *sifting = sifting.filter(|_| !self.all_features);
+        *sifting = if self.all_features { None } else { *sifting };
         pilot.dimensions = self.dimensions.unwrap_or(pilot.dimensions);
         pythia.classifier = if self.svm { Classifier::Svm } else { pythia.classifier };
         trace.purity = self.purity.unwrap_or(trace.purity);
@@ -234,7 +238,7 @@ fn text(summary: &Summary) -> String {
     let tables = [summary.technique_table(), summary.source_table()]
         .into_iter()
         .chain(summary.selector_table());
-    let tables = tables.map(|it| table(it.header(), it.rows().iter().cloned()));
+    let tables = tables.map(|table| show(&table));
     let parts: Vec<_> =
         [summary.outline()].into_iter().chain(tables).chain([summary.verdict()]).collect();
     parts.join("\n\n")

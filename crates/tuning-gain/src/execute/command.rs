@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sbst_io::process::{self, Ending};
+use sbst_io::process::Ending;
 use sbst_traits::{Observer, require};
 use serde::{Deserialize, Serialize};
 
 use super::template::fill;
-use super::{Generator, Preset};
+use super::{Generator, Preset, Program};
 use crate::error::InFile;
 use crate::files::NamedFile;
 use crate::{Error, Outcome, Result, Space, Trial};
@@ -163,23 +163,13 @@ impl Generator for Command {
         let output = self.output(trial)?;
         let folder = output.as_ref().map_or(Path::new(""), |output| output.path());
         let line = self.line(trial, folder)?;
-        let Some((program, arguments)) = line.split_first() else {
-            return Ok(Some(None::<f64>.into()));
-        };
-        let is_path = Path::new(program).components().count() > 1;
-        let program = if is_path {
-            self.directory.join(program).components().collect()
-        } else {
-            PathBuf::from(program)
-        };
+
         let seconds = self
             .timeout
             .map(|timeout| timeout.as_secs_f64() * trial.cost)
             .or(self.preset.map(|_| Preset::timeout(trial)));
         let timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let mut command = std::process::Command::new(program);
-        let ended =
-            process::run(command.args(arguments).current_dir(&self.directory), timeout, observer)?;
+        let ended = Program { line, directory: self.directory.clone(), timeout }.start(observer)?;
 
         let score = match self.preset {
             _ if ended.ending == Ending::Cancelled => return Ok(None),

@@ -1,5 +1,9 @@
 //! Running trials: a closure or a command, on this machine's threads or on Slurm.
+//!
+//! The same executors run any other list of commands, as a `Batch`.
 
+#[cfg(feature = "files")]
+mod batch;
 #[cfg(feature = "files")]
 mod command;
 #[cfg(feature = "files")]
@@ -14,6 +18,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sbst_traits::Observer;
 
+#[cfg(feature = "files")]
+pub use self::batch::{Batch, Ended, Program, Ran};
 #[cfg(feature = "files")]
 pub use self::command::Command;
 #[cfg(feature = "files")]

@@ -43,7 +43,8 @@ impl Preset {
             Parameter::values("elitism", [0.0, 0.01, 0.1, 0.5], 0.1),
             Parameter::values("selection", selections, "rank-1.68"),
         ];
-        for change in pynguins.into_iter().filter(|_| self == Self::Pynguin).chain(changes) {
+        let own = if self == Self::Pynguin { Vec::from(pynguins) } else { Vec::new() };
+        for change in own.into_iter().chain(changes) {
             match parameters.iter_mut().find(|parameter| parameter.name() == change.name()) {
                 Some(parameter) => *parameter = change,
                 None => parameters.push(change),

@@ -15,12 +15,12 @@ pub(super) fn fill<E>(
         let (name, tail) = inside.split_at(inside.find(|c| !is_in_name(c)).unwrap_or(inside.len()));
         let is_name =
             name.starts_with(|c: char| c.is_alphabetic() || c == '_') && !before.ends_with('$');
-        match tail.strip_prefix(if is_doubled { "}}" } else { "}" }).filter(|_| is_name) {
-            Some(tail) => {
+        match tail.strip_prefix(if is_doubled { "}}" } else { "}" }) {
+            Some(tail) if is_name => {
                 filled.push_str(&if is_doubled { format!("{{{name}}}") } else { value(name)? });
                 rest = tail;
             }
-            None => {
+            _ => {
                 filled.push('{');
                 rest = after;
             }

@@ -1,7 +1,7 @@
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use sbst_traits::Observer;
+use sbst_traits::{CancelToken, Deadline, Observer, require_within};
 
 use super::{Executor, Finished, Generator};
 use crate::{Result, Trial};
@@ -16,22 +16,7 @@ pub struct Threads<G> {
 impl<G: Generator> Threads<G> {
     /// Runs `threads` trials at a time, or one for each core if that is 0.
     pub fn new(generator: G, threads: usize) -> Self {
-        Self {
-            generator,
-            threads: if threads == 0 { rayon::current_num_threads() } else { threads },
-        }
-    }
-}
-
-/// Also stops the other threads when one has an error.
-struct Halt<'a> {
-    observer: &'a dyn Observer,
-    has_error: AtomicBool,
-}
-
-impl Observer for Halt<'_> {
-    fn cancelled(&self) -> bool {
-        self.has_error.load(Relaxed) || self.observer.cancelled()
+        Self { generator, threads }
     }
 }
 
@@ -42,27 +27,50 @@ impl<G: Generator> Executor for Threads<G> {
         observer: &dyn Observer,
         finished: &mut Finished<'_>,
     ) -> Result<()> {
-        let (next, finished) = (AtomicUsize::new(0), Mutex::new(finished));
-        let halt = Halt { observer, has_error: AtomicBool::new(false) };
-        // A worker reports before it goes on, so a kill loses only the trials under way.
-        let work = || {
-            while !halt.cancelled()
-                && let Some(trial) = trials.get(next.fetch_add(1, Relaxed))
-                && let Some(outcome) = self.generator.run(trial, &halt)?
-            {
-                finished.lock().expect("no report has panicked")(trial.id, outcome)?;
+        let finished = Mutex::new(finished);
+        in_turn(trials.len(), self.threads, observer, &|at, observer| match self
+            .generator
+            .run(&trials[at], observer)?
+        {
+            Some(outcome) => {
+                finished.lock().expect("no report has panicked")(trials[at].id, outcome)
             }
-            Ok(())
-        };
-        let work = || work().inspect_err(|_| halt.has_error.store(true, Relaxed));
-        std::thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..self.threads.min(trials.len())).map(|_| scope.spawn(work)).collect();
-            let joined = |worker: std::thread::ScopedJoinHandle<'_, _>| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            let own = work();
-            others.into_iter().map(joined).fold(own, Result::and)
+            None => Ok(()),
         })
     }
+}
+
+type Work<'a> = dyn Fn(usize, &dyn Observer) -> Result<()> + Sync + 'a;
+
+/// Does `work` for each number below `count`, which are begun in order, until `observer` cancels or
+/// one has an error. They wait for programs rather than compute, so each has a thread of its own.
+pub(super) fn in_turn(
+    count: usize,
+    threads: usize,
+    observer: &dyn Observer,
+    work: &Work<'_>,
+) -> Result<()> {
+    let threads = if threads == 0 { rayon::current_num_threads() } else { threads };
+    require_within("threads", threads, 0..=sbst_traits::Threads::MOST)?;
+    let (next, failed) = (AtomicUsize::new(0), CancelToken::default());
+    let halt = (Deadline::new(observer, None), failed.clone());
+    let worker = || -> Result<()> {
+        while !halt.cancelled() {
+            let at = next.fetch_add(1, Relaxed);
+            if at >= count {
+                break;
+            }
+            work(at, &halt).inspect_err(|_| failed.cancel())?;
+        }
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads.min(count)).map(|_| scope.spawn(worker)).collect();
+        let mut result = worker();
+        for other in others {
+            result =
+                result.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        result
+    })
 }

@@ -21,11 +21,11 @@ impl Folder {
     /// Makes the folder. A new study refuses one in which it would overwrite or delete anything.
     pub fn prepare(&self) -> Result<()> {
         let mut ours = [self.table(), self.generator(), self.suites(), self.slurm()].into_iter();
-        match ours.find(|path| path.exists()).filter(|_| !self.journal().exists()) {
-            Some(taken) => {
+        match ours.find(|path| path.exists()) {
+            Some(taken) if !self.journal().exists() => {
                 Err(Error::file(&taken, "it is in the way of a new study; choose another folder"))
             }
-            None => fs::create_dir_all(&self.0).in_file(&self.0),
+            _ => fs::create_dir_all(&self.0).in_file(&self.0),
         }
     }
 

@@ -87,8 +87,9 @@ impl Journal {
                     configurations.into_iter().map(|codes| identity.parameters.checked(codes));
                 let known: Vec<_> = known.collect::<Option<_>>().ok_or_else(damage)?;
                 let request = |(subject, at): (usize, usize)| {
-                    Some(Request { subject, configuration: known.get(at)?.clone() })
-                        .filter(|_| subject < identity.subjects.len())
+                    let configuration = known.get(at)?.clone();
+                    (subject < identity.subjects.len())
+                        .then_some(Request { subject, configuration })
                 };
                 ledger.plan(
                     trials.into_iter().map(request).collect::<Option<_>>().ok_or_else(damage)?,

@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
+use sbst_io::{Grouping, ReadError};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 
 use super::RunsLayout;
 use crate::error::InFile;
@@ -39,7 +41,7 @@ struct File {
     command: Vec<String>,
     subjects: PathBuf,
     preset: Option<Preset>,
-    #[serde(default, with = "humantime_serde")]
+    #[serde(default, deserialize_with = "duration")]
     timeout: Option<Duration>,
     strategy: Option<String>,
     cutoff: Option<f64>,
@@ -76,6 +78,13 @@ enum OneOrMany {
     Many(Vec<Value>),
 }
 
+/// Reads a text such as `90s` or `1h 30m`.
+fn duration<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Duration>, D::Error> {
+    let text = String::deserialize(text)?;
+    let refusal = |_| D::Error::custom(format_args!("`{text}` is not a duration such as `90s`"));
+    humantime::parse_duration(&text).map(Some).map_err(refusal)
+}
+
 impl Study<'_> {
     /// Reads a study. Its paths, and its command, start from the folder of the file.
     pub fn read(path: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<Self> {
@@ -83,7 +92,7 @@ impl Study<'_> {
         let text = std::io::read_to_string(source).in_file(path)?;
         let file: File = toml::from_str(&text).map_err(|error| {
             let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
-            sbst_io::ReadError::line(path, line as u64 + 1, error.message().replace('\n', "; "))
+            ReadError::line(path, line as u64 + 1, error.message().replace('\n', "; "))
         })?;
         let home = path.parent().unwrap_or(Path::new(""));
         let parameters =
@@ -101,7 +110,10 @@ impl Study<'_> {
             Some(preset) => Command::with_preset(preset, file.command, &space),
             None => Command::new(file.command, &space),
         };
-        let command = file.timeout.into_iter().fold(command.in_file(path)?, Command::timeout);
+        let mut command = command.in_file(path)?;
+        if let Some(timeout) = file.timeout {
+            command = command.timeout(timeout);
+        }
 
         let mut tuner = Tuner::new(space.clone(), Subjects::read(home.join(file.subjects))?)
             .folder(&folder, command.identity())
@@ -114,9 +126,9 @@ impl Study<'_> {
         }
         if let Some(runs) = file.warm_start {
             let layout =
-                file.warm_start_pool.into_iter().fold(RunsLayout::default(), RunsLayout::pool);
+                RunsLayout::default().grouping(Grouping::default().pool(file.warm_start_pool));
             match layout.read(home.join(runs), &space) {
-                Err(Error::Ambiguous { path, factor }) => {
+                Err(Error::Read(ReadError::Ambiguous { path, factor, .. })) => {
                     let problem = format_args!(
                         "{factor}; make it a parameter of the study, or pool over it with `warm_start_pool = [{:?}]`",
                         factor.name
@@ -126,8 +138,12 @@ impl Study<'_> {
                 runs => tuner = tuner.warm_start(&runs?),
             }
         }
-        let tuner = file.cutoff.into_iter().fold(tuner, Tuner::cutoff);
-        let tuner = file.check_share.into_iter().fold(tuner, Tuner::check_share);
+        if let Some(cutoff) = file.cutoff {
+            tuner = tuner.cutoff(cutoff);
+        }
+        if let Some(share) = file.check_share {
+            tuner = tuner.check_share(share);
+        }
         let command = command.directory(home).suites(Tuner::suites(&folder)?);
         let tuner = tuner.generator_files(command.files());
         Ok(Self { tuner, command, slurm: file.slurm, folder: folder.as_ref().to_owned() })
@@ -135,7 +151,7 @@ impl Study<'_> {
 
     /// Runs or resumes it on this machine: one trial for each core, unless the tuner is told otherwise.
     pub fn run(self, budget: Budget) -> Result<Tuned> {
-        self.tuner.run_with(self.command, budget)
+        self.tuner.run_on(&mut self.tuner.on_threads(self.command), budget)
     }
 
     /// Runs or resumes it as job arrays. For `worker`, see [`Slurm::new`].

@@ -3,15 +3,13 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
-use sbst_io::{Column, Csv, Names, Numbers, Repetitions, Row, Table};
+use sbst_io::{Column, Csv, Factor, Grouping, Groups, Names, Numbers, Row, Table};
 
 use crate::error::InFile;
-use crate::subjects::{BRANCHES, PART};
+use crate::subjects::BRANCHES;
 use crate::tuner::Ledger;
 use crate::{Error, Outcome, Parameter, Result, Runs, Space, Subjects, Value};
 
-/// What the column of subjects may be called. `class` is last, since it may also count a keyword.
-const SUBJECT_COLUMNS: [&str; 4] = ["subject", "target_class", "class_name", "class"];
 /// The last columns of `trials.csv`, after the score.
 const REMARKS: [&str; 2] = ["purpose", "failure"];
 /// A column with one of these in its name may change what a score means, and not just its value.
@@ -19,7 +17,8 @@ const MEASURES: [&str; 7] = ["budget", "length", "limit", "measure", "metric", "
 const NO_RUN: &str = "it has no run to use";
 
 fn open(path: &Path) -> Result<(Table, Column)> {
-    Ok(Table::open_by_any(path, SUBJECT_COLUMNS[0], &SUBJECT_COLUMNS[1..])?)
+    // A column `class` may also count a keyword, so the clearer names come first.
+    Ok(Table::open_by_key(path, &["subject", "target_class", "class_name", "class"])?)
 }
 
 impl Subjects {
@@ -52,14 +51,13 @@ impl Subjects {
 /// It has a column `subject` or `class`, one for each parameter, and the score, which is empty for a
 /// failure. A column `branches`, `branch_goals` or `Total_Branches` becomes the feature `branches`.
 /// Any other that varies among the runs of a subject and configuration must be a seed or an outcome,
-/// or be named to [`subject`](Self::subject) or [`pool`](Self::pool).
+/// or be named in the [`grouping`](Self::grouping).
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct RunsLayout {
     score: String,
     only: Vec<(String, Value)>,
-    subject_parts: Vec<String>,
-    pooled: Vec<String>,
+    grouping: Grouping,
 }
 
 impl Default for RunsLayout {
@@ -71,12 +69,7 @@ impl Default for RunsLayout {
 impl RunsLayout {
     /// With the score in the column of this name.
     pub fn new(score: impl Into<String>) -> Self {
-        Self {
-            score: score.into(),
-            only: Vec::new(),
-            subject_parts: Vec::new(),
-            pooled: Vec::new(),
-        }
+        Self { score: score.into(), only: Vec::new(), grouping: Grouping::default() }
     }
 
     /// Reads only the rows that have `value` in `column`.
@@ -85,16 +78,9 @@ impl RunsLayout {
         self
     }
 
-    /// Makes `column` part of the subject, which is then called as in `Stack / monday`.
-    pub fn subject(mut self, column: impl Into<String>) -> Self {
-        self.subject_parts.push(column.into());
-        self
-    }
-
-    /// Takes rows that differ in `column` as repetitions all the same.
-    pub fn pool(mut self, column: impl Into<String>) -> Self {
-        self.pooled.push(column.into());
-        self
+    /// Sets the columns that are part of the subject, and those to pool over.
+    pub fn grouping(self, grouping: Grouping) -> Self {
+        Self { grouping, ..self }
     }
 
     /// The space of the values in these columns, each given with its default. `run_length` names
@@ -143,17 +129,17 @@ impl RunsLayout {
             columns
                 .extend(table.column(parameter.name())?.map(|column| (parameter.name(), column)));
         }
-        let mut parts = self
-            .subject_parts
-            .iter()
-            .map(|name| table.require(name))
-            .collect::<Result<Vec<_>, _>>()?;
-        parts.retain(|&part| part != subject);
-        let mut used = [&parts[..], &[subject, score]].concat();
-        used.extend(columns.iter().map(|&(_, column)| column).chain(size));
-        let mut repetitions = self.repetitions(&table, used, columns.is_empty())?;
+        let mut groups = Groups::new(&table, Some(subject), &self.grouping)?;
+        let mut used = self.filters(&table)?;
+        used.extend(columns.iter().map(|&(_, column)| column).chain(size).chain([score]));
+        let own_remarks = table.column(REMARKS[0])?.zip(table.column(REMARKS[1])?);
+        used.extend(own_remarks.map(|(purpose, _)| purpose));
+        // The other columns of a study's own table are parameters. Naming none pools them all.
+        if own_remarks.is_none() || !columns.is_empty() {
+            groups.watch(&table, &used);
+        }
 
-        let (mut names, mut sizes, mut rows) = (Names::default(), Vec::new(), Vec::new());
+        let (mut sizes, mut rows) = (Vec::new(), Vec::new());
         let (mut configurations, mut left_out, mut refusal) = (IndexSet::new(), 0, None);
         self.each_row(&mut table, |row| {
             let values = columns.iter().map(|&(name, column)| (name, value(row, column)));
@@ -164,15 +150,10 @@ impl RunsLayout {
                     return Ok(());
                 }
             };
-            let mut name = row.text(subject)?.to_owned();
-            for &part in &parts {
-                name.extend([PART, row.text(part)?]);
-            }
-            let index = names.intern(&name);
-            repetitions.add(row, [&names[index], &configuration.to_string()]);
+            let (index, _) = groups.add(row, &configuration.to_string())?;
             rows.push((index, configuration, row.optional_number(score)?));
             let branches = size.map(|size| row.optional_number(size)).transpose()?.flatten();
-            sizes.resize(names.len(), f64::NAN);
+            sizes.resize(sizes.len().max(index + 1), f64::NAN);
             sizes[index] = sizes[index].max(branches.unwrap_or(f64::NAN));
             Ok(())
         })?;
@@ -181,18 +162,19 @@ impl RunsLayout {
         if rows.is_empty() {
             return Err(Error::file(path, format_args!("{NO_RUN}{cause}")));
         }
-        for factor in repetitions.factors() {
-            // Without named parameters, the runs are for a ranking, which pools the configurations.
-            let name = factor.name.to_lowercase();
-            if !columns.is_empty() || MEASURES.iter().any(|word| name.contains(word)) {
-                return Err(Error::Ambiguous { path: path.to_owned(), factor });
+        // Without named parameters, the runs are for a ranking, which pools the configurations.
+        let is_parameter = |Factor { name, .. }: &Factor| {
+            let is_measure = MEASURES.iter().any(|word| name.to_lowercase().contains(word));
+            if is_measure || !columns.is_empty() {
+                return false;
             }
-            log::warn!("{}: `{}` varies, and is taken as a parameter", path.display(), factor.name);
-        }
+            log::warn!("{}: `{name}` varies, and is taken as a parameter", path.display());
+            true
+        };
+        let names = groups.finish(path, "subjects", is_parameter)?;
         if left_out > 0 {
             log::warn!("{}: {left_out} runs outside the space are left out{cause}", path.display());
         }
-        names.point_out_lookalikes("subjects");
         let mut subjects = Subjects::new(names.iter())?;
         if size.is_some() {
             subjects = subjects.feature("branches", sizes)?;
@@ -204,24 +186,9 @@ impl RunsLayout {
         Ok(runs)
     }
 
-    /// Watches the columns that are not `used` or pooled over.
-    fn repetitions(
-        &self,
-        table: &Table,
-        mut used: Vec<Column>,
-        has_no_parameter: bool,
-    ) -> Result<Repetitions> {
-        for name in self.pooled.iter().chain(self.only.iter().map(|(name, _)| name)) {
-            used.push(table.require(name)?);
-        }
-        if let [Some(purpose), Some(_)] = [table.column(REMARKS[0])?, table.column(REMARKS[1])?] {
-            // The other columns of a study's own table are parameters. Naming none pools them all.
-            if has_no_parameter {
-                return Ok(Repetitions::watching(table, &[]));
-            }
-            used.push(purpose);
-        }
-        Ok(Repetitions::new(table, &used))
+    /// The columns of [`only`](Self::only).
+    fn filters(&self, table: &Table) -> Result<Vec<Column>> {
+        self.only.iter().map(|(name, _)| Ok(table.require(name)?)).collect()
     }
 
     fn each_row(
@@ -229,8 +196,7 @@ impl RunsLayout {
         table: &mut Table,
         mut each: impl FnMut(Row<'_>) -> Result<()>,
     ) -> Result<()> {
-        let columns =
-            self.only.iter().map(|(name, _)| table.require(name)).collect::<Result<Vec<_>, _>>()?;
+        let columns = self.filters(table)?;
         while let Some(row) = table.next_row()? {
             if columns
                 .iter()

@@ -1,6 +1,8 @@
 use rand::seq::SliceRandom;
 
-use super::{Choice, Funds, Policy, Request, Setup, figure};
+use sbst_traits::figure;
+
+use super::{Choice, Funds, Policy, Request, Setup};
 use crate::{Configuration, Result, Runs};
 
 /// Keeps a round's memory small whatever the grid and the number of subjects.

@@ -9,9 +9,7 @@ mod longer;
 mod search;
 mod strategy;
 
-use std::time::Instant;
-
-use sbst_traits::Seed;
+use sbst_traits::{Deadline, Seed};
 
 pub(crate) use self::adaptive::Experience;
 pub use self::strategy::{Method, Strategy, Subset};
@@ -37,17 +35,8 @@ pub(crate) struct Setup<'a> {
     /// The share of the subjects that the paper's strategies tune.
     pub cutoff: f64,
     pub seed: Seed,
-    pub hurry: Hurry,
-}
-
-/// The moment, if any, from which a policy must answer as soon as it can.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Hurry(pub Option<Instant>);
-
-impl Hurry {
-    pub fn is_due(self) -> bool {
-        self.0.is_some_and(|moment| Instant::now() >= moment)
-    }
+    /// Once this cancels, a policy must answer as soon as it can.
+    pub hurry: Deadline<'static>,
 }
 
 /// A budget, in trials at the default run length.
@@ -91,25 +80,9 @@ impl Choice {
     }
 }
 
-/// A score in a reason, to four digits.
-fn figure(score: f64) -> String {
-    let rounded = format!("{score:.3e}").parse().unwrap_or(score);
-    // Unlike `Display`, this gives very large and small numbers an exponent.
-    format!("{rounded:?}").trim_end_matches(".0").to_owned()
-}
-
 /// The places of `values`, highest first, and in their own order where equal.
 pub(crate) fn descending(values: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
     order
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_figure_has_four_digits_at_any_size() {
-        let figures = [100.0, 80.4719, -1.23456e-12, 4e92].map(super::figure);
-        assert_eq!(figures, ["100", "80.47", "-1.235e-12", "4e92"]);
-    }
 }

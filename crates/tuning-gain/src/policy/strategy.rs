@@ -33,6 +33,7 @@ pub enum Strategy {
 
 /// Which subjects are tuned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Subset {
     /// Any.
     Random,

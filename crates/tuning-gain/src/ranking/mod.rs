@@ -1,23 +1,25 @@
 //! Predicting which subjects have the most to gain from tuning.
 //!
 //! ```
-//! use tuning_gain::ranking::{GainModel, Ranker};
+//! use tuning_gain::ranking::{Splits, Training};
 //! use tuning_gain::{Landscape, Seed, Space};
 //!
 //! let runs = Landscape::new(&Space::paper(), 30, Seed::new(1))?.runs(1)?;
-//! let (subjects, gains) = runs.tuning_gains()?;
-//! let model = GainModel::fit(Ranker::default(), &subjects, &gains, Seed::default())?;
-//! let first = model.order(&subjects)?[0];
-//! assert!(gains[first] > 0.0);
+//! let ranking = Training::new(&runs).splits(Splits::new(3)).run(runs.subjects())?;
+//! assert!(ranking.scores[0].auc_ratio > 0.5);
+//! println!("Tune {} first.", ranking.order[0].subject);
 //! # Ok::<(), tuning_gain::Error>(())
 //! ```
 
 mod linear;
 mod model;
+mod training;
 mod validation;
 
 pub(crate) use self::model::paper_forest;
 pub use self::model::{GainModel, Ranker, eliminate_features};
+pub use self::training::{Ranked, Ranking, Training};
+pub(crate) use self::validation::setters_of_splits;
 pub use self::validation::{RankingScore, Splits};
 use crate::{Result, Subjects};
 

@@ -66,7 +66,9 @@ impl Ledger {
             .iter()
             .any(|entry| entry.outcome.as_ref().is_some_and(|o| o.score().is_some()));
         for id in 0..self.entries.len() {
-            if let Some(outcome) = self.entries[id].outcome.take().filter(|_| has_score) {
+            if let Some(outcome) = self.entries[id].outcome.take()
+                && has_score
+            {
                 self.finish(id, outcome);
             }
         }

@@ -4,16 +4,16 @@ mod ledger;
 mod result;
 mod session;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[cfg(feature = "files")]
 pub(crate) use self::ledger::Ledger;
-use sbst_traits::{Budget, Observer, Seed, require};
+use sbst_traits::{Budget, Deadline, Observer, Seed, require};
 
 pub use self::result::{HeldOut, SubjectResult, Tuned};
 use self::session::Session;
 use crate::execute::{Executor, Generator, Threads};
-use crate::policy::{Experience, Hurry, Setup};
+use crate::policy::{Experience, Setup};
 use crate::ranking::{GainModel, sizes};
 use crate::{Outcome, Result, Runs, Space, Strategy, Subjects, Trial};
 
@@ -129,16 +129,18 @@ impl<'a> Tuner<'a> {
     ///
     /// The budget's evaluations are trials at the default run length, counted from the start of the
     /// study. Its time counts from now. It needs one of the two, and has no other limit.
+    ///
+    /// Fails if a setting is out of range, the first trials all fail, or the folder cannot be used.
     pub fn run<R: Into<Outcome>>(
         &self,
         generator: impl Fn(&Trial) -> R + Sync,
         budget: Budget,
     ) -> Result<Tuned> {
-        self.run_with(generator, budget)
+        self.run_on(&mut self.on_threads(generator), budget)
     }
 
-    pub(crate) fn run_with(&self, generator: impl Generator, budget: Budget) -> Result<Tuned> {
-        self.run_on(&mut Threads::new(generator, self.threads), budget)
+    pub(crate) fn on_threads<G: Generator>(&self, generator: G) -> Threads<G> {
+        Threads::new(generator, self.threads)
     }
 
     /// As [`run`](Self::run), with the trials run by `executor`.
@@ -170,8 +172,9 @@ impl<'a> Tuner<'a> {
             "at least 0 and below 1",
         )?;
 
-        let deadline = budget.time.and_then(|time| Instant::now().checked_add(time));
-        let grace = GRACE.0.max(budget.time.unwrap_or_default() / GRACE.1);
+        let deadline = Deadline::new(self.observer, budget.time);
+        let with_grace = |time: Duration| time.saturating_add(GRACE.0.max(time / GRACE.1));
+        let hurry = Deadline::new(&(), budget.time.map(with_grace));
         let experience = self.experience.as_ref().map(Experience::new).transpose()?;
         let setup = Setup {
             space: &self.space,
@@ -179,7 +182,7 @@ impl<'a> Tuner<'a> {
             experience: experience.as_ref(),
             cutoff: self.cutoff,
             seed: self.seed,
-            hurry: Hurry(deadline.and_then(|deadline| deadline.checked_add(grace))),
+            hurry,
         };
         Session::open(
             self,

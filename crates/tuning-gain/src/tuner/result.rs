@@ -1,7 +1,8 @@
+use std::fmt;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use sbst_traits::StopReason;
+use sbst_traits::{StopReason, figure};
 use serde::{Deserialize, Serialize};
 
 use super::checks;
@@ -101,9 +102,8 @@ impl Tuned {
                     .filter(|(name, value)| defaults[name] != *value)
                     .collect(),
                 reason,
-                default_score: core_metrics::stats::mean(&of_default)
-                    .ok()
-                    .filter(|_| ledger.best[subject].is_some()),
+                default_score: ledger.best[subject]
+                    .and(core_metrics::stats::mean(&of_default).ok()),
                 held_out_gain: gain.map(|(gain, _)| gain),
                 best_score: ledger.best[subject].and_then(|id| ledger.score(id)),
                 best_suite: ledger.best[subject].and_then(|id| ledger.suite(id).cloned()),
@@ -129,6 +129,29 @@ impl Tuned {
             }),
             subjects,
             runs: ledger.tuning,
+        }
+    }
+}
+
+/// What the study cost, and what it gained.
+impl fmt::Display for Tuned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} trials", self.trials)?;
+        if self.spent > self.trials as f64 {
+            write!(f, " at the cost of {}", figure(self.spent))?;
+        }
+        let changed = self.subjects.iter().filter(|subject| !subject.changes.is_empty()).count();
+        let (stop, all) = (self.stop, self.subjects.len());
+        write!(f, ", until {stop}. {changed} of {all} subjects leave their default.")?;
+        match self.held_out {
+            Some(HeldOut { gain, error, subjects }) => write!(
+                f,
+                " On fresh seeds, the {subjects} that were checked gain {} ± {} together.",
+                figure(gain),
+                figure(error)
+            ),
+            None if changed > 0 => f.write_str(" None was checked on fresh seeds."),
+            None => Ok(()),
         }
     }
 }

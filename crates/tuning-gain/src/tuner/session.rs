@@ -1,8 +1,6 @@
 //! The driver: plans a round, has it run, and records each trial, until the budget is spent.
 
-use std::time::Instant;
-
-use sbst_traits::{Observer, Progress, StopReason};
+use sbst_traits::{Deadline, Observer, Progress, StopReason};
 
 use super::books::Books;
 use super::{Tuned, Tuner, checks};
@@ -19,23 +17,10 @@ pub(super) struct Session<'a> {
     sizes: Vec<f64>,
     check_share: f64,
     trials: Option<u64>,
-    clock: Clock<'a>,
+    clock: Deadline<'a>,
     /// The trials' worth that the last round did in a second.
     pace: Option<f64>,
     books: Books,
-}
-
-/// The user's observer, which also cancels when the time is up.
-struct Clock<'a> {
-    observer: &'a dyn Observer,
-    deadline: Option<Instant>,
-}
-
-impl Observer for Clock<'_> {
-    fn cancelled(&self) -> bool {
-        self.observer.cancelled()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
 }
 
 impl<'a> Session<'a> {
@@ -45,9 +30,8 @@ impl<'a> Session<'a> {
         sizes: Vec<f64>,
         check_share: f64,
         trials: Option<u64>,
-        deadline: Option<Instant>,
+        clock: Deadline<'a>,
     ) -> Result<Self> {
-        let clock = Clock { observer: tuner.observer, deadline };
         Ok(Self {
             policy,
             sizes,
@@ -73,12 +57,8 @@ impl<'a> Session<'a> {
         loop {
             let trials_left =
                 self.trials.map_or(f64::INFINITY, |trials| trials as f64 - self.books.ledger.spent);
-            if self.clock.cancelled() {
-                return Ok(if self.clock.observer.cancelled() {
-                    StopReason::Cancelled
-                } else {
-                    StopReason::Time
-                });
+            if let Some(stop) = self.clock.reason() {
+                return Ok(stop);
             }
             let (waiting, is_all) = self.books.ledger.waiting(trials_left);
             if !waiting.is_empty() {
@@ -88,9 +68,8 @@ impl<'a> Session<'a> {
                 return Ok(StopReason::Evaluations);
             }
             self.books.ledger.close_round();
-            let in_time = self.clock.deadline.zip(self.pace).map(|(deadline, pace)| {
-                pace * deadline.saturating_duration_since(Instant::now()).as_secs_f64()
-            });
+            let in_time =
+                self.clock.left().zip(self.pace).map(|(time, pace)| pace * time.as_secs_f64());
             let left = in_time
                 .unwrap_or(if self.trials.is_some() { trials_left } else { FIRST_GUESS })
                 .min(trials_left);
@@ -110,7 +89,7 @@ impl<'a> Session<'a> {
         let reserve = (checks::reserve(ledger.spent + left, self.check_share)
             - ledger.spent_on_checks)
             .clamp(0.0, left);
-        let is_untimed = self.clock.deadline.is_some() && self.pace.is_none();
+        let is_untimed = self.clock.left().is_some() && self.pace.is_none();
         let at_once = if is_untimed { FIRST_GUESS } else { f64::INFINITY };
         let tune = |policy: &mut dyn Policy, left: f64| {
             let funds = Funds { spent: ledger.spent, left, at_once };
@@ -133,18 +112,18 @@ impl<'a> Session<'a> {
     }
 
     fn execute(&mut self, executor: &mut dyn Executor, trials: &[Trial]) -> Result<()> {
-        let (start, before) = (Instant::now(), self.books.ledger.spent);
-        let (books, observer, total) = (&mut self.books, self.clock.observer, self.trials);
-        executor.execute(trials, &self.clock, &mut |id, outcome| {
+        let (start, before) = (self.clock.elapsed(), self.books.ledger.spent);
+        let (books, clock, total) = (&mut self.books, self.clock, self.trials);
+        executor.execute(trials, &clock.quiet(), &mut |id, outcome| {
             books.finish(id, outcome.checked())?;
-            observer.progress(&Progress { done: books.ledger.spent as u64, total, best: &[] });
+            clock.progress(&Progress { done: books.ledger.spent as u64, total, best: &[] });
             books.ledger.check_hope(false)
         })?;
         let done = self.books.ledger.spent - before;
         if done == 0.0 && !self.clock.cancelled() {
             return Err(Error::Data("the executor returned without running a trial".into()));
         }
-        self.pace = Some(done / start.elapsed().as_secs_f64().max(1e-9));
+        self.pace = Some(done / (self.clock.elapsed() - start).as_secs_f64().max(1e-9));
         Ok(())
     }
 }

@@ -109,7 +109,7 @@ fn a_replay_meets_the_failures_of_its_table() {
     let grid = Tuner::new(populations(), subjects(10)).strategy(Strategy::Grid);
     let runs = grid.run(generator, Budget::evaluations(2_000)).unwrap().runs;
     let replay = Replay::new(&runs).unwrap().splits(ranking::Splits::new(5));
-    let score = replay.run(&[Strategy::Grid], &[20.0]).unwrap().remove(0);
+    let score = replay.run(&[Strategy::Grid], &[20.0]).unwrap().scores.remove(0);
     assert!(score.mean < 0.0, "{score:?}");
 }
 

@@ -1,6 +1,7 @@
 //! The tests of tuning-gain, as one program.
 
 mod adaptive;
+mod batch;
 mod commands;
 mod failures;
 mod journal;

@@ -68,7 +68,8 @@ proptest! {
 
     #[test]
     fn arrays_keep_to_their_limits_and_hold_each_trial_once(count in 1..3_000usize, tasks in 1..50usize, trials_per_task in 1..20usize) {
-        let (settings, trials) = (SlurmSettings { tasks, trials_per_task, ..Default::default() }, Vec::from_iter(0..count));
+        let (mut settings, trials) = (SlurmSettings::default(), Vec::from_iter(0..count));
+        (settings.tasks, settings.trials_per_task) = (tasks, trials_per_task);
         let array: Vec<_> = settings.pack(&trials).collect();
         prop_assert!(array.len() <= tasks && array.iter().all(|task| task.len() <= trials_per_task));
         prop_assert_eq!(&array.concat()[..], &trials[..count.min(tasks * trials_per_task)]);

@@ -128,7 +128,7 @@ fn a_replay_of_noise_gains_nothing_on_held_out_seeds() {
     let grid = Tuner::new(populations(), subjects(100)).strategy(Strategy::Grid);
     let runs = grid.run(noise, Budget::evaluations(5_000)).unwrap().runs;
     let replay = Replay::new(&runs).unwrap().splits(Splits::new(30)).cutoff(1.0);
-    let score = replay.run(&["random-rs".parse().unwrap()], &[400.0]).unwrap().remove(0);
+    let score = replay.run(&["random-rs".parse().unwrap()], &[400.0]).unwrap().scores.remove(0);
     assert!(score.mean.abs() < 5.0 && score.best_suites > 40.0, "{score:?}");
 }
 
@@ -145,4 +145,24 @@ fn the_default_beats_the_papers_strategies_on_a_generated_landscape() {
         .run(&strategies, &[150.0])
         .unwrap();
     assert!(scores[1..].iter().all(|theirs| scores[0].mean > theirs.mean), "{scores:?}");
+}
+
+#[test]
+fn a_replay_and_a_training_say_why_they_stopped_whatever_the_order_of_their_settings() {
+    let runs = Landscape::new(&crate::populations(), 20, Seed::new(7)).unwrap().runs(2).unwrap();
+    let (replay, splits) = (Replay::new(&runs).unwrap(), Splits::new(4));
+    let run = |replay: Replay<'_>| replay.run(&[Strategy::Grid], &[20.0]);
+    let whole = run(replay.clone().seed(5).threads(1).splits(splits)).unwrap();
+    assert_eq!((whole.splits, whole.stop), (4, StopReason::Converged));
+    assert_eq!(whole, run(replay.clone().splits(splits).seed(5).threads(3)).unwrap());
+    assert_ne!(whole, run(replay.clone().splits(splits)).unwrap());
+
+    let no_time = Budget::time(Duration::ZERO);
+    let late = run(replay.clone().budget(no_time.clone())).unwrap();
+    assert_eq!((late.splits, late.stop), (1, StopReason::Time));
+    crate::assert_refused(run(replay.budget(Budget::evaluations(9))), "only a time");
+
+    let ranking = ranking::Training::new(&runs).budget(no_time).run(runs.subjects()).unwrap();
+    assert_eq!((ranking.order.len(), ranking.scores[0].splits), (20, 1));
+    assert_eq!(ranking.stop, StopReason::Time);
 }

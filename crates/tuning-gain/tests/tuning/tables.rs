@@ -62,11 +62,19 @@ fn a_parameter_that_is_not_named_is_not_taken_for_more_seeds() {
     };
     assert_refused(read(RunsLayout::default()), "differ in `mode`");
     assert!(read(RunsLayout::default().only("mode", "on")).is_ok());
-    assert_eq!(read(RunsLayout::default().pool("mode")).unwrap().subjects().names(), ["c0", "c1"]);
+    assert_eq!(
+        read(RunsLayout::default().grouping(Grouping::default().pool(["mode"])))
+            .unwrap()
+            .subjects()
+            .names(),
+        ["c0", "c1"]
+    );
 
     let features = Subjects::new(["c0", "c1"]).unwrap().feature("loc", [1.0, 2.0]).unwrap();
-    let apart =
-        read(RunsLayout::default().subject("mode")).unwrap().with_features(&features).unwrap();
+    let apart = read(RunsLayout::default().grouping(Grouping::default().subject(["mode"])))
+        .unwrap()
+        .with_features(&features)
+        .unwrap();
     assert_eq!(apart.subjects().names(), ["c0 / on", "c0 / off", "c1 / on", "c1 / off"]);
     assert_eq!(apart.subjects().features().next().unwrap().1, [1.0, 1.0, 2.0, 2.0]);
 }

@@ -44,10 +44,3 @@ fn strategy_names() -> impl TypedValueParser<Value = Strategy> {
     PossibleValuesParser::new(Strategy::all().iter().map(Strategy::to_string))
         .try_map(|name| name.parse())
 }
-
-/// Without zeros at the end, since most scores are counts.
-fn rounded(number: f64) -> String {
-    let text = crate::output::rounded(number);
-    let is_decimal = text.contains('.') && !text.contains('e');
-    if is_decimal { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
-}

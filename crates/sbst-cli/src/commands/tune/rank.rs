@@ -1,24 +1,19 @@
 //! `sbst tune rank`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sbst_report::{Plot, Report, Table};
-use serde::Serialize;
-use tuning_gain::Subjects;
-use tuning_gain::ranking::{GainModel, Ranker, RankingScore, eliminate_features};
+use tuning_gain::ranking::{GainModel, Ranker, Ranking, Training};
+use tuning_gain::{StopReason, Subjects};
 
 use super::recorded::RecordedOptions;
-use super::rounded;
+
 use crate::options::{ReportOption, ThreadsOption, output_path};
-use crate::output::{Output, table};
+use crate::output::{Output, show};
 use crate::progress::Watcher;
 
-const SCORE_HEADER: [&str; 4] = ["ranker", "AUC ratio", "NCG at 20%", "cut-off for 95%"];
-const CUTOFF_SHARE: f64 = 0.95;
 const MOST_ROWS: usize = 20;
-const MOST_FEATURES: usize = 8;
 
 #[derive(clap::Args)]
 #[command(
@@ -50,158 +45,43 @@ pub struct Args {
     recorded: RecordedOptions,
 }
 
-#[derive(Serialize)]
-struct Ranking<'a> {
-    order: Vec<Ranked<'a>>,
-    importances: Vec<(&'a str, f64)>,
-    scores: Vec<RankingScore>,
-}
-
-#[derive(Serialize)]
-struct Ranked<'a> {
-    subject: &'a str,
-    predicted_gain: Option<f64>,
-    branches: Option<f64>,
-}
-
 impl Args {
     pub fn run(self, output: Output) -> Result<()> {
         self.threads.apply()?;
         let subjects = Subjects::read(&self.subjects)?;
-        let (model, scores) = match (&self.model, &self.runs) {
-            (Some(path), _) => (GainModel::load(path)?, Vec::new()),
+        let ranking = match (&self.model, &self.runs) {
+            (Some(path), _) => Ranking::new(GainModel::load(path)?, &subjects)?,
             (_, Some(path)) => self.learn(path, &subjects)?,
-            _ => (GainModel::by_size(&subjects)?, Vec::new()),
+            _ => Ranking::new(GainModel::by_size(&subjects)?, &subjects)?,
         };
-        let baseline = GainModel::by_size(&subjects).ok();
-        let gains =
-            (Some(&model) != baseline.as_ref()).then(|| model.predict(&subjects)).transpose()?;
-        let branches = baseline.map(|baseline| baseline.predict(&subjects)).transpose()?;
-        let ranked = |at: usize| Ranked {
-            subject: &subjects.names()[at],
-            predicted_gain: gains.as_ref().map(|gains| gains[at]),
-            branches: branches.as_ref().map(|branches| branches[at]),
-        };
-        let order = model.order(&subjects)?.into_iter().map(ranked).collect();
-        let ranking = Ranking { order, importances: model.importances(), scores };
-        output.print(&ranking, || ranking.text())?;
-        self.report.write(|| Ok(ranking.page()))
+        output.print(&ranking, || {
+            let mut text = format!("{}\n\n{ranking}", show(&ranking.table(MOST_ROWS)));
+            if let Some((caption, scores)) = ranking.score_table() {
+                text += &format!("\n\n{caption}\n{}", show(&scores));
+            }
+            text
+        })?;
+        self.report.write(|| Ok(ranking.report().to_html()))
     }
 
-    fn learn(
-        &self,
-        path: &std::path::Path,
-        subjects: &Subjects,
-    ) -> Result<(GainModel, Vec<RankingScore>)> {
-        let (mut known, gains) = self.recorded.read(path, &[], None)?.tuning_gains()?;
+    fn learn(&self, path: &Path, subjects: &Subjects) -> Result<Ranking> {
+        let mut runs = self.recorded.read(path, &[], None)?;
         if self.recorded.features.is_empty() {
-            known = known.joined(subjects)?;
+            runs = runs.with_features(subjects)?;
         }
-        // A model must need nothing that the subjects lack.
-        known = known.with_only(&Vec::from_iter(subjects.features().map(|(name, _)| name)));
-        let has_size = known.size_feature().is_some();
-        let rankers: Vec<_> = Ranker::ALL
-            .into_iter()
-            .filter(|&ranker| has_size || ranker != Ranker::Branches)
-            .collect();
-        let (watcher, seed) = (Watcher::new("splits"), self.recorded.seed.get());
-        let (deadline, mut scores) = (self.recorded.deadline(&watcher), Vec::new());
-        if self.recorded.splits > 0 {
-            scores = self.recorded.splits(&deadline).score(&rankers, &known, &gains)?;
-        }
-        if let Some(keep) = self.keep {
-            known = known.with_only(&eliminate_features(
-                self.ranker,
-                &known,
-                &gains,
-                keep,
-                seed,
-                &deadline,
-            )?);
-        }
-        if let Some(stop) = deadline.reason() {
+        let watcher = Watcher::new("splits");
+        let training = Training::new(&runs).ranker(self.ranker).keep(self.keep);
+        let ranking = training.splits(self.recorded.splits(&watcher)).run(subjects)?;
+        if ranking.stop != StopReason::Converged {
+            let stop = ranking.stop;
             watcher.note(format_args!(
                 "note: {stop}, so splits or steps of elimination may be missing"
             ));
         }
-        let model = GainModel::fit(self.ranker, &known, &gains, seed)?;
-        self.save.iter().try_for_each(|path| model.save(path))?;
-        Ok((model, scores))
-    }
-}
-
-impl Ranking<'_> {
-    /// Without a model there is no gain, and without a branch count no such column.
-    fn order_table(&self, rows: usize) -> Table {
-        let numbers = |ranked: &Ranked<'_>| [ranked.predicted_gain, ranked.branches];
-        let known = self.order.first().map_or([None; 2], numbers);
-        let names = ["predicted gain", "branches"].into_iter().zip(known);
-        let header =
-            ["place", "subject"].into_iter().chain(names.filter_map(|(name, it)| it.map(|_| name)));
-        let row = |(ranked, place): (&Ranked<'_>, usize)| {
-            let numbers = numbers(ranked).into_iter().flatten().map(rounded);
-            [place.to_string(), ranked.subject.into()].into_iter().chain(numbers)
-        };
-        Table::new(header, self.order.iter().zip(1..=rows).map(row))
-    }
-
-    fn score_rows(&self) -> impl Iterator<Item = [String; 4]> {
-        self.scores.iter().map(|score| {
-            let cutoff = format!("{:.0}%", 100.0 * score.cutoff(CUTOFF_SHARE));
-            [
-                score.name.clone(),
-                format!("{:.3}", score.auc_ratio),
-                format!("{:.3}", score.ncg),
-                cutoff,
-            ]
-        })
-    }
-
-    fn basis(&self) -> String {
-        let shares = self.importances.iter().take(MOST_FEATURES).map(|(name, share)| {
-            match self.importances.len() {
-                1 => name.to_string(),
-                _ => format!("{name} {:.0}%", 100.0 * share),
-            }
-        });
-        format!("{} subjects, ranked by {}.", self.order.len(), Vec::from_iter(shares).join(", "))
-    }
-
-    fn caption(&self) -> Option<String> {
-        self.scores
-            .first()
-            .map(|score| format!("Medians on held-out classes, over {} splits:", score.splits))
-    }
-
-    fn text(&self) -> String {
-        let scores = self
-            .caption()
-            .map(|caption| format!("\n\n{caption}\n{}", table(SCORE_HEADER, self.score_rows())));
-        let order = self.order_table(MOST_ROWS);
-        let order = table(order.header(), order.rows().iter().cloned());
-        format!("{order}\n\n{}{}", self.basis(), scores.unwrap_or_default())
-    }
-
-    fn page(&self) -> String {
-        let mut report = Report::new("Which classes to tune");
-        report.text(self.basis());
-        if let Some(caption) = self.caption() {
-            let plot = Plot::new(
-                "Cumulative Tuning Gain",
-                "share of the classes tuned (%)",
-                "share of all gain (%)",
-            );
-            let plot = self.scores.iter().fold(plot, |plot, score| {
-                let count = score.curve.len() as f64;
-                let shares = [&0.0].into_iter().chain(&score.curve).enumerate();
-                plot.line(
-                    &score.name,
-                    shares.map(|(tuned, share)| (100.0 * tuned as f64 / count, 100.0 * share)),
-                )
-            });
-            report.plot(plot).text(caption).table(Table::new(SCORE_HEADER, self.score_rows()));
+        if let Some(path) = &self.save {
+            ranking.model.save(path)?;
         }
-        report.heading("Order").table(self.order_table(usize::MAX)).to_html()
+        Ok(ranking)
     }
 }
 

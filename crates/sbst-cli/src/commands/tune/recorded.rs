@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use sbst_io::Names;
 use tuning_gain::ranking::Splits;
-use tuning_gain::{Deadline, Runs, RunsLayout, Subjects, Value};
+use tuning_gain::{Budget, Error, Grouping, Runs, RunsLayout, Subjects, Value};
 
 use crate::options::{SeedOption, TimeOption};
-use crate::pooling::ways_on;
+use crate::pooling::with_ways_on;
 use crate::progress::Watcher;
 
 pub type Assignment = (String, Value);
@@ -33,9 +33,9 @@ pub struct RecordedOptions {
     pub features: Vec<PathBuf>,
     /// How often to split the classes into 60% to learn from and 40% to test on
     #[arg(long, value_name = "N", default_value_t = 100)]
-    pub splits: usize,
+    splits: usize,
     #[command(flatten)]
-    pub seed: SeedOption,
+    seed: SeedOption,
     #[command(flatten)]
     time: TimeOption,
 }
@@ -47,16 +47,15 @@ impl RecordedOptions {
         defaults: &[Assignment],
         run_length: Option<&str>,
     ) -> Result<Runs> {
-        let only = self.only.iter().cloned();
-        let layout = only.fold(RunsLayout::new(&self.score), |layout, (column, value)| {
-            layout.only(column, value)
-        });
-        let layout = self.subject.iter().fold(layout, RunsLayout::subject);
-        let layout = self.pool.iter().fold(layout, RunsLayout::pool);
+        let grouping = Grouping::default().subject(&self.subject).pool(&self.pool);
+        let mut layout = RunsLayout::new(&self.score).grouping(grouping);
+        for (column, value) in &self.only {
+            layout = layout.only(column, value.clone());
+        }
         let mut runs = match layout.read(path, &layout.space(path, defaults, run_length)?) {
-            Err(tuning_gain::Error::Ambiguous { path, factor }) => {
-                let ways = ways_on(&factor, "subject", "--subject");
-                bail!("{}: {factor}; read the rows of one with --only, {ways}", path.display())
+            Err(Error::Read(error)) => {
+                let advice = "read the rows of one with --only, make it part of the subject";
+                return Err(with_ways_on(error, advice, "--subject"));
             }
             runs => runs?,
         };
@@ -69,12 +68,9 @@ impl RecordedOptions {
         Ok(runs)
     }
 
-    pub fn splits<'a>(&self, deadline: &'a Deadline<'_>) -> Splits<'a> {
-        Splits::new(self.splits).seed(self.seed.get()).observer(deadline)
-    }
-
-    pub fn deadline<'a>(&self, watcher: &'a Watcher) -> Deadline<'a> {
-        Deadline::new(watcher, self.time.time)
+    pub fn splits<'a>(&self, watcher: &'a Watcher) -> Splits<'a> {
+        let budget = self.time.limit(Budget::unlimited());
+        Splits::new(self.splits).budget(budget).seed(self.seed.get()).observer(watcher)
     }
 }
 

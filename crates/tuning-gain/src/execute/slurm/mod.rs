@@ -3,17 +3,18 @@
 mod queue;
 mod tasks;
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use sbst_traits::{Observer, require};
+use sbst_traits::{Deadline, Observer, require};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use self::queue::Queue;
-use self::tasks::Tasks;
-use super::{Command, Executor, Finished};
-use crate::{Error, Outcome, Result, Trial};
+use self::tasks::{Task, Tasks};
+use super::{Command, Ended, Executor, Finished, Program};
+use crate::{Error, Result, Trial};
 
 /// After this many arrays in a row that give no result, something is wrong with the jobs themselves.
 const MOST_FRUITLESS: usize = 3;
@@ -25,6 +26,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(900);
 /// How trials are submitted: the `[slurm]` table of a study file.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SlurmSettings {
     /// Further arguments of `sbatch`, such as `--partition=short` or `--time=4:00:00`.
     pub options: Vec<String>,
@@ -56,52 +58,115 @@ impl SlurmSettings {
 #[derive(Debug)]
 pub struct Slurm {
     command: Command,
-    settings: SlurmSettings,
-    worker: Vec<String>,
-    folder: PathBuf,
+    cluster: Cluster,
 }
 
 impl Slurm {
     /// `folder` is the study's, which the nodes must see under the same path. `worker` is a command
     /// that calls [`run_task`](Self::run_task) with one more argument, such as `sbst tune task`.
+    /// Fails if a setting is 0.
     pub fn new(
         command: Command,
         settings: SlurmSettings,
         worker: impl IntoIterator<Item = impl Into<String>>,
         folder: impl AsRef<Path>,
     ) -> Result<Self> {
-        require(settings.tasks > 0, "`tasks`", 0, "at least 1")?;
-        require(settings.trials_per_task > 0, "`trials_per_task`", 0, "at least 1")?;
         let worker = worker.into_iter().map(Into::into).collect();
-        Ok(Self {
-            command,
-            settings,
-            worker,
-            folder: crate::files::Folder::at(folder.as_ref())?.slurm(),
-        })
+        let folder = crate::files::Folder::at(folder.as_ref())?.slurm();
+        Ok(Self { command, cluster: Cluster::new(settings, worker, folder)? })
     }
 
-    /// What a node does: runs the trials of a task's file that have no result yet.
+    /// What a node does: runs the trials or programs of a task's file that have no result yet.
+    /// Fails if that file cannot be read, or the results cannot be written.
     pub fn run_task(task: impl AsRef<Path>) -> Result<()> {
         tasks::run(task.as_ref())
     }
+}
 
-    fn work_off(
-        &self,
-        queue: &mut Queue,
+impl Executor for Slurm {
+    fn execute(
+        &mut self,
         trials: &[Trial],
         observer: &dyn Observer,
         finished: &mut Finished<'_>,
     ) -> Result<()> {
-        let mut waiting: BTreeMap<_, _> = trials.iter().map(|trial| (trial.id, trial)).collect();
+        let ids: Vec<_> = trials.iter().map(|trial| trial.id).collect();
+        let task = |places: &[usize]| Task {
+            command: Some(self.command.clone()),
+            trials: places.iter().map(|&at| trials[at].clone()).collect(),
+            ..Task::new()
+        };
+        let result = self.cluster.work_off(&ids, &task, observer, finished);
+        if matches!(result, Err(Error::NothingWorks { .. } | Error::GeneratorChanged { .. })) {
+            // These trials are to be tried again, so they must not be found again.
+            self.cluster.abandon()?;
+        }
+        result
+    }
+}
+
+/// Submits arrays until each piece of work has a result.
+#[derive(Debug)]
+pub(super) struct Cluster {
+    settings: SlurmSettings,
+    worker: Vec<String>,
+    folder: PathBuf,
+}
+
+impl Cluster {
+    pub fn new(settings: SlurmSettings, worker: Vec<String>, folder: PathBuf) -> Result<Self> {
+        require(settings.tasks > 0, "`tasks`", 0, "at least 1")?;
+        require(settings.trials_per_task > 0, "`trials_per_task`", 0, "at least 1")?;
+        Ok(Self { settings, worker, folder })
+    }
+
+    pub fn run_programs(
+        &self,
+        programs: &[Program],
+        observer: &dyn Observer,
+        report: &dyn Fn(usize, Ended),
+    ) -> Result<()> {
+        // What is left there may be of another list.
+        self.abandon()?;
+        let task = |places: &[usize]| Task {
+            programs: places.iter().map(|&at| (at, programs[at].clone())).collect(),
+            ..Task::new()
+        };
+        self.work_off(&Vec::from_iter(0..programs.len()), &task, observer, &mut |at, ended| {
+            report(at, ended);
+            Ok(())
+        })
+    }
+
+    /// Cancels the jobs, and drops their results.
+    fn abandon(&self) -> Result<()> {
+        let mut tasks = Tasks::new(&self.folder);
+        if tasks.exist() {
+            let queue = Queue::of(&self.folder, &self.settings.options)?;
+            queue.cancel()?;
+            wait(&queue, &(), &mut || Ok(()))?;
+        }
+        tasks.clear()
+    }
+
+    /// `task` describes the work at some places of `ids`. Each id is reported at most once.
+    fn work_off<T: DeserializeOwned>(
+        &self,
+        ids: &[usize],
+        task: &dyn Fn(&[usize]) -> Task,
+        observer: &dyn Observer,
+        finished: &mut dyn FnMut(usize, T) -> Result<()>,
+    ) -> Result<()> {
+        let mut queue = Queue::of(&self.folder, &self.settings.options)?;
+        let mut reported = HashSet::new();
         let (mut tasks, mut fruitless) = (Tasks::new(&self.folder), 0);
+        let mut waiting = Vec::from_iter(0..ids.len());
         loop {
+            let mut report =
+                |id, result| if reported.insert(id) { finished(id, result) } else { Ok(()) };
+            wait(&queue, observer, &mut || tasks.collect(&mut report))?;
             let before = waiting.len();
-            let mut report = |id, outcome: Outcome| {
-                waiting.remove(&id);
-                finished(id, outcome)
-            };
-            wait(queue, observer, &mut || tasks.collect(&mut report))?;
+            waiting.retain(|&at| !reported.contains(&ids[at]));
             if observer.cancelled() {
                 return Ok(());
             } else if waiting.len() < before {
@@ -116,30 +181,10 @@ impl Slurm {
             if waiting.is_empty() {
                 return Ok(());
             }
-            let left: Vec<_> = waiting.values().copied().collect();
-            let (script, count) = tasks.write(&self.command, self.settings.pack(&left))?;
+            let (script, count) = tasks.write(&mut self.settings.pack(&waiting).map(task))?;
             queue.submit(&script, count, &self.settings.options, &self.worker)?;
             fruitless += 1;
         }
-    }
-}
-
-impl Executor for Slurm {
-    fn execute(
-        &mut self,
-        trials: &[Trial],
-        observer: &dyn Observer,
-        finished: &mut Finished<'_>,
-    ) -> Result<()> {
-        let mut queue = Queue::of(&self.folder, &self.settings.options)?;
-        let result = self.work_off(&mut queue, trials, observer, finished);
-        if matches!(result, Err(Error::NothingWorks { .. } | Error::GeneratorChanged { .. })) {
-            // These trials are to be tried again, so they must not be found again.
-            queue.cancel()?;
-            wait(&queue, &(), &mut || Ok(()))?;
-            Tasks::new(&self.folder).clear()?;
-        }
-        result
     }
 }
 
@@ -149,22 +194,23 @@ fn wait(
     observer: &dyn Observer,
     collect: &mut dyn FnMut() -> Result<()>,
 ) -> Result<()> {
-    let (start, mut answered) = (Instant::now(), Instant::now());
+    let clock = Deadline::new(observer, None);
+    let mut answered = Duration::ZERO;
     loop {
         let is_busy = queue.is_busy()?;
         collect()?;
         match is_busy {
             Ok(false) => return Ok(()),
-            Ok(true) => answered = Instant::now(),
-            Err(words) if answered.elapsed() > LONGEST_SILENCE => {
+            Ok(true) => answered = clock.elapsed(),
+            Err(words) if clock.elapsed() - answered > LONGEST_SILENCE => {
                 return Err(Error::Slurm(format!(
                     "squeue keeps failing ({words}); the jobs go on, so start again later"
                 )));
             }
             Err(_) => {}
         }
-        let next = Instant::now() + (start.elapsed() / 20).clamp(PAUSES.0, PAUSES.1);
-        while Instant::now() < next {
+        let pause = Deadline::new(&(), (clock.elapsed() / 20).clamp(PAUSES.0, PAUSES.1));
+        while !pause.cancelled() {
             if observer.cancelled() {
                 return queue.cancel().and_then(|()| collect());
             }

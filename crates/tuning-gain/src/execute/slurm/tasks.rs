@@ -1,20 +1,22 @@
-//! The files of an array: for each task its trials, its results and its log.
+//! The files of an array: for each task its work, its results and its log.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sbst_io::write_atomically;
+use sbst_traits::Format;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::error::InFile;
-use crate::execute::{Command, Generator};
+use crate::execute::{Command, Generator, Program};
 use crate::files::{ARRAY, Log, Position, read_lines};
-use crate::{Error, Outcome, Result, Trial};
+use crate::{Result, Trial};
 
-const VERSION: u32 = 1;
+/// Version 2 added `programs`, and version 1 reads as it is.
+const FORMAT: Format = Format::new("Slurm task", &[|text| Ok(text.to_owned())]);
 const RESULTS: &str = "results";
 /// The worker comes as arguments, so nothing of the user's is read by the shell.
 const SCRIPT: &str = "#!/bin/sh\nexec \"$@\" \"task-$SLURM_ARRAY_TASK_ID.json\"\n";
@@ -22,36 +24,40 @@ const SCRIPT: &str = "#!/bin/sh\nexec \"$@\" \"task-$SLURM_ARRAY_TASK_ID.json\"\
 /// after this long, by when the worker has died too if that was the cause.
 const DOUBT: Duration = Duration::from_secs(1);
 
+/// Trials of a command, or programs with their ids.
 #[derive(Serialize, Deserialize)]
-struct Task<'a> {
-    version: u32,
-    command: Cow<'a, Command>,
-    trials: Vec<Cow<'a, Trial>>,
+pub(super) struct Task {
+    pub version: u32,
+    pub command: Option<Command>,
+    pub trials: Vec<Trial>,
+    #[serde(default)]
+    pub programs: Vec<(usize, Program)>,
+}
+
+impl Task {
+    pub fn new() -> Self {
+        Self { version: FORMAT.version(), command: None, trials: Vec::new(), programs: Vec::new() }
+    }
 }
 
 pub(super) struct Tasks {
     folder: PathBuf,
     /// How far each file of results has been read.
-    read: BTreeMap<PathBuf, Position>,
+    read: HashMap<PathBuf, Position>,
 }
 
 impl Tasks {
     pub fn new(parent: &Path) -> Self {
-        Self { folder: parent.join(ARRAY), read: BTreeMap::new() }
+        Self { folder: parent.join(ARRAY), read: HashMap::new() }
     }
 
     /// Writes an array's files, and returns its script and the number of its tasks.
-    pub fn write<'a>(
-        &self,
-        command: &Command,
-        tasks: impl Iterator<Item = &'a [&'a Trial]>,
-    ) -> Result<(PathBuf, usize)> {
+    pub fn write(&self, tasks: &mut dyn Iterator<Item = Task>) -> Result<(PathBuf, usize)> {
         fs::create_dir_all(&self.folder).in_file(&self.folder)?;
         let mut count = 0;
-        for trials in tasks {
+        for task in tasks {
             let path = self.folder.join(format!("task-{count}.json"));
-            let trials = trials.iter().map(|&trial| Cow::Borrowed(trial)).collect();
-            let task = Task { version: VERSION, command: Cow::Borrowed(command), trials };
+
             fs::write(&path, serde_json::to_vec(&task).in_file(&path)?).in_file(&path)?;
             count += 1;
         }
@@ -61,10 +67,13 @@ impl Tasks {
     }
 
     /// Reports the results that are new since the last call.
-    pub fn collect(&mut self, report: &mut dyn FnMut(usize, Outcome) -> Result<()>) -> Result<()> {
+    pub fn collect<T: DeserializeOwned>(
+        &mut self,
+        report: &mut dyn FnMut(usize, T) -> Result<()>,
+    ) -> Result<()> {
         for path in self.files(RESULTS)? {
             let position = self.read.entry(path.clone()).or_default();
-            read_lines(&path, position, |(id, outcome)| report(id, outcome))?;
+            read_lines(&path, position, |(id, result)| report(id, result))?;
         }
         Ok(())
     }
@@ -79,6 +88,10 @@ impl Tasks {
         words.unwrap_or_else(|| {
             format!("no task wrote a log, so can the nodes see {}?", self.folder.display())
         })
+    }
+
+    pub fn exist(&self) -> bool {
+        self.folder.exists()
     }
 
     /// Only for when no job is left, and all results have been collected.
@@ -104,23 +117,37 @@ impl Tasks {
     }
 }
 
+// Inlined so that only a worker compiles the reading of a task.
+#[inline]
 pub(super) fn run(path: &Path) -> Result<()> {
-    let task: Task<'_> = serde_json::from_str(&sbst_io::read_text(path)?).in_file(path)?;
-    if task.version != VERSION {
-        return Err(Error::file(path, "another version of the driver wrote it"));
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
     }
+    let text = sbst_io::read_text(path)?;
+    let Versioned { version } = serde_json::from_str(&text).in_file(path)?;
+    let text = FORMAT.open(version, &text).in_file(path)?;
+    let task: Task = serde_json::from_str(&text).in_file(path)?;
     // Slurm may start a preempted task again.
     let (mut log, mut done) = (Log::open(&path.with_extension(RESULTS))?, HashSet::new());
-    log.recover(|(id, _): (usize, Outcome)| {
+    log.recover(|(id, _): (usize, IgnoredAny)| {
         done.insert(id);
         Ok(())
     })?;
     for trial in task.trials.iter().filter(|trial| !done.contains(&trial.id)) {
-        let Some(outcome) = task.command.run(trial, &())? else { break };
+        let Some(command) = &task.command else { break };
+        let Some(outcome) = command.run(trial, &())? else { break };
         if outcome.score().is_none() {
             std::thread::sleep(DOUBT);
         }
         log.append(&(trial.id, outcome))?;
+    }
+    for (id, program) in task.programs.iter().filter(|(id, _)| !done.contains(id)) {
+        let Some(ended) = program.run(&()) else { break };
+        if ended.failure.is_some() {
+            std::thread::sleep(DOUBT);
+        }
+        log.append(&(id, ended))?;
     }
     log.sync()
 }

@@ -63,7 +63,7 @@ struct Forecast {
 
 /// A candidate against the default. What the two chances leave is that of no difference at all.
 #[derive(Default)]
-pub(super) struct Verdict {
+pub(super) struct Prospect {
     pub gain: f64,
     pub better: f64,
     pub worse: f64,
@@ -135,24 +135,24 @@ impl<'a> Belief<'a> {
             && !self.barred.has(self.basis, configuration)
     }
 
-    /// The most promising candidate whose verdict is good enough.
+    /// The most promising candidate whose prospect is good enough.
     pub fn first_with(
         &self,
-        is_enough: impl Fn(&Verdict) -> bool,
-    ) -> Option<(&Candidate, Verdict)> {
+        is_enough: impl Fn(&Prospect) -> bool,
+    ) -> Option<(&Candidate, Prospect)> {
         let default = self.basis.space.default_configuration();
         let ahead = self.race.iter().take_while(|candidate| candidate.configuration != *default);
-        let mut verdicts = ahead.map(|candidate| (candidate, self.against_default(candidate)));
-        verdicts.find(|(_, verdict)| is_enough(verdict))
+        let mut prospects = ahead.map(|candidate| (candidate, self.against_default(candidate)));
+        prospects.find(|(_, prospect)| is_enough(prospect))
     }
 
     pub fn signal(&self) -> f64 {
         self.kinds().map(|(kind, share)| share * SIGNALS[signal_of(kind)]).sum()
     }
 
-    fn against_default(&self, candidate: &Candidate) -> Verdict {
+    fn against_default(&self, candidate: &Candidate) -> Prospect {
         let default = self.candidate(self.basis.space.default_configuration());
-        let mut verdict = Verdict::default();
+        let mut prospect = Prospect::default();
         for (kind, share) in self.kinds() {
             let (own, base) = (self.forecast(candidate, kind), self.forecast(&default, kind));
             let (effects, direction) =
@@ -165,18 +165,18 @@ impl<'a> Belief<'a> {
             if let Some(risk) = candidate.risk {
                 better += risk.chance * (risk.better(gain, variance, self.stake) - better);
             }
-            verdict.gain += share * gain;
-            verdict.better += share * better;
-            verdict.worse += share * (1.0 - better);
+            prospect.gain += share * gain;
+            prospect.better += share * better;
+            prospect.worse += share * (1.0 - better);
         }
         if let Some(risk) = candidate.risk {
-            verdict.gain -= risk.chance * risk.loss(verdict.gain, self.stake);
-            verdict.safer = risk.chance * risk.better(0.0, 0.0, self.stake);
+            prospect.gain -= risk.chance * risk.loss(prospect.gain, self.stake);
+            prospect.safer = risk.chance * risk.better(0.0, 0.0, self.stake);
             let without_signal = self.posterior.shares[0];
-            verdict.better += without_signal * verdict.safer;
-            verdict.worse += without_signal * (risk.chance - verdict.safer);
+            prospect.better += without_signal * prospect.safer;
+            prospect.worse += without_signal * (risk.chance - prospect.safer);
         }
-        verdict
+        prospect
     }
 
     /// What a candidate that scores `score` is expected to lose by failing more than the default.

@@ -127,13 +127,13 @@ impl Gaussian {
     }
 
     fn deviance(&self, shift: &DVector<f64>) -> f64 {
-        let narrowed = self.narrowing.as_ref().map_or(0.0, |it| it.damping.ln_determinant());
+        let narrowed = self.narrowing.as_ref().map_or(0.0, |thin| thin.damping.ln_determinant());
         self.precision.ln_determinant() + narrowed - self.mean.dot(shift)
     }
 
     pub fn variance_along(&self, direction: &DVector<f64>) -> f64 {
         let standard = self.precision.l_dirty().solve_lower_triangular_unchecked(direction);
-        let explained = |it: &Narrowing| it.pull(it.root.tr_mul(&standard)).dot(&standard);
+        let explained = |thin: &Narrowing| thin.pull(thin.root.tr_mul(&standard)).dot(&standard);
         standard.norm_squared() - self.narrowing.as_ref().map_or(0.0, explained)
     }
 
@@ -194,14 +194,14 @@ mod tests {
         let precision = &vectors * vectors.transpose();
         let full = Likelihood::Full(Factor { precision, shift: &vectors * &values });
 
-        let [a, b] = [&thin, &full].map(|it| it.blurred(0.9, 0.2));
+        let [a, b] = [&thin, &full].map(|runs| runs.blurred(0.9, 0.2));
         assert!((a.precision - b.precision).norm() + (a.shift - b.shift).norm() < 1e-9);
 
         let prior = Prior::new(Factor {
             precision: others.tr_mul(&others) + DMatrix::identity(12, 12),
             shift,
         });
-        let [(a, of_a), (b, of_b)] = [&thin, &full].map(|it| prior.after(it));
+        let [(a, of_a), (b, of_b)] = [&thin, &full].map(|runs| prior.after(runs));
         let variance = b.variance_along(&direction);
         assert!((&a.mean - &b.mean).norm() + (of_a - of_b).abs() < 1e-9);
         assert!((a.variance_along(&direction) - variance).abs() < 1e-9);

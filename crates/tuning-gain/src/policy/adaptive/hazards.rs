@@ -1,11 +1,9 @@
 //! Keeping away from values that make the generator fail. A failure has no score, so the model
 //! alone would stay curious about them forever.
 
-use std::collections::BTreeMap;
-
 use super::basis::Basis;
 use crate::runs::{Cells, has_score};
-use crate::{Configuration, Runs};
+use crate::{Configuration, IndexMap, Runs};
 
 const LEAST_FAILURES: usize = 3;
 
@@ -30,7 +28,7 @@ impl Barred {
         if cells.clone().all(|(_, cell)| cell.failures() == 0) {
             return self.clone();
         }
-        let mut tallies = BTreeMap::new();
+        let mut tallies = IndexMap::default();
         for (configuration, cell) in cells {
             for level in changed_levels(basis, configuration) {
                 let (failures, scores) = tallies.entry(level).or_insert((0, 0));

@@ -1,5 +1,65 @@
 //! The default strategy. Before each round it fits one hierarchical model to all runs so far, and
 //! spends the round on what is expected to gain most: racing configurations, or longer runs.
+//!
+//! # The model
+//!
+//! A run of subject `s` under configuration `c`, at the default run length, scores
+//!
+//! ```text
+//! score / spread(s) = level(s) + √signal(s) · (vector(c) · effects(s) + interaction(s, c)) + noise
+//!
+//! effects(s) = ρ · shared + √(1 - ρ²) · own(s)        shared, own(s) ~ N(0, I)
+//! interaction ~ N(0, 0.2)                             noise ~ N(0, 1 - signal(s))
+//! ```
+//!
+//! - The *spread* is the standard deviation of the subject's scores, and the unit of most numbers
+//!   here. The *level* has a flat prior (`evidence`).
+//! - `vector(c)` has a few cosines for each parameter, scaled so that the bracket has a variance of
+//!   about 1. With one unordered parameter alone, the interaction has 0.05 of that (`basis`).
+//! - The *signal* is the share of the variance that is not noise, and is one of seven values. A
+//!   *follower* has `ρ = 0.9`, and a *loner* 0. The signal and `ρ` are the subject's *kind*, and how
+//!   common each kind is, is learned with the `shared` effects (`pool`).
+//! - The *reach* is the mean of `√signal · ρ` over the kinds: by how many spreads a unit of shared
+//!   effect moves a typical subject.
+//! - The *stakes* turn spreads into scores. They give each subject's expected spread, from its size
+//!   until it has runs, and the *length gain*: the spreads that a run gains if it is e times as long.
+//! - Failures have a model of their own (`risk`), in which a subject's *stake* is the lead of its
+//!   default over a failure. Values that mostly fail are *barred* (`hazards`).
+//! - A *lesson* is the pool, the stakes and the failures before the first trial: vague, or what
+//!   other subjects taught, made less certain.
+//!
+//! # What a trial is worth
+//!
+//! A subject's *leader* is its candidate with the highest expected score (`belief`). An *upset* is a
+//! draw from the posterior in which another is ahead, and the *regret* is the mean lead that upsets
+//! have over all draws. The expected gain of a leader that has yet to convince is added, since choosing
+//! now would forgo it. Regret falls with the root of the trials, so one more removes a share of it
+//! that is in proportion to one over their number. The *patience* is added to that number: the trials
+//! that it takes to halve what was unknown at the start. In scores, for one trial:
+//!
+//! ```text
+//! own worth    = spread(s) · regret(s) · working(s)² / (trials(s) + 1 / signal(s))
+//! shared worth = Σ spread(s) · reach · shared regret / (all scores + dimensions / reach²)
+//! ```
+//!
+//! `working` is the share of the subject's trials that gave a score, and the *shared regret* is that
+//! of the best configuration by the shared effects alone. Each trial of a round goes to the subject
+//! with the highest own worth (`race`).
+//!
+//! # The purchase rule
+//!
+//! A run that is `k` times as long costs `k` trials, and is worth `spread(s) · length gain · ln k`, or
+//! nothing if the length gain is below 0.2. The *purchase* spends all that is left of the budget on
+//! such runs, on paper, by worth for cost. Its *price* is the worth for each trial of the best step
+//! that it cannot pay for, and its *surplus* is what it leaves over. The round is then:
+//!
+//! 1. Trials for the surplus, if there is one, and the purchase has all that it wants or nothing.
+//! 2. Or else trials, if the purchase has a price, and the own worth of the round's last trial plus
+//!    the shared worth is above it. They then gain more than the longer runs that they displace.
+//! 3. Or else the purchase's first runs, each with its subject's choice so far.
+//!
+//! No state is kept between rounds: each is a function of the runs, the lesson, the funds and the
+//! seed. Only once time is short is the model fitted more roughly.
 
 mod basis;
 mod belief;
@@ -13,16 +73,16 @@ mod stakes;
 
 use std::cell::OnceCell;
 
-use sbst_traits::Seed;
+use sbst_traits::{Deadline, Seed, figure};
 
 use self::basis::Basis;
-use self::belief::{Belief, Failures, Verdict};
+use self::belief::{Belief, Failures, Prospect};
 use self::evidence::Evidence;
 use self::hazards::{Barred, default_fails};
 use self::pool::{Pool, Posterior};
 use self::stakes::{Stakes, lengthenings};
 use super::longer::{Purchase, longest_run};
-use super::{Choice, Funds, Hurry, Policy, Request, SLACK, Setup, figure};
+use super::{Choice, Funds, Policy, Request, SLACK, Setup};
 use crate::ranking::sizes;
 use crate::runs::Cells;
 use crate::{Result, Runs};
@@ -67,7 +127,7 @@ pub(super) struct Adaptive {
     sizes: Vec<f64>,
     prior: Lesson,
     seed: Seed,
-    hurry: Hurry,
+    hurry: Deadline<'static>,
 }
 
 /// The model, fitted to some runs.
@@ -86,7 +146,7 @@ struct State<'a> {
     is_default_broken: bool,
     stakes: Stakes,
     spreads: Vec<f64>,
-    hurry: Hurry,
+    hurry: Deadline<'static>,
 }
 
 impl Adaptive {
@@ -129,6 +189,7 @@ impl Policy for Adaptive {
         let worth: Vec<_> = state.spreads.iter().map(|spread| spread * gain).collect();
         let purchase = Purchase::plan(runs, &worth, funds.left);
         let surplus = (purchase.left + SLACK).min(size) as usize;
+        // The three cases of the purchase rule.
         if surplus > 0 && (purchase.price == 0.0 || purchase.requests.is_empty()) {
             return Ok(race::round(&state, surplus, seed).0);
         }
@@ -172,7 +233,7 @@ impl<'a> State<'a> {
         Lesson { pool, stakes, failures }: &Lesson,
         runs: &'a Runs,
         sizes: &[f64],
-        hurry: Hurry,
+        hurry: Deadline<'static>,
     ) -> Self {
         let evidence: Vec<_> =
             (0..sizes.len()).map(|subject| Evidence::of(runs, subject, basis)).collect();
@@ -192,7 +253,7 @@ impl<'a> State<'a> {
         let newcomer = pool.newcomer();
         let (no_runs, nothing) = (Cells::default(), Evidence::default());
         let is_default_beaten = Belief::new(basis, &no_runs, &nothing, &newcomer, &failures)
-            .first_with(|verdict| verdict.better > (SHARED_ODDS * verdict.worse).max(0.5))
+            .first_with(|prospect| prospect.better > (SHARED_ODDS * prospect.worse).max(0.5))
             .is_some();
         Self {
             basis,
@@ -239,7 +300,7 @@ impl<'a> State<'a> {
         self.spreads.iter().sum::<f64>() * self.pool.reach() * regret / (scores as f64 + patience)
     }
 
-    fn convinces(&self, &Verdict { better, worse, .. }: &Verdict) -> bool {
+    fn convinces(&self, &Prospect { better, worse, .. }: &Prospect) -> bool {
         better > LEAST_CHANCE
             || self.is_default_beaten && better > worse && better + worse > LEAST_CHANCE_TO_MATTER
     }
@@ -253,30 +314,30 @@ impl<'a> State<'a> {
             let working =
                 belief.race.iter().find(|c| belief.evidence.means.contains_key(&c.configuration));
             let untried = belief.race.iter().find(|c| c.configuration != *default);
-            return match working.or(untried.filter(|_| self.is_default_broken)) {
+            return match if self.is_default_broken { working.or(untried) } else { working } {
                 Some(other) if is_proven => Choice::new(&other.configuration, "the default fails"),
                 _ => Choice::new(default, "the default failed, and nothing is known to be better"),
             };
         } else if belief.evidence.is_flat() {
-            return match belief.first_with(|verdict| verdict.safer > LEAST_CHANCE) {
+            return match belief.first_with(|prospect| prospect.safer > LEAST_CHANCE) {
                 Some((safer, _)) => {
                     Choice::new(&safer.configuration, "the default fails more often")
                 }
                 None => Choice::new(default, format!("all {scores} runs gave the same score")),
             };
         }
-        let Some((candidate, verdict)) = belief.first_with(|verdict| self.convinces(verdict))
+        let Some((candidate, prospect)) = belief.first_with(|prospect| self.convinces(prospect))
         else {
             return Choice::new(default, "nothing is known to be better");
         };
         let percent = |chance: f64| (100.0 * chance).floor().min(99.0);
-        let mut odds = format!("{}% likely to beat the default", percent(verdict.better));
-        if verdict.better <= LEAST_CHANCE {
-            odds += &format!(" and {}% to lose", percent(verdict.worse));
+        let mut odds = format!("{}% likely to beat the default", percent(prospect.better));
+        if prospect.better <= LEAST_CHANCE {
+            odds += &format!(" and {}% to lose", percent(prospect.worse));
         }
         let grounds = match scores {
             0 | 1 => "going by the other subjects".to_owned(),
-            _ => format!("for a gain of about {}", figure(verdict.gain * belief.evidence.spread)),
+            _ => format!("for a gain of about {}", figure(prospect.gain * belief.evidence.spread)),
         };
         Choice::new(&candidate.configuration, format!("{odds}, {grounds}"))
     }
@@ -286,12 +347,12 @@ impl<'a> State<'a> {
         let tuned = self.tuned(subject);
         let helps =
             self.length_gain().is_some() && lengthenings(self.runs, subject).all(|l| !l.is_futile);
-        match longest_run(self.runs, subject).filter(|_| helps) {
-            Some(length) => Choice {
+        match longest_run(self.runs, subject) {
+            Some(length) if helps => Choice {
                 configuration: self.basis.space.as_long_as(&tuned.configuration, length),
                 reason: format!("a longer run should pay; at equal length, {}", tuned.reason),
             },
-            None => tuned,
+            _ => tuned,
         }
     }
 }

@@ -2,12 +2,17 @@
 //!
 //! A subject's *kind* is its signal, and whether its effects follow the shared ones or are its own.
 //! Each subject is judged against what all the others say, so its runs are never counted twice.
+//!
+//! A subject's *vote* is the likelihood of the shared effects under its runs, weighed by the chance
+//! that it follows them. A pass adds up the votes, judges each subject without its own, and then
+//! finds the shares of the kinds by expectation-maximization.
 
 use std::cell::LazyCell;
 
+use sbst_traits::{Deadline, Observer};
+
 use super::evidence::{Evidence, Fit, SIGNALS};
 use super::gaussian::{Factor, Gaussian, Prior};
-use crate::policy::Hurry;
 
 /// The correlation of a follower's effects with the shared ones.
 const FOLLOWING: f64 = 0.9;
@@ -60,7 +65,11 @@ impl Pool {
     ///
     /// Leaving out each subject in turn is slow in a large space. In a hurry, each half of them is
     /// judged against the other half instead.
-    pub fn learn(&self, subjects: &[&Evidence], hurry: Hurry) -> (Self, Vec<Posterior>) {
+    pub fn learn(
+        &self,
+        subjects: &[&Evidence],
+        hurry: Deadline<'static>,
+    ) -> (Self, Vec<Posterior>) {
         let mut pool = self.clone();
         let mut shares = vec![normalized(self.counts); subjects.len()];
         let mut posteriors = Vec::new();
@@ -83,7 +92,7 @@ impl Pool {
                 [0, 1].map(|half| without(&mut votes.iter().skip(half).step_by(2)))
             });
             let judge = |(at, evidence): (usize, &&Evidence)| {
-                if hurry.is_due() {
+                if hurry.cancelled() {
                     return judged([&loner, &halves[at % 2]], &evidence.fits);
                 }
                 judged([&loner, &without(&mut [&votes[at]].into_iter())], &evidence.fits)
@@ -98,7 +107,7 @@ impl Pool {
                     pool.counts.iter_mut().zip(*shares).for_each(|(count, share)| *count += share);
                 }
             }
-            if hurry.is_due() {
+            if hurry.cancelled() {
                 break;
             }
         }
@@ -121,7 +130,8 @@ impl Pool {
 
     /// The posterior of a subject of which nothing is known.
     pub fn newcomer(&self) -> Posterior {
-        let priors = [loner(self.shared.shift.len()), follower(&self.shared)].map(|it| it.gaussian);
+        let priors =
+            [loner(self.shared.shift.len()), follower(&self.shared)].map(|prior| prior.gaussian);
         let effects = (0..KINDS).map(|kind| priors[usize::from(correlation(kind) > 0.0)].clone());
         Posterior { shares: normalized(self.counts), effects: effects.collect() }
     }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use rand::Rng;
-use sbst_traits::Seed;
+use sbst_traits::{Observer, Seed};
 
 use super::State;
 use super::belief::Belief;
@@ -69,7 +69,7 @@ pub(super) fn round(state: &State<'_>, count: usize, seed: Seed) -> (Vec<Request
     let (mut requests, mut last_worth, mut rng) = (Vec::new(), 0.0, seed.rng());
     let of_newcomers = OnceCell::new();
     while requests.len() < count
-        && !state.hurry.is_due()
+        && !state.hurry.cancelled()
         && let Some((bits, std::cmp::Reverse(subject))) = queue.pop()
     {
         let entrant = &mut entrants[subject];
@@ -101,8 +101,9 @@ fn outlook<'a>(
     let losses = (0..draws).filter_map(|_| belief.upset(rng)).map(|(_, lead)| lead);
     let can_compare =
         belief.evidence.spread > 0.0 && !default_fails(state.basis, [belief.cells].into_iter());
-    let verdict = belief.first_with(|_| can_compare).map(|(_, verdict)| verdict);
-    let forgone = verdict.filter(|verdict| !state.convinces(verdict)).map(|verdict| verdict.gain);
+    let prospect = belief.first_with(|_| can_compare).map(|(_, prospect)| prospect);
+    let forgone =
+        prospect.filter(|prospect| !state.convinces(prospect)).map(|prospect| prospect.gain);
     let regret = losses.sum::<f64>() / f64::from(draws) + forgone.unwrap_or(0.0);
     Rc::new(Outlook {
         regret: regret.clamp(REGRETS.0, REGRETS.1),
