@@ -13,7 +13,7 @@ use crate::made_up::{dataset, rivals, uniform};
 fn checked(settings: &Settings, data: &Dataset) -> isa_pilot::Result<Analysis> {
     let analysis = analyze(data, *settings)?;
     let figures = serde_json::to_string(&(analysis.summary(), &analysis.coordinates)).unwrap();
-    assert_eq!(figures.matches("null").count(), 1, "only `stop` is null in {figures}");
+    assert!(!figures.contains("null"), "{figures}");
     let stored = serde_json::to_string(&analysis.model).unwrap();
     assert_eq!(serde_json::from_str::<isa_pilot::Model>(&stored).unwrap(), analysis.model);
     assert!(!analysis.report().to_html().contains("NaN"));

@@ -162,6 +162,7 @@ fn a_replay_and_a_training_say_why_they_stopped_whatever_the_order_of_their_sett
     assert_eq!((late.splits, late.stop), (1, StopReason::Time));
     crate::assert_refused(run(replay.budget(Budget::evaluations(9))), "only a time");
 
+    let runs = Landscape::new(&Space::paper(), 20, Seed::new(1)).unwrap().runs(1).unwrap();
     let ranking = ranking::Training::new(&runs).budget(no_time).run(runs.subjects()).unwrap();
     assert_eq!((ranking.order.len(), ranking.scores[0].splits), (20, 1));
     assert_eq!(ranking.stop, StopReason::Time);
