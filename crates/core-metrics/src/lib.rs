@@ -6,6 +6,8 @@ mod error;
 #[cfg(feature = "forest")]
 pub mod forest;
 pub mod indicators;
+#[cfg(feature = "linear")]
+pub mod linear;
 mod order;
 pub mod pareto;
 mod points;

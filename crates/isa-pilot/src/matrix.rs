@@ -1,14 +1,11 @@
 //! Linear algebra that several stages share. A matrix has one row for each instance.
 
-use nalgebra::DMatrix;
+pub(crate) use core_metrics::linear::Svd;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use sbst_traits::Seed;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::error::{Result, SettingError, require, require_len};
-
-/// A singular value below this share of the largest is rounding.
-const RANK_TOLERANCE: f64 = 1e-9;
 
 /// Refuses a matrix that is empty, has another number of rows, or lacks a value.
 pub(crate) fn check(what: &'static str, matrix: ArrayView2<'_, f64>, rows: usize) -> Result<()> {
@@ -105,44 +102,4 @@ pub(crate) fn sample(rows: usize, most: usize, seed: Seed) -> Vec<usize> {
     sample.truncate(most);
     sample.sort_unstable();
     sample
-}
-
-/// `left · diag(values) · right`, without the values that are only rounding. They fall. A
-/// matrix that has overflowed has none.
-pub(crate) struct Svd {
-    pub left: Array2<f64>,
-    pub values: Array1<f64>,
-    pub right: Array2<f64>,
-}
-
-impl Svd {
-    pub fn of(matrix: ArrayView2<'_, f64>) -> Self {
-        let (rows, columns) = matrix.dim();
-        // nalgebra's iteration would never end on NaN.
-        let is_sound = !matrix.is_empty() && matrix.iter().all(|value| value.is_finite());
-        let (u, values, v_t) = is_sound
-            .then(|| DMatrix::from_fn(rows, columns, |i, j| matrix[[i, j]]))
-            .and_then(|copy| {
-                copy.try_svd(true, true, 5.0 * f64::EPSILON, 1_000 * rows.min(columns))
-            })
-            .and_then(|svd| Some((svd.u?, svd.singular_values.as_slice().to_vec(), svd.v_t?)))
-            .unwrap_or_default();
-        let rank = values.iter().take_while(|&&value| value > values[0] * RANK_TOLERANCE).count();
-        Self {
-            left: Array2::from_shape_fn((rows, rank), |at| u[at]),
-            values: values[..rank].iter().copied().collect(),
-            right: Array2::from_shape_fn((rank, columns), |at| v_t[at]),
-        }
-    }
-
-    /// The pseudo-inverse.
-    pub fn inverse(&self) -> Array2<f64> {
-        (&self.right.t() / &self.values).dot(&self.left.t())
-    }
-
-    /// The first `count` right singular vectors as rows. Those beyond the rank are 0.
-    pub fn leading(&self, count: usize) -> Array2<f64> {
-        let shape = (count, self.right.ncols());
-        Array2::from_shape_fn(shape, |at| self.right.get(at).copied().unwrap_or(0.0))
-    }
 }

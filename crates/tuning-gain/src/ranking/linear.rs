@@ -1,13 +1,9 @@
+use core_metrics::linear::Svd;
 use core_metrics::stats::{mean, variance};
-use nalgebra::{DMatrix, DVector};
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
-
-/// Directions in which the standardized features vary less than this are left out.
-const LEAST_SINGULAR_VALUE: f64 = 1e-9;
-const MOST_ITERATIONS: usize = 100_000;
+use crate::Result;
 
 /// Least squares. Where features are collinear or outnumber the rows, it is the solution with the
 /// smallest standardized coefficients.
@@ -29,16 +25,15 @@ impl Linear {
                 .push(Some(variance(&column)?.sqrt()).filter(|&scale| scale > 0.0).unwrap_or(1.0));
         }
         let level = mean(targets)?;
-        let standard = DMatrix::from_fn(features.nrows(), features.ncols(), |row, column| {
+        let standard = Array2::from_shape_fn(features.dim(), |(row, column)| {
             (features[[row, column]] - centres[column]) / scales[column]
         });
-        let centred = DVector::from_column_slice(targets).add_scalar(-level);
-        let weights = (standard.try_svd(true, true, f64::EPSILON, MOST_ITERATIONS))
-            .and_then(|svd| svd.solve(&centred, LEAST_SINGULAR_VALUE).ok())
-            .ok_or_else(|| Error::Data("the linear regression did not converge".into()))?;
+        let centred: Vec<_> = targets.iter().map(|target| target - level).collect();
+        let inverse = Svd::of(standard.view()).inverse();
+        let weights: Vec<_> = inverse.rows().into_iter().map(|row| dot(&centred, row)).collect();
         let slopes: Vec<_> =
             weights.iter().zip(scales).map(|(weight, scale)| weight / scale).collect();
-        let total = weights.abs().sum().max(f64::MIN_POSITIVE);
+        let total = weights.iter().map(|weight| weight.abs()).sum::<f64>().max(f64::MIN_POSITIVE);
         Ok(Self {
             intercept: level - dot(&slopes, &centres),
             importances: weights.iter().map(|weight| weight.abs() / total).collect(),

@@ -41,7 +41,10 @@ impl Command {
         };
         finding.map_err(|error| match error.downcast_ref() {
             Some(Error::VaryingColumn { cause, factor }) => {
-                anyhow!("{cause}; {}", ways_on(factor, "benchmark", "--name-by"))
+                anyhow!(
+                    "{cause}; {}",
+                    ways_on(factor, "make it part of the benchmark", "--name-by")
+                )
             }
             _ => error,
         })
