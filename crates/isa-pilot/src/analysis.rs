@@ -2,9 +2,7 @@
 
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
-use sbst_traits::{
-    Budget, Deadline, Observer, Progress, Seed, StopReason, Threads, require, some_of,
-};
+use sbst_traits::{Budget, Deadline, Observer, Progress, Seed, StopReason, Threads, some_of};
 
 use crate::copies::Copies;
 use crate::error::Result;

@@ -10,6 +10,9 @@ use super::state::State;
 use super::{Probe, Repository, Setup};
 use crate::{Error, TestOutcome};
 
+/// How often the test runs again on both sides of the commit that was found.
+const CONFIRMATIONS: usize = 3;
+
 /// What to search for.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -58,6 +61,8 @@ pub enum Conclusion {
     Found,
     /// Several are left, and all but the newest are undecided.
     Hidden,
+    /// One commit was left, but the test ended otherwise when it ran again there or just before.
+    Flaky,
     /// The test passes at both ends.
     BothPass,
     /// It fails at both ends.
@@ -197,8 +202,31 @@ impl Bisector<'_> {
         self.result.candidates = narrowing.candidates;
         ended?;
         let [only] = &self.result.candidates[..] else { return Ok(Conclusion::Hidden) };
-        self.result.first_changed = Some(only.clone());
+        let found = only.clone();
+        if self.is_flaky_around(&found)? {
+            return Ok(Conclusion::Flaky);
+        }
+        self.result.first_changed = Some(found);
         Ok(Conclusion::Found)
+    }
+
+    /// The finding rests on the outcomes at this commit and its parents, so chance must not have given them.
+    fn is_flaky_around(&mut self, id: &str) -> Result<bool, Halt> {
+        let Self { repository, setup, prober, test, result, .. } = self;
+        let sides = [vec![id.to_owned()], repository.commit(id)?.parents].concat();
+        let decided = sides.iter().filter_map(|id| result.probe(id));
+        let decided: Vec<_> = decided.filter(|probe| !probe.outcome.is_undecided()).collect();
+        for _ in 0..CONFIRMATIONS {
+            for first in &decided {
+                prober.toolchain.forget_trials();
+                let commit = repository.commit(first.id())?;
+                let again = prober.at_commit(setup, repository, commit, test, &mut |_| Ok(()))?;
+                if again.outcome.is_failure() != first.outcome.is_failure() {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn outcome(&mut self, id: &str, candidates: Option<usize>) -> Result<TestOutcome, Halt> {

@@ -107,7 +107,7 @@ pub(super) type Inspect<'a> = &'a mut dyn FnMut(&Minimized<'_>) -> Result<(), Er
 
 /// Runs tests in a scratch work tree.
 pub(super) struct Prober<'a> {
-    toolchain: Toolchain,
+    pub toolchain: Toolchain,
     pub tree: PathBuf,
     deadline: Deadline<'a>,
 }

@@ -13,6 +13,8 @@ use crate::{Batch, Bisection, Cause, Change, Commit, Conclusion, Probe, Repair, 
 const ID_LENGTH: usize = 10;
 /// How many characters of an outcome a page shows.
 const PAGE_WIDTH: usize = 1000;
+const FLAKY: &str = "The test does not end the same way each time, so the search shows nothing. It \
+                     had come to";
 const BOTH_PASS: &str = "The test passes at both ends, so there is nothing to find.";
 const BOTH_FAIL: &str = "The old end already fails, and so does the new one. For a regression, \
                          choose an earlier --old; for a fix, a later --new.";
@@ -49,6 +51,7 @@ impl Bisection {
                 let hidden = format!("Undecided revisions hide where the test first {verb}.");
                 (format!("{hidden} It is one of these {count}:"), titles)
             }
+            Conclusion::Flaky => (FLAKY.into(), titles),
             Conclusion::BothPass => (BOTH_PASS.into(), Vec::new()),
             Conclusion::BothFail => (BOTH_FAIL.into(), at_ends),
             Conclusion::UndecidedEnd => {

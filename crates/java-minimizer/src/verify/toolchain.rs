@@ -56,6 +56,11 @@ impl Toolchain {
         Ok(Self { jdk, compiler, compilations, trials, folder })
     }
 
+    /// From now on, each test runs again even if all that it can see is as before.
+    pub fn forget_trials(&self) {
+        self.trials.borrow_mut().clear();
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }

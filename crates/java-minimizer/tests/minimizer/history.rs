@@ -262,8 +262,30 @@ fn the_same_code_runs_again_only_when_its_files_differ() {
     setup.run.java_options.push(format!("-Druns={}", runs.display()));
     let result = history.repository().bisect(&Search::new("v0", "v5", "a.Check"), &setup).unwrap();
     assert!(subjects(&result, &result.candidates) == ["v4"] && result.tried.len() >= 4);
-    // One pass, and one failure that is tried again as on JDK 8.
-    assert_eq!(fs::read(runs).unwrap(), b"xxx");
+    // One pass, and one failure that is tried again as on JDK 8. Confirming takes that thrice more.
+    assert_eq!(fs::read(runs).unwrap(), b"xxx".repeat(4));
+}
+
+#[test]
+#[ignore = "needs git, JDK 17 and Debian's junit4"]
+fn a_flaky_test_blames_no_commit() {
+    let history = History(Fixture::new(
+        r#"//- a/Check.java
+        public class Check { public static void main(String[] args) throws Exception {
+            java.io.File runs = new java.io.File(System.getProperty("runs"));
+            new java.io.FileOutputStream(runs, true).write('x');
+            if (runs.length() > 1 && runs.length() < 6) throw new Error();
+        } }"#,
+    ));
+    history.git("init");
+    for version in ["v0", "v1"] {
+        history.0.write("version", version);
+        history.commit(version);
+    }
+    let mut setup = setup();
+    setup.run.java_options.push(format!("-Druns={}", history.0.path("runs").display()));
+    let result = history.repository().bisect(&Search::new("v0", "v1", "a.Check"), &setup).unwrap();
+    assert_eq!((result.conclusion, result.first_changed), (Conclusion::Flaky, None));
 }
 
 #[test]
