@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use sbst_io::{Format, model_file};
 
-use super::Folder;
+use super::{Folder, modules};
 use crate::{Error, Result};
 
 const FORMAT: Format = Format::new("tuning-gain generator", &[]);
@@ -45,6 +45,10 @@ impl NamedFile {
                     files.push(Self { name: name.to_owned(), path, is_code });
                 }
             }
+        }
+        for name in modules::files_in(arguments, directory, SEPARATORS) {
+            files.retain(|file| file.name != name);
+            files.push(Self { path: directory.join(&name), name, is_code: true });
         }
         files
     }

@@ -5,6 +5,7 @@ mod generator;
 mod journal;
 mod log;
 mod model;
+mod modules;
 mod study;
 mod tables;
 

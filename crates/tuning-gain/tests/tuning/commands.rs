@@ -97,6 +97,35 @@ fn a_study_does_not_go_on_with_another_generator() {
 }
 
 #[test]
+fn a_module_or_class_that_the_command_names_may_not_change() {
+    for (arguments, file) in [
+        ("'-m', 'gen'", "gen.py"),
+        ("'-m', 'gen'", "gen/inner/search.py"),
+        ("'-m', 'gen.main'", "gen/search.py"),
+        ("'pkg.Main'", "pkg/Main$1.class"),
+        ("'-cp', 'lib:classes', 'pkg.Main'", "classes/pkg/Main.class"),
+    ] {
+        let study = format!(
+            "command = ['sh', '-c', 'date > gen/log; echo 1', '{{population}}', {arguments}]\nsubjects = 'subjects.csv'\n{PARAMETERS}"
+        );
+        let folder = folder_with(&[("study.toml", &study), ("subjects.csv", "subject\na\n")]);
+        let write = |name: &str, text: &str| {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        };
+        for name in ["gen/log", "gen/main.py", "pkg/Main.class", file] {
+            write(name, "old");
+        }
+        for trials in [4, 8] {
+            assert_eq!(run(folder.path(), trials).unwrap().trials as u64, trials);
+        }
+        write(file, "new");
+        assert_refused(run(folder.path(), 12), &format!("`{file}` has changed"));
+    }
+}
+
+#[test]
 fn an_input_of_the_command_may_not_change_but_its_log_may() {
     let study = format!(
         "command = ['sh', '-c', 'echo {{population}} >> log; cat level']\nsubjects = 'subjects.csv'\n{PARAMETERS}"
