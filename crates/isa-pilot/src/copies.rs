@@ -13,6 +13,7 @@ use rand::RngExt;
 use sbst_traits::{Seed, Threads};
 
 use crate::data::numbered;
+use crate::equal_results::telling_groups;
 use crate::error::Result;
 use crate::matrix::standardized;
 use crate::{Dataset, Scaling};
@@ -60,7 +61,8 @@ impl Copies {
         Self::by_keys(by_features.group_of.iter().zip(results.rows().into_iter().map(bits)))
     }
 
-    /// As [`equal`](Self::equal), and rows whose features are nearly equal are copies too.
+    /// As [`equal`](Self::equal), and rows whose features are nearly equal are copies too. So are
+    /// those whose results are equal in much detail.
     pub fn find(features: ArrayView2<'_, f64>, results: ArrayView2<'_, f64>) -> Result<Self> {
         let equal = Self::equal(features, results);
         let distinct = Self::by_keys(features.rows().into_iter().map(bits));
@@ -73,12 +75,14 @@ impl Copies {
             equal.joined(near_pairs(&standardized(points.view()).mapv(|value| value as f32)));
         // A chain of near pairs that grows too long is taken apart again.
         let most = features.nrows() / LEAST_INSTANCES;
-        Ok(Self::by_keys(
-            near.group_of
-                .iter()
-                .zip(&equal.group_of)
-                .map(|(&joined, &own)| (joined, (near.groups[joined].len() > most).then_some(own))),
-        ))
+        let near =
+            Self::by_keys(near.group_of.iter().zip(&equal.group_of).map(|(&joined, &own)| {
+                (joined, (near.groups[joined].len() > most).then_some(own))
+            }));
+        let alike = telling_groups(results);
+        let few = alike.iter().filter(|rows| rows.len() <= most);
+        let pairs = few.flat_map(|rows| rows.iter().tuple_windows());
+        Ok(near.joined(pairs.map(|(&a, &b)| (near.group_of[a], near.group_of[b]))))
     }
 
     /// As [`find`](Self::find). Rows with the same name and features are copies in any case.
@@ -95,8 +99,9 @@ impl Copies {
         let largest = self.groups.iter().rev().max_by_key(|rows| rows.len())?;
         let [first, second] = [largest.first()?, largest.get(1)?].map(|&row| &data.instances[row]);
         Some(format!(
-            "Rows with the features of another, or nearly: {}, such as `{second}` with those of \
-             `{first}`. They may be copies, so they are held out together, up to {} at a time.",
+            "Rows with the detailed results or the features of another, or nearly: {}, such as \
+             `{second}` with those of `{first}`. They may be copies, so they are held out together, \
+             up to {} at a time.",
             self.group_of.len() - self.groups.len(),
             largest.len()
         ))
@@ -145,7 +150,7 @@ impl Copies {
 }
 
 /// The two zeros are one value, and so are all gaps.
-fn bits(values: ArrayView1<'_, f64>) -> Vec<u64> {
+pub(crate) fn bits(values: ArrayView1<'_, f64>) -> Vec<u64> {
     values
         .iter()
         .map(|value| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() })

@@ -6,6 +6,7 @@ mod boundary;
 mod cleaning;
 mod copies;
 mod data;
+mod equal_results;
 mod error;
 #[cfg(feature = "files")]
 mod files;

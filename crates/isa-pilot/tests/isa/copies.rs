@@ -1,6 +1,6 @@
 //! Copies of an instance must not make noise look like a gain.
 
-use isa_pilot::ndarray::{Array2, Axis};
+use isa_pilot::ndarray::{Array2, Axis, s};
 use isa_pilot::{Classifier, Dataset, Goal, Seed, Selector, Settings, analyze};
 use itertools::Itertools;
 
@@ -17,7 +17,11 @@ fn copies_of_noise_show_no_gain() {
     let (features, results) = (uniform(60, 14, 1), uniform(60, 3, 2));
     let mut numbered = copied(&features, 0.0);
     numbered.column_mut(0).assign(&uniform(300, 1, 3).column(0));
+    let mut measured_anew = copied(&features, 0.0);
+    measured_anew.slice_mut(s![.., ..8]).assign(&uniform(300, 8, 4));
     let kinds = [
+        (measured_anew, 0.0, Classifier::Neighbours),
+        (copied(&features, 0.5), 0.0, Classifier::Neighbours),
         (copied(&features, 0.0), 0.0, Classifier::Neighbours),
         (copied(&features, 0.0), 0.1, Classifier::Svm),
         (copied(&features, 0.05), 0.1, Classifier::Neighbours),
