@@ -1,9 +1,23 @@
 //! What the files of a Maven, Gradle or Ant build declare. The build is never run.
 
+#[cfg(feature = "verify")]
+mod gradle_script;
+#[cfg(feature = "verify")]
+mod gradle_test;
+#[cfg(feature = "verify")]
+mod jvm_settings;
 pub(crate) mod layout;
+#[cfg(feature = "verify")]
+mod pom;
 mod ranks;
 #[cfg(feature = "verify")]
+mod resource_rules;
+#[cfg(feature = "verify")]
+mod surefire;
+#[cfg(feature = "verify")]
 mod test_jvm;
+#[cfg(feature = "verify")]
+mod unapplied;
 mod xml;
 
 use std::path::{self, Path, PathBuf};
@@ -14,6 +28,8 @@ use self::layout::head;
 pub(crate) use self::ranks::Ranks;
 #[cfg(feature = "verify")]
 pub(crate) use self::test_jvm::TestJvm;
+#[cfg(feature = "verify")]
+pub(crate) use self::unapplied::{SeenBy, Unapplied};
 use self::xml::{Node, in_xml};
 
 const GRADLE_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
@@ -29,6 +45,7 @@ pub(crate) enum Tool {
 /// The build of one module.
 pub(crate) struct Build {
     pub tool: Tool,
+    module: PathBuf,
     /// The folders whose build files apply to it, the nearest first.
     folders: Vec<PathBuf>,
 }
@@ -58,7 +75,7 @@ impl Build {
                 break;
             }
         }
-        Some(Self { tool, folders })
+        Some(Self { tool, module: module.clone(), folders })
     }
 
     /// What `pick` finds in the XML files of the build, the nearest first.

@@ -1,116 +1,37 @@
-//! How a build sets up the JVM of its tests: assertions and system properties.
+//! How a build sets up the JVM of its tests. Each setting is applied, or known to be harmless, or
+//! else listed as unapplied.
 
-use super::xml::Node;
-use super::{Build, Tool, unquoted};
+use std::path::PathBuf;
 
-const SUREFIRE: &str = "maven-surefire-plugin";
+use super::jvm_settings::words;
+use super::resource_rules::ResourceRules;
+use super::{Build, Tool, Unapplied, gradle_test, surefire};
 
 #[derive(Debug, Default, PartialEq, Hash)]
 pub(crate) struct TestJvm {
     /// The arguments for `java`. A later one overrides an earlier one.
     pub options: Vec<String>,
-    /// The properties whose values only the build can work out, and the variables that it sets.
-    pub unknown_properties: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    /// Where tests run, within the module.
+    pub working_folder: PathBuf,
     /// Whether the property `basedir` names the module.
     pub has_basedir: bool,
+    /// Whether `javac` gets `-parameters`.
+    pub has_parameter_names: bool,
+    pub resources: ResourceRules,
+    pub unapplied: Vec<Unapplied>,
 }
 
 impl TestJvm {
-    pub fn of(build: &Build) -> Self {
-        let mut jvm = Self { has_basedir: build.tool == Tool::Maven, ..Self::default() };
+    /// `jdk` is the major version, by which Maven chooses profiles.
+    pub fn of(build: &Build, jdk: u32) -> Self {
         match build.tool {
-            Tool::Maven => jvm.read_surefire(build),
-            Tool::Gradle => jvm.read_gradle(&build.script()),
-            Tool::Ant => jvm.read_ant(build),
-        }
-        jvm
-    }
-
-    fn read_surefire(&mut self, build: &Build) {
-        let property = |name: &str| {
-            let values = build.in_xml(&|node| {
-                let is_it = node.name() == name && node.parent()?.name() == "properties";
-                (is_it && is_active(node)).then(|| node.text())
-            });
-            values.into_iter().next()
-        };
-        let expand = |value: String| {
-            let names = value.split("${").skip(1).filter_map(|rest| rest.split('}').next());
-            names.fold(value.clone(), |expanded, name| match property(name) {
-                Some(known) => expanded.replace(&format!("${{{name}}}"), &known),
-                None => expanded,
-            })
-        };
-        let setting = |name: &str| {
-            let set = build.in_xml(&|node| {
-                (node.name() == name && is_for_surefire(node)).then(|| node.text())
-            });
-            set.into_iter().next().or_else(|| property(name)).map(expand).unwrap_or_default()
-        };
-        let line = setting("argLine");
-        line.split_whitespace().for_each(|argument| self.add_argument(argument));
-        // Surefire sets the default after the JVM has started, so `-ea` does not override it.
-        let is_off = setting("enableAssertions") == "false"
-            || line.split_whitespace().any(|word| word == "-da" || word == "-disableassertions");
-        self.options.push(if is_off { "-da" } else { "-ea" }.into());
-
-        let properties = build.in_xml(&|node| {
-            let child = |name| node.children().find(|child| child.name() == name).map(Node::text);
-            match node.parent()?.name() {
-                _ if !is_for_surefire(node) => None,
-                "systemProperties" if node.name() == "property" => {
-                    Some((child("name")?, child("value")?))
-                }
-                "systemProperties" | "systemPropertyVariables" => {
-                    Some((node.name().into(), node.text()))
-                }
-                _ => None,
-            }
-        });
-        for (name, value) in properties.into_iter().rev() {
-            self.add_property(&name, Some(&expand(value)));
-        }
-        self.unknown_properties.extend(build.in_xml(&|node| {
-            let is_variable = node.parent()?.name() == "environmentVariables";
-            (is_variable && is_for_surefire(node)).then(|| node.name().into())
-        }));
-    }
-
-    fn read_gradle(&mut self, script: &[String]) {
-        self.options.push("-ea".into());
-        // For each open block, whether it sets up a task that runs tests.
-        let mut blocks = Vec::new();
-        for (position, token) in script.iter().enumerate() {
-            let rest = script[position + 1..].iter().map(String::as_str);
-            let mut arguments =
-                rest.filter(|next| !matches!(*next, "=" | "(" | "[" | "," | "listOf"));
-            let is_for_tests = blocks.contains(&true) || ends_in_test_task(&script[..position]);
-            match token.as_str() {
-                "{" => blocks.push(is_for_tests),
-                "}" => _ = blocks.pop(),
-                _ if !is_for_tests => {}
-                "enableAssertions" | "setEnableAssertions" => {
-                    self.add_argument(if arguments.next() == Some("false") {
-                        "-da"
-                    } else {
-                        "-ea"
-                    });
-                }
-                "jvmArgs" => {
-                    arguments.map_while(unquoted).for_each(|argument| self.add_argument(argument));
-                }
-                "environment" => {
-                    self.unknown_properties
-                        .extend(arguments.next().and_then(unquoted).map(String::from));
-                }
-                "systemProperty" => {
-                    let [name, value, next] =
-                        [(); 3].map(|()| arguments.next().unwrap_or_default());
-                    if let Some(name) = unquoted(name) {
-                        self.add_property(name, if next == "+" { None } else { unquoted(value) });
-                    }
-                }
-                _ => {}
+            Tool::Maven => surefire::read(build, jdk),
+            Tool::Gradle => gradle_test::read(build),
+            Tool::Ant => {
+                let mut jvm = Self::default();
+                jvm.read_ant(build);
+                jvm
             }
         }
     }
@@ -129,8 +50,8 @@ impl TestJvm {
                 "enable" if is_for_tests || is_shared => Some(vec![switch("-ea")]),
                 "disable" if is_for_tests || is_shared => Some(vec![switch("-da")]),
                 "jvmarg" if is_for_tests => {
-                    let line = node.attribute("value").or(node.attribute("line"))?;
-                    Some(line.split_whitespace().map(String::from).collect())
+                    let value = node.attribute("value").map(|value| vec![value.into()]);
+                    value.or(node.attribute("line").map(words))
                 }
                 "sysproperty" if is_for_tests => {
                     let value = node.attribute("value").unwrap_or("$");
@@ -139,84 +60,61 @@ impl TestJvm {
                 _ => None,
             }
         });
-        arguments.concat().iter().for_each(|argument| self.add_argument(argument));
+        self.add_arguments(arguments.concat());
     }
-
-    /// Other arguments are left out: they are for the JVM of the build's own time.
-    fn add_argument(&mut self, argument: &str) {
-        let switch = argument.split(':').next().unwrap_or(argument);
-        if matches!(switch, "-ea" | "-da" | "-enableassertions" | "-disableassertions") {
-            self.options.push(argument.into());
-        } else if let Some(property) = argument.strip_prefix("-D") {
-            let (name, value) = property.split_once('=').unwrap_or((property, ""));
-            self.add_property(name, Some(value));
-        }
-    }
-
-    fn add_property(&mut self, name: &str, value: Option<&str>) {
-        // The JVM's own mostly name files and folders that only the build makes.
-        if name.starts_with("java.") && name != "java.awt.headless" {
-            return;
-        }
-        match value {
-            Some(value) if !value.contains(['$', '&', '"', '\\']) => {
-                self.options.push(format!("-D{name}={value}"));
-            }
-            _ => self.unknown_properties.push(name.into()),
-        }
-    }
-}
-
-/// Whether tokens end as `test`, `named("test")` or `withType<Test>().configureEach` do.
-fn ends_in_test_task(tokens: &[String]) -> bool {
-    const TRAILERS: [&str; 9] =
-        [".", "(", ")", ">", ":", "class", "configure", "configureEach", "all"];
-    let last = tokens.iter().rfind(|token| !TRAILERS.contains(&token.as_str()));
-    last.is_some_and(|token| matches!(unquoted(token).unwrap_or(token), "test" | "Test"))
-}
-
-fn is_for_surefire(node: Node) -> bool {
-    let is_surefire = |plugin: Node| plugin.children().any(|child| child.text() == SUREFIRE);
-    node.within("plugin").is_some_and(is_surefire) && is_active(node)
-}
-
-/// Whether an element is outside all profiles, or in one that is active by default.
-fn is_active(node: Node) -> bool {
-    let is_default = |inner: Node| inner.name() == "activeByDefault" && inner.text() == "true";
-    node.within("profile")
-        .is_none_or(|profile| profile.children().flat_map(Node::children).any(is_default))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The options of the module `m`, and then its unknown properties.
+    /// The options of the module `m`, and then the settings that are not applied.
     fn jvm(files: &[(&str, &str)]) -> String {
         let top = tempfile::tempdir().unwrap();
         std::fs::create_dir(top.path().join("m")).unwrap();
         for (name, text) in files {
             std::fs::write(top.path().join(name), text).unwrap();
         }
-        let jvm = TestJvm::of(&Build::of(&top.path().join("m"), top.path()).unwrap());
-        [jvm.options, jvm.unknown_properties].concat().join(" ")
+        let jvm = TestJvm::of(&Build::of(&top.path().join("m"), top.path()).unwrap(), 17);
+        let unapplied = jvm.unapplied.into_iter().map(|own| own.setting).collect();
+        [jvm.options, unapplied].concat().join(" ")
     }
 
     #[test]
     fn surefire_has_assertions_on_unless_it_is_told_otherwise() {
         let plugin = |settings: &str| {
             format!(
-                "<plugin><artifactId>{SUREFIRE}</artifactId><configuration>{settings}</configuration></plugin>"
+                "<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId>
+                <configuration>{settings}</configuration></plugin></plugins></build>"
             )
         };
         let off = plugin("<enableAssertions>false</enableAssertions>");
         let properties =
-            "<systemPropertyVariables><a>1</a><b>${basedir}</b></systemPropertyVariables>";
+            "<systemPropertyVariables><a>1</a><b>${other}</b></systemPropertyVariables>";
+        let profile = |activation: &str| {
+            format!(
+                "<profiles><profile><id>p</id><activation>{activation}</activation>{off}</profile></profiles>"
+            )
+        };
         for (content, expected) in [
             (String::new(), "-ea"),
             (off.clone(), "-da"),
             (format!("<!-- {off} -->"), "-ea"),
-            (format!("<profile>{off}</profile>"), "-ea"),
+            (profile(""), "-ea"),
+            (profile("<activeByDefault>true</activeByDefault>"), "-da"),
+            (profile("<jdk>[9,)</jdk>"), "-da"),
+            (profile("<jdk>[1.8,17)</jdk>"), "-ea"),
+            (profile("<jdk>!1.8</jdk>"), "-da"),
+            (profile("<property><name>!quick</name></property>"), "-da"),
+            (profile("<file><exists>absent</exists></file>"), "-ea"),
+            (profile("<os><arch>sparc</arch></os>"), "-ea profile p"),
+            (plugin("<forkCount>2</forkCount><reportFormat>plain</reportFormat>"), "-ea"),
+            (plugin("<childDelegation>true</childDelegation>"), "-ea childDelegation"),
+            (
+                plugin("<argLine>@{argLine} -Da='b c' -Xint ${x}</argLine>"),
+                "-Da=b c -ea -Xint ${x}",
+            ),
+            (plugin("<argLine>--add-opens a/b=c</argLine>"), "--add-opens=a/b=c -ea"),
             (off.replace("surefire", "failsafe"), "-ea"),
             ("<properties><enableAssertions>false</enableAssertions></properties>".into(), "-da"),
             (
@@ -241,6 +139,18 @@ mod tests {
             ("run { enableAssertions = false }", "-ea"),
             ("test { useJUnit() }\nrun { enableAssertions = false }", "-ea"),
             ("test { enableAssertions = false }", "-ea -da"),
+            ("tasks.register('slow', Test) { enableAssertions = false }", "-ea"),
+            ("tasks.named<Test>(\"slow\") { enableAssertions = false }", "-ea"),
+            ("sourceSets { test { java.srcDir 'x' } }", "-ea"),
+            ("test { if (ci) { enableAssertions = false } }", "-ea enableAssertions"),
+            ("test { testLogging { events 'failed' }\n maxHeapSize = '1g' }", "-ea"),
+            ("test { bootstrapClasspath = files('x') }", "-ea bootstrapClasspath"),
+            ("test { useJUnitPlatform { excludeTags 'slow' } }", "-ea excludeTags"),
+            ("test { systemProperties = [a: 1,\n 'b': f('x', 'y')] }", "-ea -Da=1 b"),
+            ("tasks.test { systemProperties[\"a\"] = \"1\" }", "-ea -Da=1"),
+            ("test { systemProperty 'a', ci ? '1' : '2' }", "-ea a"),
+            ("test { jvmArgs += ['-Da=1', more] }", "-ea -Da=1 jvmArgs"),
+            ("processResources { exclude 'x' }", "-ea exclude of resources"),
             ("test.enableAssertions false", "-ea -da"),
             ("tasks.withType<Test>().configureEach { jvmArgs(\"-Xmx1g\", \"-da\") }", "-ea -da"),
             ("test { systemProperty 'a', '1'\n systemProperty 'b', buildDir }", "-ea -Da=1 b"),

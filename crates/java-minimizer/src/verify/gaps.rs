@@ -7,7 +7,7 @@ use java_model::syntax::ClassKind;
 use java_model::{SourceFile, Target, TokenKind, tokens};
 
 use crate::Minimized;
-use crate::build::{Build, TestJvm, layout};
+use crate::build::{Build, layout};
 
 const PROCESSORS: &str = "META-INF/services/javax.annotation.processing.Processor";
 /// Its jar is on many class paths, and it only lists Log4j's own plugins.
@@ -74,7 +74,6 @@ pub(super) fn missing_input(
     needed: &Minimized<'_>,
     module: &Path,
     build: Option<&Build>,
-    jvm: &TestJvm,
 ) -> Option<String> {
     if let Some(annotation) = foreign_annotation(needed)
         && (has_processor(needed) || build.is_some_and(Build::declares_processor))
@@ -82,9 +81,7 @@ pub(super) fn missing_input(
         return Some(format!("no annotation processor ran on @{annotation}"));
     }
     needed.texts().find_map(|text| {
-        if jvm.unknown_properties.iter().any(|name| name == text) {
-            Some(format!("only the build sets {text}"))
-        } else if text.starts_with("../") && text.len() > 3 && module.join(text).exists() {
+        if text.starts_with("../") && text.len() > 3 && module.join(text).exists() {
             Some(format!("{text} lies outside its module, of which it runs in a copy"))
         } else if is_build_output(needed, text) && !module.join(text.trim_matches('/')).exists() {
             Some(format!("only the build makes {text}"))

@@ -35,7 +35,7 @@ impl Workspace<'_, '_> {
 
     /// Without a build, it is that of a plain `java`.
     pub fn test_jvm(&self, entry: &Entry) -> TestJvm {
-        self.build(entry).as_ref().map(TestJvm::of).unwrap_or_default()
+        self.build(entry).map(|build| TestJvm::of(&build, self.jdk.version())).unwrap_or_default()
     }
 
     pub fn module(&self, entry: &Entry) -> Result<Module, Error> {

@@ -73,9 +73,11 @@ impl Workspace<'_, '_> {
             .map(|file| (&*file.path, &*file.text))
             .chain(support.into_iter().map(|own| (Path::new(own.0), own.1)))
             .collect();
-        self.built.set(digest((&files, stamps(&self.minimizer.project.classpath))));
+        let has_names = entries.iter().any(|entry| self.test_jvm(entry).has_parameter_names);
+        let flag = has_names.then_some("-parameters");
+        self.built.set(digest((&files, flag, stamps(&self.minimizer.project.classpath))));
 
-        let prepare = || self.write_sources(&files);
+        let prepare = || self.write_sources(&files, flag);
         let verdict =
             self.toolchain.compile(self.built.get(), &classes, prepare, &self.deadline)?;
         let (mut errors, problem) = match verdict {
@@ -93,7 +95,11 @@ impl Workspace<'_, '_> {
     }
 
     /// Gives the arguments that compile them.
-    fn write_sources(&self, files: &[(&Path, &str)]) -> Result<Vec<OsString>, Error> {
+    fn write_sources(
+        &self,
+        files: &[(&Path, &str)],
+        flag: Option<&str>,
+    ) -> Result<Vec<OsString>, Error> {
         let (sources, mut list) = (self.fresh(SOURCES)?, String::new());
         for (path, text) in files {
             put(&sources.join(path), text.as_bytes())?;
@@ -101,7 +107,7 @@ impl Workspace<'_, '_> {
             list += &format!("\"{SOURCES}/{path}\"\n");
         }
         put(&self.path("files"), list.as_bytes())?;
-        let options = OPTIONS.split(' ').chain(["-d", COMPILED, "@files", "-cp"]);
+        let options = OPTIONS.split(' ').chain(flag).chain(["-d", COMPILED, "@files", "-cp"]);
         Ok(options.map(OsString::from).chain([self.compile_path(&self.path(COMPILED))?]).collect())
     }
 }

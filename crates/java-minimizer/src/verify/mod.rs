@@ -13,6 +13,7 @@ mod resident;
 mod session;
 mod toolchain;
 mod trial;
+mod unapplied;
 mod workspace;
 
 use std::path::PathBuf;

@@ -13,7 +13,9 @@ use sbst_traits::{Deadline, Observer, Progress, StopReason};
 
 use super::lookups::Sight;
 use super::trial::{Legacy, Trial};
-use super::{Run, TestOutcome, TestResult, Toolchain, Verified, Workspace, gaps, remedies};
+use super::{
+    Run, TestOutcome, TestResult, Toolchain, Verified, Workspace, gaps, remedies, unapplied,
+};
 use crate::build::Build;
 use crate::entry::Entry;
 use crate::fact::{Fact, Reason};
@@ -277,11 +279,14 @@ impl<'m, 'o> Session<'m, 'o> {
             return outcome
                 .doubted(&format!("the build does not copy {name} from among the sources"));
         }
-        if !outcome.is_failure() {
-            return outcome;
-        }
-        if let Some(lookup) = trial.vain_lookup(minimized) {
+        if outcome.is_failure()
+            && let Some(lookup) = trial.vain_lookup(minimized)
+        {
             return outcome.doubted(&lookup);
+        }
+        let jvm = self.workspace.test_jvm(entry);
+        if let Some(setting) = unapplied::seen_in_run(&jvm, trial, minimized) {
+            return outcome.doubted(&setting);
         }
         if let Some(name) = trial.template(minimized)
             && build().as_ref().is_some_and(Build::filters_resources)
@@ -294,8 +299,11 @@ impl<'m, 'o> Session<'m, 'o> {
     /// What the code that a test has `needed` may lack, which its own build would have given it.
     fn excuse(&self, entry: &Entry, is_failure: bool, needed: &Minimized<'_>) -> Option<String> {
         let (workspace, model) = (&self.workspace, needed.model());
+        let jvm = workspace.test_jvm(entry);
         if let Some(gap) = gaps::other_code(needed) {
             return Some(gap);
+        } else if let Some(setting) = unapplied::seen_by_code(&jvm, needed, self.run) {
+            return Some(setting);
         } else if !is_failure {
             // Code that names a lost field has become a stub, but a call may land elsewhere.
             let is_code = |decl: &&Decl| match decl {
@@ -308,7 +316,7 @@ impl<'m, 'o> Session<'m, 'o> {
             return Some(format!("we {loss}"));
         }
         let (module, build) = (workspace.module_folder(entry), workspace.build(entry));
-        gaps::missing_input(needed, &module, build.as_ref(), &workspace.test_jvm(entry))
+        gaps::missing_input(needed, &module, build.as_ref())
     }
 
     /// The members that one test of a plan may use.

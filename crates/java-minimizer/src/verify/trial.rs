@@ -141,12 +141,19 @@ impl Workspace<'_, '_> {
         put(&log, b"")?;
         let mut java = Command::new(self.jdk.tool("java"));
         GIT_LOCATIONS.iter().for_each(|name| _ = java.env_remove(name));
-        java.current_dir(home).args(["-XX:+UseSerialGC", "-Djava.system.class.loader=sbst.Loader"]);
+        let home = path::absolute(home).map_err(at(home))?;
+        let folder = if run.workdir.is_some() { &home } else { &home.join(&jvm.working_folder) };
+        java.current_dir(folder)
+            .args(["-XX:+UseSerialGC", "-Djava.system.class.loader=sbst.Loader"]);
         if jvm.has_basedir {
-            java.arg(format!("-Dbasedir={}", path::absolute(home).map_err(at(home))?.display()));
+            java.arg(format!("-Dbasedir={}", home.display()));
         }
+        java.envs(
+            jvm.environment.iter().map(|(name, value)| (name, TestJvm::placed(value, &home))),
+        );
+        let of_build = jvm.options.iter().map(|option| TestJvm::placed(option, &home));
         // Unlike a property, a variable also reaches the JVMs that a test starts.
-        java.env("SBST_STUB_LOG", &log).args(&jvm.options).args(&options).args(&run.java_options);
+        java.env("SBST_STUB_LOG", &log).args(&options).args(of_build).args(&run.java_options);
         java.env("SBST_MAX_SECONDS", (run.timeout.as_secs_f64() + GRACE_SECONDS).to_string());
         java.arg("-cp")
             .arg(self.run_path()?)

@@ -1,5 +1,6 @@
 //! All tests of the minimizer, in one binary.
 
+mod build_settings;
 mod cases;
 mod corpus;
 mod fixture;

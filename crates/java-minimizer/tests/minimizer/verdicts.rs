@@ -7,19 +7,19 @@ use crate::verify::{JUNIT5, assert_outcomes, load, verify};
 
 const POM: (&str, &str) = ("pom.xml", "<project/>");
 
-fn tree(files: &[(&str, &str)]) -> Fixture {
+pub fn tree(files: &[(&str, &str)]) -> Fixture {
     let fixture = Fixture::new("");
     files.iter().for_each(|(path, text)| fixture.write(path, text));
     fixture
 }
 
-fn discover(fixture: &Fixture, classpath: &str) -> Minimizer {
+pub fn discover(fixture: &Fixture, classpath: &str) -> Minimizer {
     let project = Project::discover(fixture.path("")).unwrap();
     Minimizer::new(with(project, |new| new.classpath = jars(classpath))).unwrap()
 }
 
 /// Each test is verified alone, and its outcome must contain the text.
-fn assert_each(minimizer: &Minimizer, expected: &[(&str, &str)]) {
+pub fn assert_each(minimizer: &Minimizer, expected: &[(&str, &str)]) {
     for (test, text) in expected {
         let outcome = verify(minimizer, &[test]).outcome().to_string();
         let is_decided = text.starts_with("pass") || text.starts_with("fail");
