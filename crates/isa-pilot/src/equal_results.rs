@@ -6,6 +6,9 @@ use ndarray::{ArrayView2, Axis};
 
 use crate::copies::{Copies, bits};
 
+/// Fractions are recognized up to this denominator.
+const MOST_PARTS: u32 = 1000;
+
 /// The groups of rows whose `results` are equal, and too detailed to be so by chance.
 pub(crate) fn telling_groups(results: ArrayView2<'_, f64>) -> Vec<Vec<usize>> {
     let equal = Copies::by_keys(results.rows().into_iter().map(bits));
@@ -18,7 +21,8 @@ pub(crate) fn telling_groups(results: ArrayView2<'_, f64>) -> Vec<Vec<usize>> {
         // A value is likely if it is round, or if other results have it too, as with a time limit.
         let chances = bits(row).into_iter().zip(&counts).map(|(value, counts)| {
             let share = (counts[&value] - 1) as f64 / distinct.nrows() as f64;
-            (value, share.max(chance_of_digits(f64::from_bits(value))))
+            let number = f64::from_bits(value);
+            (value, share.max(chance_of_digits(number)).max(chance_of_fraction(number)))
         });
         // Techniques often tie, so a value counts once, and a tie of all says nothing.
         let chances = chances.unique_by(|(value, _)| *value).map(|(_, chance)| chance);
@@ -33,6 +37,13 @@ fn chance_of_digits(value: f64) -> f64 {
     let written = format!("{value:e}");
     let digits = written.chars().take_while(|&sign| sign != 'e').filter(char::is_ascii_digit);
     digits.fold(1.0, |chance, _| chance / 10.0)
+}
+
+/// A share such as 1/17 of the branches has many digits, but little detail.
+fn chance_of_fraction(value: f64) -> f64 {
+    let is_whole = |number: f64| (number - number.round()).abs() < 1e-9;
+    let denominator = (1..=MOST_PARTS).map(f64::from).find(|parts| is_whole(value * parts));
+    denominator.map_or(0.0, |parts| 1.0 / parts.max((value * parts).abs()))
 }
 
 #[cfg(test)]
@@ -50,6 +61,8 @@ mod tests {
         assert_eq!(groups(&|row| [detailed(row % 40), detailed(row % 40 + 50)]), 40);
         assert_eq!(groups(&|row| [(row % 11) as f64, (10 - row % 11) as f64]), 0);
         assert_eq!(groups(&|row| [(row % 7) as f64 / 7.0, (row % 6) as f64 / 6.0]), 0);
+        let of_branches = |branches: usize| [1.0 / branches as f64, 2.0 / branches as f64];
+        assert_eq!(groups(&|row| of_branches(row % 40 + 2)), 0);
         let timed_out = |limits: [f64; 2]| {
             groups(&|row| if row < 30 { limits } else { [limits[0], detailed(row)] })
         };
