@@ -21,11 +21,19 @@ const RESOURCE_CHOICES: [&str; 6] =
 
 pub(super) fn read(build: &Build) -> TestJvm {
     let mut jvm = TestJvm { options: vec!["-ea".into()], ..TestJvm::default() };
-    let files = build.folders.iter().rev().flat_map(|at| GRADLE_SCRIPTS.map(|name| at.join(name)));
-    for script in files.map(|file| head(&file)) {
+    for folder in build.folders.iter().rev() {
+        let script = GRADLE_SCRIPTS.map(|name| head(&folder.join(name))).concat();
         for statement in statements(&script) {
             let tokens = statement.concat();
             let has = |word: &str| tokens.iter().any(|&own| unquoted(own).unwrap_or(own) == word);
+            let is_for_module = if *folder == build.module {
+                tokens.first() != Some(&"subprojects")
+            } else {
+                ["subprojects", "allprojects", "project"].into_iter().any(has)
+            };
+            if !is_for_module {
+                continue;
+            }
             if let Some(setting) = Setting::of(&statement) {
                 setting.apply(&mut jvm, build);
             } else if has("compilerArgs") {

@@ -45,6 +45,7 @@ pub(crate) enum Tool {
 /// The build of one module.
 pub(crate) struct Build {
     pub tool: Tool,
+    #[cfg(feature = "verify")]
     module: PathBuf,
     /// The folders whose build files apply to it, the nearest first.
     folders: Vec<PathBuf>,
@@ -75,7 +76,12 @@ impl Build {
                 break;
             }
         }
-        Some(Self { tool, module: module.clone(), folders })
+        Some(Self {
+            tool,
+            #[cfg(feature = "verify")]
+            module: module.clone(),
+            folders,
+        })
     }
 
     /// What `pick` finds in the XML files of the build, the nearest first.

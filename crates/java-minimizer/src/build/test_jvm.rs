@@ -157,6 +157,7 @@ mod tests {
         ] {
             assert_eq!(jvm(&[("m/build.gradle", script)]), expected, "{script}");
             assert_eq!(jvm(&[("build.gradle", &format!("subprojects {{ {script} }}"))]), expected);
+            assert_eq!(jvm(&[("build.gradle", &format!("subprojects {{ }}\n{script}"))]), "-ea");
             assert_eq!(jvm(&[("build.gradle", script)]), "-ea");
         }
     }

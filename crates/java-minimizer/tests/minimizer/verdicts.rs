@@ -128,10 +128,11 @@ fn assertions_are_as_the_build_has_them_unless_the_user_says_otherwise() {
 #[test]
 #[ignore = "needs JDK 17 or later and Debian's junit4"]
 fn a_failure_for_want_of_what_a_build_provides_is_undecided() {
-    let pom = "<project><build><resources><resource><filtering>true</filtering></resource></resources>
-        <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><systemPropertyVariables>
+    let pom = "<project><build><resources><resource><directory>src/main/resources</directory>
+        <filtering>true</filtering></resource></resources>
+        <plugins><plugin><artifactId>maven-surefire-plugin</artifactId><configuration><systemPropertyVariables>
         <known>1</known><derived>${project.version}</derived>
-        </systemPropertyVariables></configuration></plugin></build></project>";
+        </systemPropertyVariables></configuration></plugin></plugins></build></project>";
     let test = r#"import static org.junit.Assert.*;
         import java.io.File;
         import java.util.*;
