@@ -74,6 +74,6 @@ fn other_settings_put_a_pass_in_doubt_where_the_test_could_see_them() {
             ("T::tagged", "excludedGroups"),
         ],
     );
-    fixture.write("pom.xml", &pom("<childDelegation>true</childDelegation>", ""));
+    fixture.write("pom.xml", pom("<childDelegation>true</childDelegation>", ""));
     assert_each(&discover(&fixture, JUNIT5), &[("T::plain", "childDelegation")]);
 }
