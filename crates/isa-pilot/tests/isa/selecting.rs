@@ -144,5 +144,5 @@ fn a_stopped_analysis_keeps_its_model_and_its_whole_folds() {
     let (alone, together) = (on(1), on(3));
     assert_eq!((alone.stop, alone.model), (StopReason::Converged, together.model));
     let refusal = Analyzer::new(settings).budget(Budget::evaluations(9)).run(&data).unwrap_err();
-    assert!(refusal.to_string().contains("only a time"), "{refusal}");
+    assert!(refusal.to_string().contains("a time alone"), "{refusal}");
 }

@@ -137,7 +137,7 @@ impl<'a> Splits<'a> {
         work: impl FnOnce(&Running<'_>) -> Result<T> + Send,
     ) -> Result<T> {
         let (time, is_only_time) = self.limit.unwrap_or((None, true));
-        require(is_only_time, "the budget", "more than a time", "only a time")?;
+        require(is_only_time, "the budget", "more than a time", "a time alone")?;
         let clock = Deadline::new(self.observer.unwrap_or(&()), time);
         let running = Running { count: self.count, seed: self.seed.unwrap_or_default(), clock };
         Threads::new(self.threads.unwrap_or(0))?.install(|| work(&running))

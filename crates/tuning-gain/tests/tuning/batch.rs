@@ -40,7 +40,7 @@ fn a_batch_that_is_stopped_keeps_what_has_ended() {
 
     let late = batch.clone().budget(Budget::time(Duration::ZERO)).run().unwrap();
     assert_eq!(late.stop, StopReason::Time);
-    assert_refused(batch.budget(Budget::evaluations(1)).run(), "only a time");
+    assert_refused(batch.budget(Budget::evaluations(1)).run(), "a time alone");
 }
 
 #[test]
