@@ -37,6 +37,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<(String, Source)>, Re
                 records.extend(open.take().map(|record| (test.to_owned(), record.finish())));
             }
             _ if line.is_empty() || line.starts_with('#') => {}
+            // Scripts that paste a report leave this behind it.
+            (("EOF", _), None) => {}
             // Firefox names a script without a file by its text, which may have several lines.
             ((key, _), Some(record)) if record.is_empty() && !is_like_a_key(key) => {
                 record.path.extend([" ", line]);

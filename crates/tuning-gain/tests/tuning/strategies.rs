@@ -160,7 +160,7 @@ fn a_replay_and_a_training_say_why_they_stopped_whatever_the_order_of_their_sett
     let no_time = Budget::time(Duration::ZERO);
     let late = run(replay.clone().budget(no_time.clone())).unwrap();
     assert_eq!((late.splits, late.stop), (1, StopReason::Time));
-    crate::assert_refused(run(replay.budget(Budget::evaluations(9))), "only a time");
+    crate::assert_refused(run(replay.budget(Budget::evaluations(9))), "a time alone");
 
     let runs = Landscape::new(&Space::paper(), 20, Seed::new(1)).unwrap().runs(1).unwrap();
     let ranking = ranking::Training::new(&runs).budget(no_time).run(runs.subjects()).unwrap();
