@@ -34,6 +34,11 @@ impl Table {
         let table = Self::new(text, path, &rows, &[name])?;
         table.require(name).map(|column| (table, column))
     }
+
+    /// The column of the first of these names that the table has. Fails as [`Table::column`] does.
+    pub fn any_column(&self, names: &[&str]) -> Result<Option<Column>, ReadError> {
+        names.iter().find_map(|name| self.column(name).transpose()).transpose()
+    }
 }
 
 /// Whether the first column has no name, and its first row is text. Row numbers name nothing.

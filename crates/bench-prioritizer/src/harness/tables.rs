@@ -118,7 +118,7 @@ fn plain(
     others: &OtherColumns,
 ) -> Result<Reading> {
     let unit = table.column("unit")?;
-    let status = STATUSES.iter().find_map(|name| table.column(name).transpose()).transpose()?;
+    let status = table.any_column(&STATUSES)?;
     let mut version = OneVersion::new(&table, "version")?;
     let used: Vec<_> = [benchmark, value].into_iter().chain(unit).collect();
     let (naming, mut forks) = (others.naming(&table, benchmark)?, others.watch(&table, &used)?);

@@ -12,7 +12,7 @@ const HITS: [&str; 8] =
 const COSTS: [&str; 4] = ["cost", "duration", "time", "seconds"];
 
 pub(super) fn read(mut table: Table, [test, unit]: [Column; 2]) -> Result<Coverage, ReadError> {
-    let hits = HITS.iter().find_map(|name| table.column(name).transpose()).transpose()?;
+    let hits = table.any_column(&HITS)?;
     let costs = COSTS.iter().filter_map(|name| table.column(name).ok()?);
     let known: Vec<_> = [test, unit].into_iter().chain(hits).chain(costs).collect();
     let is_other =

@@ -105,9 +105,9 @@ impl Records {
     /// A row is a test or, if there is a column of outcomes, a run.
     fn add_table(&mut self, text: String, path: &Path) -> Result<(), ReadError> {
         let (mut table, test) = Table::from_text_by_any(text, path, "test", &["name"])?;
-        let cost = any_column(&table, &COST_COLUMNS)?.map_or_else(|| table.require("cost"), Ok)?;
-        let rate = any_column(&table, &RATE_COLUMNS)?;
-        let outcome = any_column(&table, &OUTCOME_COLUMNS)?;
+        let cost = table.any_column(&COST_COLUMNS)?.map_or_else(|| table.require("cost"), Ok)?;
+        let rate = table.any_column(&RATE_COLUMNS)?;
+        let outcome = table.any_column(&OUTCOME_COLUMNS)?;
         let places: Vec<_> =
             PLACE_COLUMNS.iter().filter_map(|name| table.column(name).ok()?).collect();
         let mut identity = Repetitions::watching(&table, &places);
@@ -156,10 +156,6 @@ impl Record {
             _ => test,
         }
     }
-}
-
-fn any_column(table: &Table, names: &[&str]) -> Result<Option<Column>, ReadError> {
-    names.iter().find_map(|name| table.column(name).transpose()).transpose()
 }
 
 /// As in a report, a run's time may be missing, or negative where a runner has none.
