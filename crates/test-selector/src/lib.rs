@@ -9,6 +9,7 @@ mod method;
 mod model;
 mod order;
 pub mod paper;
+mod past;
 mod problem;
 mod reason;
 #[cfg(feature = "report")]
@@ -25,6 +26,7 @@ pub use changed::Changed;
 pub use error::{Error, Result};
 pub use files::{Files, Input, Mismatches, Runner};
 pub use method::Method;
+pub use past::Past;
 /// The annealers that [`Selector::sampler`] takes, and the form of [`Suite::to_qubo`].
 pub use qubo_anneal;
 pub use reason::Reason;
