@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::path::Path;
 
-use csv::{QuoteStyle, ReaderBuilder, StringRecord, WriterBuilder};
+use csv::{QuoteStyle, ReaderBuilder, WriterBuilder};
 
 use crate::atomic::has_extension;
 use crate::{WriteError, write_atomically};
@@ -20,7 +21,6 @@ use crate::{WriteError, write_atomically};
 pub struct Csv {
     text: String,
     cell: String,
-    record: StringRecord,
 }
 
 impl Csv {
@@ -33,18 +33,30 @@ impl Csv {
 
     /// Adds a row.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Display>) -> &mut Self {
-        self.record.clear();
-        for cell in cells {
-            self.cell.clear();
-            // Writing to a string cannot fail.
-            let _ = write!(self.cell, "{cell}");
-            if is_formula(&self.cell) {
-                self.cell.insert(0, '\'');
-            }
-            self.record.push_field(&self.cell);
-        }
-        self.text += &line(&self.record, b',');
+        self.push_row(cells, ',');
         self
+    }
+
+    fn push_row(&mut self, cells: impl IntoIterator<Item = impl Display>, separator: char) {
+        let start = self.text.len();
+        for (column, cell) in cells.into_iter().enumerate() {
+            if column > 0 {
+                self.text.push(separator);
+            }
+            self.push_cell(&cell);
+        }
+        // Readers skip an empty line.
+        self.text += if self.text.len() == start { "\"\"\n" } else { "\n" };
+    }
+
+    fn push_cell(&mut self, cell: &dyn Display) {
+        self.cell.clear();
+        // Writing to a string cannot fail.
+        let _ = write!(self.cell, "{cell}");
+        if is_formula(&self.cell) {
+            self.cell.insert(0, '\'');
+        }
+        self.text += &quoted(&self.cell);
     }
 
     /// The table so far.
@@ -62,42 +74,38 @@ impl Csv {
         }
         let mut builder = ReaderBuilder::new();
         let reader = builder.has_headers(false).flexible(true).from_reader(self.text.as_bytes());
-        let text: String = reader.into_records().flatten().map(|row| line(&row, b'\t')).collect();
-        write_atomically(path, text.as_bytes())
+        let mut tabbed = Self::default();
+        for row in reader.into_records().flatten() {
+            tabbed.push_row(row.iter().map(unguarded), '\t');
+        }
+        write_atomically(path, tabbed.text.as_bytes())
     }
 
     /// One cell as [`Csv::row`] would write it, for text that many rows repeat.
     pub fn cell(text: &str) -> String {
-        if is_formula(text) { quoted(&format!("'{text}")) } else { quoted(text) }
+        let mut table = Self::default();
+        table.push_cell(&text);
+        table.text
     }
 }
 
-fn line(record: &StringRecord, separator: u8) -> String {
-    // A spreadsheet may split at any separator that is not in quotes, whichever the file has.
-    let is_other_separator = |byte: u8| byte != separator && b",;\t".contains(&byte);
-    let has_other = record.as_slice().bytes().any(is_other_separator);
-    let mut writer = WriterBuilder::new()
-        .delimiter(separator)
-        .quote_style(if has_other { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary })
-        .buffer_capacity(256)
-        .from_writer(Vec::new());
-    // Writing text to memory cannot fail.
-    let _ = writer.write_record(record);
-    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
-}
-
-/// The cell, in quotes if it needs them between any of the separators.
-pub(crate) fn quoted(cell: &str) -> String {
+/// The cell, in quotes if it needs them between any of the separators. A spreadsheet may split at
+/// each that is not in quotes, whichever the file has.
+pub(crate) fn quoted(cell: &str) -> Cow<'_, str> {
     if !cell.contains([',', ';', '\t', '"', '\n', '\r']) {
-        return cell.to_owned();
+        return cell.into();
     }
-    let mut text = line(&StringRecord::from(vec![cell]), b',');
-    text.pop();
-    text
+    let mut builder = WriterBuilder::new();
+    let mut writer =
+        builder.quote_style(QuoteStyle::Always).buffer_capacity(256).from_writer(vec![]);
+    // Writing text to memory cannot fail.
+    let _ = writer.write_record([cell]);
+    let mut line = String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default();
+    line.pop();
+    line.into()
 }
 
 /// A cell that was read back, without the apostrophe that guarded it.
-#[cfg(feature = "read")]
 #[inline]
 pub(crate) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)

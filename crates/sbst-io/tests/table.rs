@@ -270,3 +270,17 @@ proptest! {
         prop_assert!(table.next_row().unwrap().is_none());
     }
 }
+
+#[test]
+fn only_the_cells_that_need_it_are_quoted_with_either_separator() {
+    let mut table = sbst_io::Csv::new(["plain", "a;b", "say \"x\""]);
+    table.row(["=1,2", "'=3", "-4"]).row([""]);
+    let commas = "plain,\"a;b\",\"say \"\"x\"\"\"\n\"'=1,2\",''=3,-4\n\"\"\n";
+    assert_eq!(table.text(), commas);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.tsv");
+    table.write(&path).unwrap();
+    let tabs = "plain\t\"a;b\"\t\"say \"\"x\"\"\"\n\"'=1,2\"\t''=3\t-4\n\"\"\n";
+    assert_eq!(std::fs::read_to_string(path).unwrap(), tabs);
+}

@@ -19,6 +19,14 @@ const EXACT: f64 = 1e-9;
 /// A sum that has passed the last row's number within so much text will not come back to it.
 const PATIENCE_BYTES: usize = 16 << 10;
 
+/// What a row's label says that its numbers are.
+#[derive(Clone, Copy, PartialEq)]
+enum Claim {
+    Sums,
+    Means,
+    Nothing,
+}
+
 /// A number that may be a total, and what the cells before it add up to.
 struct Sum {
     stated: f64,
@@ -55,10 +63,13 @@ impl Table {
         let (cells, is_last) = (|| self.records.cells(), self.records.is_last());
         let total = cells().find(|cell| is_total(cell));
         let summary = total.or(cells().find(|cell| is_among(AVERAGES, cell)));
-        if !is_last && summary.is_none() {
-            return Ok(false);
-        }
-        let sums_by = |mark| self.column_sums(mark, summary.is_some(), total.is_none());
+        let claim = match (total, summary) {
+            (Some(_), _) => Claim::Sums,
+            (None, Some(_)) => Claim::Means,
+            (None, None) if is_last => Claim::Nothing,
+            (None, None) => return Ok(false),
+        };
+        let sums_by = |mark| self.column_sums(mark, claim);
         let sums = ['.', ','].into_iter().find_map(sums_by);
         let is_text = |cell: &&str| !cell.is_empty() && number::any_number(cell).is_none();
         let label = excerpt(summary.or(cells().find(is_text)).unwrap_or_default());
@@ -75,9 +86,10 @@ impl Table {
         Ok(is_skipped)
     }
 
-    /// The numbers of the current row, if it has any and each is the sum of those above it. Under a
-    /// label that is `no_total`, each must be their mean instead.
-    fn column_sums(&self, mark: char, is_labelled: bool, no_total: bool) -> Option<Vec<Sum>> {
+    /// The numbers of the current row, if it has any and each is the sum of those above it, or
+    /// their mean if that is the claim.
+    fn column_sums(&self, mark: char, claim: Claim) -> Option<Vec<Sum>> {
+        let is_labelled = claim != Claim::Nothing;
         let (mut sums, mut names) = (Vec::new(), Vec::new());
         for (column, cell) in self.records.cells().enumerate() {
             if number::any_number(cell).is_some() {
@@ -103,7 +115,7 @@ impl Table {
                 return None;
             }
         }
-        let times = if is_labelled && no_total { rows } else { 1.0 };
+        let times = if claim == Claim::Means { rows } else { 1.0 };
         let sums: Vec<_> =
             sums.iter().map(|(_, sum)| Sum { stated: sum.stated * times, ..*sum }).collect();
         let has_terms = sums.iter().any(|sum| sum.terms > 0);
