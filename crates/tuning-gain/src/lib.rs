@@ -14,6 +14,8 @@ mod report;
 mod runs;
 mod space;
 mod stored;
+#[cfg(feature = "files")]
+mod study;
 mod subjects;
 mod trial;
 mod tuner;
@@ -26,7 +28,7 @@ pub use sbst_report;
 
 pub use error::{Error, Result};
 #[cfg(feature = "files")]
-pub use files::{RunsLayout, Study};
+pub use files::RunsLayout;
 pub use importance::{least_important_first, parameter_importances};
 pub use landscape::Landscape;
 pub use policy::{Method, Strategy, Subset};
@@ -39,6 +41,8 @@ pub use sbst_traits::{
     SettingError, StopReason,
 };
 pub use space::{Configuration, Parameter, Space, Value, Values};
+#[cfg(feature = "files")]
+pub use study::Study;
 pub use subjects::Subjects;
 pub use trial::{Outcome, Trial};
 pub use tuner::{HeldOut, SubjectResult, Tuned, Tuner};

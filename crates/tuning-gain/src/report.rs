@@ -25,7 +25,7 @@ impl Tuned {
     /// Where the trials went.
     pub fn plot(&self) -> Plot {
         let trials: Vec<_> = self.subjects.iter().map(|subject| subject.trials as f64).collect();
-        let most_first = crate::policy::descending(&trials).into_iter().map(|at| trials[at]);
+        let most_first = crate::ranking::descending(&trials).into_iter().map(|at| trials[at]);
         let (count, even) = (trials.len() as f64, self.trials as f64 / trials.len() as f64);
         Plot::new("Where the trials went", "subjects, the most tried first", "trials")
             .points("this study", (1..).map(f64::from).zip(most_first))

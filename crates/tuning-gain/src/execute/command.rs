@@ -8,11 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::template::fill;
 use super::{Generator, Preset, Program};
 use crate::error::InFile;
-use crate::files::NamedFile;
+use crate::files::{NamedFile, SUITE_PREFIX};
 use crate::{Error, Outcome, Result, Space, Trial};
 
-/// The start of the name of each trial's folder.
-pub(crate) const SUITE_PREFIX: &str = "trial-";
 const BUILT_IN: [&str; 4] = ["subject", "seed", "output", "trial"];
 
 /// A program to run for each trial, never through a shell.

@@ -23,8 +23,6 @@ pub use self::batch::{Batch, Ended, Program, Ran};
 #[cfg(feature = "files")]
 pub use self::command::Command;
 #[cfg(feature = "files")]
-pub(crate) use self::command::SUITE_PREFIX;
-#[cfg(feature = "files")]
 pub use self::preset::Preset;
 #[cfg(feature = "files")]
 pub use self::slurm::{Slurm, SlurmSettings};

@@ -3,9 +3,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::InFile;
-use crate::execute::SUITE_PREFIX;
 use crate::{Error, Result};
 
+/// The start of the name of each trial's folder.
+pub(crate) const SUITE_PREFIX: &str = "trial-";
 /// In [`Folder::slurm`], the files of the array whose results may not all be in the journal.
 pub(crate) const ARRAY: &str = "array";
 

@@ -1,17 +1,14 @@
-//! Everything that is read from or written to disk.
+//! Tables, models and a study's folder on disk.
 
 mod folder;
 mod generator;
-mod journal;
 mod log;
 mod model;
 mod modules;
-mod study;
 mod tables;
 
-pub(crate) use self::folder::{ARRAY, Folder};
+pub(crate) use self::folder::{ARRAY, Folder, SUITE_PREFIX};
 pub(crate) use self::generator::{GeneratorWatch, NamedFile};
-pub(crate) use self::journal::{Identity, Journal};
 pub(crate) use self::log::{Log, Position, read_lines};
-pub use self::study::Study;
+pub(crate) use self::tables::REMARKS;
 pub use self::tables::RunsLayout;

@@ -3,15 +3,14 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
-use sbst_io::{Column, Csv, Factor, Grouping, Groups, Names, Numbers, Row, Table};
+use sbst_io::{Column, Factor, Grouping, Groups, Names, Numbers, Row, Table};
 
 use crate::error::InFile;
 use crate::subjects::BRANCHES;
-use crate::tuner::Ledger;
-use crate::{Error, Outcome, Parameter, Result, Runs, Space, Subjects, Value};
+use crate::{Error, Parameter, Result, Runs, Space, Subjects, Value};
 
 /// The last columns of `trials.csv`, after the score.
-const REMARKS: [&str; 2] = ["purpose", "failure"];
+pub(crate) const REMARKS: [&str; 2] = ["purpose", "failure"];
 /// A column with one of these in its name may change what a score means, and not just its value.
 const MEASURES: [&str; 7] = ["budget", "length", "limit", "measure", "metric", "second", "time"];
 const NO_RUN: &str = "it has no run to use";
@@ -216,28 +215,4 @@ fn value(row: Row<'_>, column: Column) -> Value {
     let may_be_number = text.ends_with(|c: char| c.is_ascii_digit());
     let number = may_be_number.then(|| row.optional_number(column).ok().flatten()).flatten();
     Value::parse(&number.map_or_else(|| text.to_owned(), |number| number.to_string()))
-}
-
-pub(super) fn of_trials(ledger: &Ledger) -> Csv {
-    let parameters = ledger.tuning.space().parameters();
-    let names = parameters.iter().map(Parameter::name);
-    let mut table = Csv::new(
-        ["trial", "subject", "seed"].into_iter().chain(names).chain(["score"]).chain(REMARKS),
-    );
-    for (id, entry) in ledger.entries.iter().enumerate() {
-        let (score, failure) = match &entry.outcome {
-            Some(Outcome::Score(score) | Outcome::Suite(score, _)) => (Value::Real(*score), ""),
-            Some(Outcome::Failure(cause)) => ("".into(), cause.as_str()),
-            None => continue,
-        };
-        let subject = &ledger.tuning.subjects().names()[entry.request.subject];
-        let values = parameters
-            .iter()
-            .zip(entry.request.configuration.codes())
-            .map(|(p, code)| p.value(code));
-        let first = [Value::Integer(id as i64), subject.as_str().into(), ledger.seed(id).into()];
-        let last = [score, if entry.is_check { "check" } else { "tuning" }.into(), failure.into()];
-        table.row(first.into_iter().chain(values).chain(last));
-    }
-    table
 }

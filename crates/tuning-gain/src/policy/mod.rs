@@ -79,10 +79,3 @@ impl Choice {
         Self { configuration: configuration.clone(), reason: reason.into() }
     }
 }
-
-/// The places of `values`, highest first, and in their own order where equal.
-pub(crate) fn descending(values: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-    order
-}

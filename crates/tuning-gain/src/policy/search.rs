@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 use sbst_traits::{Evaluation, Optimizer, Seed, figure};
 
-use super::{Choice, Funds, Method, Policy, Request, Setup, Subset, descending};
+use super::{Choice, Funds, Method, Policy, Request, Setup, Subset};
+use crate::ranking::descending;
 use crate::runs::{Cell, has_score};
 use crate::{Configuration, Error, IndexMap, Result, Runs};
 

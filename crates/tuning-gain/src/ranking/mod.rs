@@ -45,3 +45,10 @@ pub(crate) fn sizes(subjects: &Subjects, model: Option<&GainModel>) -> Result<Ve
     let floor = LEAST_SIZE * core_metrics::stats::mean(&shares)?;
     Ok(shares.iter().map(|share| share + if floor > 0.0 { floor } else { 1.0 }).collect())
 }
+
+/// The places of `values`, highest first, and in their own order where equal.
+pub(crate) fn descending(values: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order
+}

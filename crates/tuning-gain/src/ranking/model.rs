@@ -7,8 +7,8 @@ use sbst_traits::{Observer, Seed, require};
 use serde::{Deserialize, Serialize};
 
 use super::Splits;
+use super::descending;
 use super::linear::Linear;
-use crate::policy::descending;
 use crate::subjects::{BRANCHES, is_alike};
 use crate::{Error, IndexMap, Result, Subjects};
 

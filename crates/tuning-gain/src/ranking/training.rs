@@ -110,7 +110,7 @@ impl Ranking {
             predicted_gain: has_gains.then(|| gains[at]),
             branches: branches.as_ref().map(|branches| branches[at]),
         };
-        let order = crate::policy::descending(&gains).into_iter().map(ranked).collect();
+        let order = super::descending(&gains).into_iter().map(ranked).collect();
         let named = model.importances().into_iter().map(|(name, share)| (name.to_owned(), share));
         let importances = named.collect();
         Ok(Self { order, importances, scores: Vec::new(), stop: StopReason::Converged, model })

@@ -8,8 +8,8 @@ use rand::seq::SliceRandom;
 use sbst_traits::{Budget, Deadline, Observer, Progress, Seed, StopReason, Threads, require};
 use serde::{Deserialize, Serialize};
 
+use super::descending;
 use super::{GainModel, Ranker, eliminate_features};
-use crate::policy::descending;
 use crate::{Error, Result, Subjects};
 
 const TEST_SHARE: f64 = 0.4;

@@ -1,7 +1,9 @@
 use super::Tuner;
+#[cfg(feature = "files")]
+use super::journal::{Identity, Journal};
 use super::ledger::Ledger;
 #[cfg(feature = "files")]
-use crate::files::{Folder, Identity, Journal};
+use crate::files::Folder;
 use crate::policy::Request;
 use crate::{Outcome, Result};
 

@@ -2,7 +2,8 @@
 
 use core_metrics::stats::{mean, variance};
 
-use crate::policy::{Choice, Request, SLACK, descending};
+use crate::policy::{Choice, Request, SLACK};
+use crate::ranking::descending;
 use crate::{Configuration, Runs};
 
 /// A subject is checked with this many runs of its choice and of its default at a time, the fewest

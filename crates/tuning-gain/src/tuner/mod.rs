@@ -1,13 +1,13 @@
 mod books;
 mod checks;
+#[cfg(feature = "files")]
+mod journal;
 mod ledger;
 mod result;
 mod session;
 
 use std::time::Duration;
 
-#[cfg(feature = "files")]
-pub(crate) use self::ledger::Ledger;
 use sbst_traits::{Budget, Deadline, Observer, Seed, require};
 
 pub use self::result::{HeldOut, SubjectResult, Tuned};

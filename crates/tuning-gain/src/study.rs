@@ -5,9 +5,9 @@ use sbst_io::{Grouping, ReadError};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::RunsLayout;
 use crate::error::InFile;
 use crate::execute::{Command, Preset, Slurm, SlurmSettings};
+use crate::files::RunsLayout;
 use crate::ranking::GainModel;
 use crate::space::Domain;
 use crate::{Budget, Error, IndexMap, Parameter, Result, Space, Subjects, Tuned, Tuner, Value};

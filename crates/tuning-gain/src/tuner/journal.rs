@@ -2,14 +2,14 @@
 //! it ends.
 
 use indexmap::IndexSet;
-use sbst_io::Format;
+use sbst_io::{Csv, Format};
 use serde::{Deserialize, Serialize};
 
-use super::{ARRAY, Folder, GeneratorWatch, Log, NamedFile, Position};
+use super::ledger::Ledger;
 use crate::error::InFile;
+use crate::files::{ARRAY, Folder, GeneratorWatch, Log, NamedFile, Position, REMARKS};
 use crate::policy::Request;
-use crate::tuner::Ledger;
-use crate::{Error, Outcome, Result, Seed, Space};
+use crate::{Error, Outcome, Parameter, Result, Seed, Space, Value};
 
 const FORMAT: Format = Format::new("tuning-gain journal", &[]);
 const HEADER_START: &[u8] = br#"{"header":"#;
@@ -153,7 +153,7 @@ impl Journal {
                 &ledger.best.iter().filter_map(|&id| Some(ledger.suite(id?)?.as_path())).collect(),
             );
         }
-        Ok(super::tables::of_trials(ledger).write(self.folder.table())?)
+        Ok(table_of_trials(ledger).write(self.folder.table())?)
     }
 }
 
@@ -165,4 +165,28 @@ fn with_path(
         Outcome::Suite(score, suite) => Outcome::Suite(score, change(&suite)),
         other => other,
     }
+}
+
+fn table_of_trials(ledger: &Ledger) -> Csv {
+    let parameters = ledger.tuning.space().parameters();
+    let names = parameters.iter().map(Parameter::name);
+    let mut table = Csv::new(
+        ["trial", "subject", "seed"].into_iter().chain(names).chain(["score"]).chain(REMARKS),
+    );
+    for (id, entry) in ledger.entries.iter().enumerate() {
+        let (score, failure) = match &entry.outcome {
+            Some(Outcome::Score(score) | Outcome::Suite(score, _)) => (Value::Real(*score), ""),
+            Some(Outcome::Failure(cause)) => ("".into(), cause.as_str()),
+            None => continue,
+        };
+        let subject = &ledger.tuning.subjects().names()[entry.request.subject];
+        let values = parameters
+            .iter()
+            .zip(entry.request.configuration.codes())
+            .map(|(p, code)| p.value(code));
+        let first = [Value::Integer(id as i64), subject.as_str().into(), ledger.seed(id).into()];
+        let last = [score, if entry.is_check { "check" } else { "tuning" }.into(), failure.into()];
+        table.row(first.into_iter().chain(values).chain(last));
+    }
+    table
 }
