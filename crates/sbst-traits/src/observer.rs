@@ -60,6 +60,11 @@ pub struct Progress<'a> {
 pub struct CancelToken(Arc<AtomicBool>);
 
 impl CancelToken {
+    /// A token that has not been told to stop.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Asks the work to stop.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
@@ -69,5 +74,12 @@ impl CancelToken {
 impl Observer for CancelToken {
     fn cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A pair may borrow the token that its closure cancels.
+impl Observer for &CancelToken {
+    fn cancelled(&self) -> bool {
+        CancelToken::cancelled(self)
     }
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 /// A setting or an argument with a value that cannot work. Each crate's `Error::Setting` holds one.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{name} is {value}, but must be {expected}")]
+#[non_exhaustive]
 pub struct SettingError {
     /// What was set.
     pub name: String,

@@ -31,9 +31,9 @@ pub use differential::DifferentialEvolution;
 pub use hill_climbing::HillClimbing;
 pub use mocell::MoCell;
 pub use paes::Paes;
-pub use settings::{
-    GeneticAlgorithm, Ibea, Indicator, Nsga2, Nsga3, RandomSearch, Spea2, Truncation,
-};
+pub use settings::{GeneticAlgorithm, Ibea, Nsga2, Nsga3, RandomSearch, Spea2};
+
+pub use crate::survival::{Indicator, Truncation};
 
 use self::built_in::State;
 use crate::{Encoding, Error};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::generational::Generations;
 use super::{DEFAULT_POPULATION, MOST_MEMBERS, State};
 use crate::Error;
-use crate::survival::{Niching, Rule};
+use crate::survival::{DEFAULT_INDICATOR, DEFAULT_KAPPA, Indicator, Niching, Rule, Truncation};
 
 pub(super) fn undecided() -> State {
     State::Generations(Generations::new(DEFAULT_POPULATION, Rule::Undecided))
@@ -20,16 +20,6 @@ pub struct Nsga2 {
     population: usize,
     offspring: usize,
     truncation: Truncation,
-}
-
-/// How NSGA-II cuts the front that does not fit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Truncation {
-    /// Removes the most crowded point, updates the distances, and repeats.
-    Stepwise,
-    /// Computes the distances once, as published. A tight cluster then vanishes whole.
-    AtOnce,
 }
 
 impl Nsga2 {
@@ -123,7 +113,7 @@ impl Nsga3 {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spea2 {
     population: usize,
-    pub(crate) classic: bool,
+    classic: bool,
 }
 
 impl Spea2 {
@@ -141,7 +131,7 @@ impl Spea2 {
     }
 
     pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
-        Generations::new(self.population, Rule::Strength(self.clone())).start()
+        Generations::new(self.population, Rule::Strength { classic: self.classic }).start()
     }
 }
 
@@ -151,32 +141,19 @@ impl Spea2 {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ibea {
     population: usize,
-    pub(crate) indicator: Indicator,
-    pub(crate) kappa: f64,
-}
-
-/// How IBEA compares two members, with each objective scaled from 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Indicator {
-    /// The volume that one dominates and the other does not.
-    Hypervolume {
-        /// The reference point's value in every objective.
-        reference: f64,
-    },
-    /// The least shift that makes one weakly dominate the other.
-    Epsilon,
+    indicator: Indicator,
+    kappa: f64,
 }
 
 impl Ibea {
     /// With the hypervolume from reference 2, and `kappa` 0.03, which holds on to more of the front.
     pub fn new(population: usize) -> Self {
-        Self::classic(population).kappa(0.03)
+        Self::classic(population).kappa(DEFAULT_KAPPA)
     }
 
     /// As published, with `kappa` 0.05.
     pub fn classic(population: usize) -> Self {
-        Self { population, indicator: Indicator::Hypervolume { reference: 2.0 }, kappa: 0.05 }
+        Self { population, indicator: DEFAULT_INDICATOR, kappa: 0.05 }
     }
 
     /// Sets the indicator.
@@ -197,7 +174,8 @@ impl Ibea {
         if let Indicator::Hypervolume { reference } = self.indicator {
             require_within("the hypervolume's reference", reference, 1.001..=1000.0)?;
         }
-        Generations::new(self.population, Rule::Indicator(self.clone())).start()
+        let rule = Rule::Indicator { indicator: self.indicator, kappa: self.kappa };
+        Generations::new(self.population, rule).start()
     }
 }
 

@@ -14,6 +14,8 @@ use super::Driver;
 use crate::Error;
 
 const FORMAT: Format = Format::new("moea-engine checkpoint", &[part_tally_from_optimizer]);
+const UNREADABLE: &str = "it would not read back. JSON has no infinity or NaN, so keep them out of the \
+                          algorithm's fields and each member's fitness, and use `f64::MAX`";
 #[cfg(feature = "files")]
 const MAX_FILE_BYTES: u64 = 16 << 30;
 
@@ -27,21 +29,21 @@ struct Envelope<'a> {
     search: &'a RawValue,
 }
 
-impl<O: Optimizer + Serialize> Driver<O> {
+impl<O: Optimizer + Serialize + DeserializeOwned> Driver<O> {
     /// The whole state as JSON, from which [`from_checkpoint`](Self::from_checkpoint) goes on to
     /// the identical result. It holds the optimizer with its settings, but not the problem.
+    ///
+    /// A state that would not read back is an error now, and not when it is needed.
     pub fn to_checkpoint(&self) -> Result<String, Error> {
-        let write = || {
-            let search = serde_json::value::to_raw_value(self)?;
-            let crc32 = crc32fast::hash(search.get().as_bytes());
-            serde_json::to_string(&Envelope {
-                format: FORMAT.name(),
-                version: FORMAT.version(),
-                crc32,
-                search: &search,
-            })
-        };
-        write().map_err(|error| refusal("checkpoint", error))
+        let unwritable = |error| refusal("checkpoint", error);
+        let search = serde_json::value::to_raw_value(self).map_err(unwritable)?;
+        if let Err(error) = serde_json::from_str::<Self>(search.get()) {
+            return Err(refusal("checkpoint", format_args!("{UNREADABLE} ({error})")));
+        }
+        let crc32 = crc32fast::hash(search.get().as_bytes());
+        let (format, version) = (FORMAT.name(), FORMAT.version());
+        serde_json::to_string(&Envelope { format, version, crc32, search: &search })
+            .map_err(unwritable)
     }
 
     /// Writes a checkpoint file. A kill at any moment leaves the old file or the new one.
@@ -49,9 +51,7 @@ impl<O: Optimizer + Serialize> Driver<O> {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(sbst_io::write_atomically(path.as_ref(), self.to_checkpoint()?.as_bytes())?)
     }
-}
 
-impl<O: Optimizer + Serialize + DeserializeOwned> Driver<O> {
     /// The search that [`to_checkpoint`](Self::to_checkpoint) stored.
     pub fn from_checkpoint(json: &str) -> Result<Self, Error> {
         Self::parse(json).map_err(|reason| refusal("checkpoint", reason))
@@ -132,7 +132,7 @@ fn has_become_real(stored: &Value, read: &Value) -> bool {
 }
 
 #[cfg(feature = "files")]
-impl<'a, O: Optimizer + Serialize> super::Runner<'a, O> {
+impl<'a, O: Optimizer + Serialize + DeserializeOwned> super::Runner<'a, O> {
     /// [`Driver::save`]s to `path` when the run starts, whenever `interval` has passed, and when it
     /// ends. To resume, [`Driver::load`] it and run with the same budget.
     pub fn checkpoint(self, path: impl AsRef<Path> + 'a, interval: Duration) -> Self {

@@ -1,44 +1,12 @@
-use std::fmt::{self, Debug, Display};
+use std::fmt::{self, Display};
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::Domain;
 use crate::SearchRng;
 use crate::math::{max, min};
 use crate::operators::polynomial_mutation;
-
-/// The values that one gene of a [`Genes`](super::Genes) encoding can take.
-pub trait Domain: Display {
-    /// The gene.
-    type Value: Copy + PartialEq + Debug;
-
-    /// Says what the domain should be, if it is not usable.
-    fn validate(&self) -> Result<(), &'static str>;
-
-    /// Whether `value` is in the domain.
-    fn contains(&self, value: Self::Value) -> bool;
-
-    /// A uniformly random value.
-    fn sample(&self, rng: &mut SearchRng) -> Self::Value;
-
-    /// A mutated value. `eta` is the distribution index, for numbers.
-    fn mutate(&self, value: Self::Value, eta: f64, rng: &mut SearchRng) -> Self::Value;
-
-    /// The stretch of the number line that the values stand for; `None` if they have no order.
-    fn interval(&self) -> Option<(f64, f64)>;
-
-    /// Where `value` lies on the number line.
-    fn number(&self, value: Self::Value) -> f64;
-
-    /// The value closest to `number`.
-    fn nearest(&self, number: f64) -> Self::Value;
-
-    /// The number of hill-climbing moves.
-    fn moves(&self) -> usize;
-
-    /// Where the move `index`, below [`moves`](Self::moves), leads.
-    fn moved(&self, value: Self::Value, index: usize) -> Self::Value;
-}
 
 /// The real numbers between two bounds, inclusive.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -18,13 +18,12 @@ mod permutation;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub use domain::{Bit, Choices, Domain, IntegerRange, RealRange};
+pub use domain::{Bit, Choices, IntegerRange, RealRange};
 pub use genes::{Binary, Categorical, Crossover, Genes, Integer, Real};
 pub use mixed::{Mixed, Value, Variable};
-pub use permutation::{
-    Item, Neighbourhood, Permutation, PermutationCrossover, PermutationMutation,
-};
+pub use permutation::{Neighbourhood, Permutation, PermutationCrossover, PermutationMutation};
 
+pub use crate::operators::gene::{Domain, Item};
 use crate::{Error, SearchRng};
 
 /// The most genes or items that a built-in encoding takes.

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
-use super::{Encoding, MOST_GENES, check_length};
+use super::{Encoding, Item, MOST_GENES, check_length};
 use crate::{Error, SearchRng, operators};
 
 /// An order of the items `0..n`.
@@ -17,37 +17,6 @@ pub struct Permutation<I = usize> {
     mutation: PermutationMutation,
     neighbourhood: Neighbourhood,
 }
-
-/// An integer type for the items of a [`Permutation`].
-pub trait Item: Copy + PartialEq {
-    /// The largest index that it holds.
-    const MOST: usize;
-
-    /// The item with this index, which is at most [`MOST`](Self::MOST).
-    fn from_index(index: usize) -> Self;
-
-    /// The item as an index.
-    fn index(self) -> usize;
-}
-
-macro_rules! items {
-    ($($integer:ty),*) => {$(
-        impl Item for $integer {
-            const MOST: usize = Self::MAX as usize;
-
-            #[inline]
-            fn from_index(index: usize) -> Self {
-                index as Self
-            }
-
-            #[inline]
-            fn index(self) -> usize {
-                self as usize
-            }
-        }
-    )*};
-}
-items!(u16, u32, usize);
 
 /// How two orders are crossed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

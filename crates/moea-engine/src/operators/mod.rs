@@ -3,6 +3,7 @@
 //! A crossover turns two parents into two children in place. Parents of different lengths cross
 //! only over their common length; permutations of different lengths stay as they are.
 
+pub(crate) mod gene;
 mod numeric;
 mod permutation;
 mod vector;

@@ -1,7 +1,7 @@
 use rand::{Rng, RngExt};
 
+use super::gene::Domain;
 use crate::SearchRng;
-use crate::encoding::Domain;
 use crate::math::{Exponent, max, min, pow, vectorized};
 
 /// The genes that are crossed at once: one random number holds two coins for each.

@@ -1,8 +1,8 @@
 use std::ops::Range;
 
 use super::distinct_pair;
+use super::gene::Item;
 use crate::SearchRng;
-use crate::encoding::Item;
 use crate::math::vectorized;
 
 /// Partially mapped crossover, PMX (Goldberg and Lingle, "Alleles, Loci, and the Traveling

@@ -1,3 +1,10 @@
+//! Makes and keeps the solutions, so that a strategy handles only their numbers.
+//!
+//! A *slot* is such a number. A new child is *promised* one, and stays in the generation so that `ask`
+//! can give all of them as a slice. When the generation ends, it *fills* its slot. A *sweep* frees the
+//! slots that no member names, and keeps their solutions as *spare* memory for later children.
+//! Every slot that a kept member names is promised or filled.
+
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +21,6 @@ pub(super) struct Rates {
     pub allow_clones: bool,
 }
 
-/// Makes and keeps the solutions. Members refer to them by slot, and the memory of those that no
-/// member refers to any more is used for new children.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Nursery<S> {
     rates: Rates,

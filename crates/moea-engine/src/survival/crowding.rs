@@ -2,9 +2,8 @@
 
 use core_metrics::{Points, pareto};
 
-use super::Survivor;
 use super::minimum::Minimum;
-use crate::algorithm::Truncation;
+use super::{Survivor, Truncation};
 
 pub(crate) fn select(points: &Points, keep: usize, truncation: Truncation) -> Vec<Survivor> {
     let mut survivors = Vec::with_capacity(keep);

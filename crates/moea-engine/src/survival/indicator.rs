@@ -4,22 +4,25 @@ use std::f64::consts::LOG2_E;
 
 use core_metrics::Points;
 
-use super::Survivor;
-use crate::algorithm::{Ibea, Indicator};
+use super::{Indicator, Survivor};
 use crate::columns::Columns;
 use crate::math::{exp2, max, min, vectorized};
 
-pub(super) fn select(points: &Points, keep: usize, settings: &Ibea) -> Vec<Survivor> {
+pub(super) fn select(
+    points: &Points,
+    keep: usize,
+    indicator: Indicator,
+    kappa: f64,
+) -> Vec<Survivor> {
     let scaled = points.normalized();
-    let pairs = Pairs::new(&scaled, settings.indicator);
+    let pairs = Pairs::new(&scaled, indicator);
     let mut row = vec![0.0; pairs.width];
     // Each point's burden is the negative of the paper's fitness.
     let mut burden = vec![0.0; pairs.width];
     let mut alive = vec![true; points.len()];
     vectorized!({
         // Rows are computed again rather than stored, which keeps the memory linear.
-        let scale =
-            -LOG2_E / (settings.kappa * max(pairs.largest(&mut row), f64::MIN_POSITIVE.sqrt()));
+        let scale = -LOG2_E / (kappa * max(pairs.largest(&mut row), f64::MIN_POSITIVE.sqrt()));
         for point in 0..points.len() {
             pairs.fill(point, &mut row);
             press(&mut burden, point, &row, scale, 1.0);
@@ -178,10 +181,7 @@ mod tests {
                         .unwrap();
                     expected.retain(|&i| i != worst);
                 }
-                assert_eq!(
-                    indices(&select(&points, 15, &Ibea::classic(15).indicator(indicator))),
-                    expected
-                );
+                assert_eq!(indices(&select(&points, 15, indicator, 0.05)), expected);
             }
         }
     }

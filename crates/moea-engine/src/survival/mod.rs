@@ -14,10 +14,35 @@ mod strength;
 use core_metrics::{Points, pareto};
 use serde::{Deserialize, Serialize};
 
-use crate::algorithm::{Ibea, Spea2, Truncation};
 use crate::member::{Member, least_violating_first, points_of};
 use crate::{Error, SearchRng};
 pub(crate) use niching::Niching;
+
+pub(crate) const DEFAULT_INDICATOR: Indicator = Indicator::Hypervolume { reference: 2.0 };
+pub(crate) const DEFAULT_KAPPA: f64 = 0.03;
+
+/// How NSGA-II cuts the front that does not fit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Truncation {
+    /// Removes the most crowded point, updates the distances, and repeats.
+    Stepwise,
+    /// Computes the distances once, as published. A tight cluster then vanishes whole.
+    AtOnce,
+}
+
+/// How IBEA compares two members, with each objective scaled from 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Indicator {
+    /// The volume that one dominates and the other does not.
+    Hypervolume {
+        /// The reference point's value in every objective.
+        reference: f64,
+    },
+    /// The least shift that makes one weakly dominate the other.
+    Epsilon,
+}
 
 /// A point that lives on.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,8 +64,13 @@ pub(crate) enum Rule {
     Undecided,
     Crowding(Truncation),
     Niching(Niching),
-    Strength(Spea2),
-    Indicator(Ibea),
+    Strength {
+        classic: bool,
+    },
+    Indicator {
+        indicator: Indicator,
+        kappa: f64,
+    },
     Lowest,
 }
 
@@ -57,14 +87,14 @@ impl Survival {
         Self(Rule::Undecided)
     }
 
-    /// As [`Spea2`]: by the strength of a member's dominators, then by distance to its neighbours.
+    /// As [`Spea2`](crate::Spea2): by the strength of a member's dominators, then by distance to its neighbours.
     pub fn strength() -> Self {
-        Self(Rule::Strength(Spea2::new(0)))
+        Self(Rule::Strength { classic: false })
     }
 
-    /// As [`Ibea`]: by what the hypervolume would lose with each member.
+    /// As [`Ibea`](crate::Ibea): by what the hypervolume would lose with each member.
     pub fn indicator() -> Self {
-        Self(Rule::Indicator(Ibea::new(0)))
+        Self(Rule::Indicator { indicator: DEFAULT_INDICATOR, kappa: DEFAULT_KAPPA })
     }
 
     /// By the lowest values of the first objective.
@@ -91,8 +121,10 @@ impl Survival {
             match &mut self.0 {
                 Rule::Crowding(truncation) => crowding::select(points, room, *truncation),
                 Rule::Niching(niching) => niching.select(points, violation, room, rng),
-                Rule::Strength(settings) => strength::select(points, room, settings),
-                Rule::Indicator(settings) => indicator::select(points, room, settings),
+                Rule::Strength { classic } => strength::select(points, room, *classic),
+                Rule::Indicator { indicator, kappa } => {
+                    indicator::select(points, room, *indicator, *kappa)
+                }
                 Rule::Lowest | Rule::Undecided => {
                     let order = pareto::sorted_by_objective(points, 0).into_iter().take(room);
                     order.map(|index| Survivor { index, fitness: points.row(index)[0] }).collect()

@@ -8,16 +8,15 @@ use core_metrics::{Points, pareto};
 
 use super::Survivor;
 use super::nearest::{Near, Sweep};
-use crate::algorithm::Spea2;
 use crate::columns::{BETTER, Columns};
 
 /// How many neighbours truncation compares. Only exact ties in all of them would need more.
 const COMPARED: usize = 3;
 
-pub(super) fn select(points: &Points, keep: usize, settings: &Spea2) -> Vec<Survivor> {
-    let scaled = if settings.classic { points.clone() } else { points.normalized() };
+pub(super) fn select(points: &Points, keep: usize, classic: bool) -> Vec<Survivor> {
+    let scaled = if classic { points.clone() } else { points.normalized() };
     let all = LazyCell::new(|| Sweep::new(&scaled));
-    let k = if settings.classic { points.len().isqrt() } else { 1 };
+    let k = if classic { points.len().isqrt() } else { 1 };
     let mut near = vec![Near::NOBODY; k];
     let mut density = |index| {
         all.nearest(index, &mut near);
@@ -27,10 +26,8 @@ pub(super) fn select(points: &Points, keep: usize, settings: &Spea2) -> Vec<Surv
     let front = pareto::non_dominated(points);
     if front.len() >= keep {
         let kept = truncate(&scaled.select(&front), keep).into_iter().map(|at| front[at]);
-        let survivor = |index| Survivor {
-            index,
-            fitness: if settings.classic { density(index) } else { 0.0 },
-        };
+        let survivor =
+            |index| Survivor { index, fitness: if classic { density(index) } else { 0.0 } };
         return kept.map(survivor).collect();
     }
     // Density is below 1, so it matters only up to the raw fitness of the last survivor.
@@ -125,7 +122,7 @@ mod tests {
             }
             expected.sort_unstable();
 
-            let survivors = select(&points, 15, &Spea2::classic(15));
+            let survivors = select(&points, 15, true);
             assert_eq!(indices(&survivors), expected);
             assert!(survivors.iter().all(|s| (s.fitness - fitness[s.index]).abs() < 1e-12));
         }

@@ -141,3 +141,14 @@ fn a_search_in_which_all_fail_says_why() {
     assert!(outcome.solutions.is_empty() && outcome.failures == 300);
     assert!(outcome.first_error.unwrap().contains("NotFound"));
 }
+
+#[test]
+fn a_state_that_would_not_read_back_is_not_saved() {
+    let mut search = Search::new(unit_cube(), Nsga2::new(SIZE)).unwrap();
+    search.run(&|x: &[f64]| bowls(x, 2), Budget::evaluations(50)).unwrap();
+    let mut member = search.strategy().result()[0].clone();
+    member.fitness = f64::INFINITY;
+    let strategy = Elitist { survival: Survival::crowding(), population: vec![member] };
+    let search = Search::with_strategy(unit_cube(), strategy).build().unwrap();
+    assert!(search.to_checkpoint().unwrap_err().to_string().contains("no infinity"));
+}

@@ -1,0 +1,69 @@
+//! What the operators need to know of a gene.
+
+use std::fmt::{Debug, Display};
+
+use crate::SearchRng;
+
+/// The values that one gene of a [`Genes`](crate::encoding::Genes) encoding can take.
+pub trait Domain: Display {
+    /// The gene.
+    type Value: Copy + PartialEq + Debug;
+
+    /// Says what the domain should be, if it is not usable.
+    fn validate(&self) -> Result<(), &'static str>;
+
+    /// Whether `value` is in the domain.
+    fn contains(&self, value: Self::Value) -> bool;
+
+    /// A uniformly random value.
+    fn sample(&self, rng: &mut SearchRng) -> Self::Value;
+
+    /// A mutated value. `eta` is the distribution index, for numbers.
+    fn mutate(&self, value: Self::Value, eta: f64, rng: &mut SearchRng) -> Self::Value;
+
+    /// The stretch of the number line that the values stand for; `None` if they have no order.
+    fn interval(&self) -> Option<(f64, f64)>;
+
+    /// Where `value` lies on the number line.
+    fn number(&self, value: Self::Value) -> f64;
+
+    /// The value closest to `number`.
+    fn nearest(&self, number: f64) -> Self::Value;
+
+    /// The number of hill-climbing moves.
+    fn moves(&self) -> usize;
+
+    /// Where the move `index`, below [`moves`](Self::moves), leads.
+    fn moved(&self, value: Self::Value, index: usize) -> Self::Value;
+}
+
+/// An integer type for the items of a [`Permutation`](crate::Permutation).
+pub trait Item: Copy + PartialEq {
+    /// The largest index that it holds.
+    const MOST: usize;
+
+    /// The item with this index, which is at most [`MOST`](Self::MOST).
+    fn from_index(index: usize) -> Self;
+
+    /// The item as an index.
+    fn index(self) -> usize;
+}
+
+macro_rules! items {
+    ($($integer:ty),*) => {$(
+        impl Item for $integer {
+            const MOST: usize = Self::MAX as usize;
+
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                index as Self
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self as usize
+            }
+        }
+    )*};
+}
+items!(u16, u32, usize);
