@@ -12,9 +12,7 @@ fn minimize(arguments: &str, has_jdk: bool) -> (i32, String, String) {
         command.env_remove("JAVA_HOME").env("PATH", "");
     }
     command.current_dir(SNAPSHOT).args(["java", "minimize", "--out"]).arg(out.path());
-    let output = command.args(arguments.split(' ')).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
+    crate::parts_of(command.args(arguments.split(' ')).output().unwrap())
 }
 
 #[test]

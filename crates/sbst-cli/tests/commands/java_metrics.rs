@@ -23,9 +23,7 @@ fn project() -> TempDir {
 fn run(folder: &TempDir, arguments: &str) -> (i32, String, String) {
     let mut command = cargo_bin_cmd!("sbst");
     command.current_dir(folder).args(["java", "metrics"]).args(arguments.split(' '));
-    let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
+    crate::parts_of(command.output().unwrap())
 }
 
 #[test]

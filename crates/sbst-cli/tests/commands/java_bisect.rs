@@ -50,10 +50,7 @@ impl History {
 
     /// The exit status, standard output and standard error.
     fn run(&self, program: &str, arguments: &str) -> (i32, String, String) {
-        let output = self.command(program, arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        (output.status.code().unwrap(), stdout, stderr)
+        crate::parts_of(self.command(program, arguments).output().unwrap())
     }
 
     fn id(&self, revision: &str) -> String {
