@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Something that could not be read or resolved. The model answers conservatively around it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// The file, if it is about one.
     pub path: Option<PathBuf>,

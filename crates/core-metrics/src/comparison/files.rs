@@ -77,7 +77,9 @@ impl Observations {
         let mut notes = Vec::new();
         if key.is_none() && !grouping.names_a_subject() {
             notes.push(
-                "All rows count as one subject. To tell subjects apart, give --subject.".into(),
+                "All rows count as one subject. To tell subjects apart, name their column \
+                 (--subject, or `Grouping` in Rust)."
+                    .into(),
             );
         }
         if !missing.is_empty() {

@@ -8,6 +8,7 @@ use crate::stats::{Adjustment, mad, median};
 
 /// A table as text.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Cells {
     /// What the table shows, in a sentence or two.
     pub caption: String,

@@ -29,6 +29,9 @@ use crate::error::{check_count, check_finite, check_len};
 use crate::{Error, Result};
 
 /// How a [`Forest`] is grown.
+///
+/// A fit takes no budget, as `trees` and `rows_per_tree` bound its work. It runs on the caller's
+/// rayon pool. The jobs that fit many forests stop between two of them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct ForestSettings {

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 
 /// The p-values of a test of `x` against `y`, under each alternative.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PValue {
     /// `x` differs from `y`: twice the smaller of the other two, at most 1.
     pub two_sided: f64,

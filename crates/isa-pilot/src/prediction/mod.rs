@@ -64,6 +64,7 @@ pub enum Parameters {
 /// How a classifier did on instances that it had not seen. The projection had seen them, and the
 /// parameters were chosen by this, so it flatters: [`Validation`](crate::Validation) does not.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Confusion {
     /// The instances, by whether the technique is good and then by whether that was predicted.
     pub counts: [[u32; 2]; 2],

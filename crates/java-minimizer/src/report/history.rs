@@ -17,9 +17,9 @@ const FLAKY: &str = "The test does not end the same way each time, so the search
                      had come to";
 const BOTH_PASS: &str = "The test passes at both ends, so there is nothing to find.";
 const BOTH_FAIL: &str = "The old end already fails, and so does the new one. For a regression, \
-                         choose an earlier --old; for a fix, a later --new.";
+                         choose an earlier old end; for a fix, a later new one.";
 const OTHER_END: &str = "If the test uses code that the project did not have then, choose an end that \
-                         has it. If a class of a library is missing, add its jar to --classpath.";
+                         has it. If a class of a library is missing, add its jar to the class path.";
 const OTHER_FAILURES: &str =
     "It fails in another way than at the failing end, perhaps for another bug, at";
 

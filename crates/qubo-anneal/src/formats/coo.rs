@@ -5,7 +5,7 @@ use crate::model::{Labels, within_limit};
 use crate::{Error, Format, Label, Model, Vartype};
 
 const NO_VARTYPE: &str = "start a COO file with `# vartype=BINARY` or `# vartype=SPIN`, to say \
-                          what its variables are, or give `--vartype binary` or `spin`";
+                          what its variables are, or give their type (`--vartype`, or `Model::read_as`)";
 
 /// `given` counts where the file states no type.
 pub(super) fn parse(text: &str, given: Option<Vartype>) -> Result<Model, Error> {

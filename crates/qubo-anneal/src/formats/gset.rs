@@ -4,7 +4,8 @@ use super::lines::{Comments, Line, lines, push_terms};
 use crate::{Error, Format, Model};
 
 const DIAGONAL: &str = "a graph has no edge from a vertex to itself, so this may be a QUBO in \
-                        triplets. To read it as one, delete the header and give `--vartype binary`. \
+                        triplets. To read it as one, delete the header and give the type `binary` \
+                        (`--vartype`, or `Model::read_as`). \
                         Each line then counts once, so double the weights off the diagonal if the \
                         file is half of a symmetric matrix, as those of MQLib and Biq Mac are";
 

@@ -23,7 +23,7 @@ impl Format {
         }
     }
 
-    fn table(self, Cells { caption, header, rows }: Cells) -> String {
+    fn table(self, Cells { caption, header, rows, .. }: Cells) -> String {
         let caption = self.paragraph(&caption);
         match self {
             Self::Text => format!("{caption}\n{}", output::table(header, rows)),
@@ -80,8 +80,9 @@ impl Layout<'_> {
         let medians =
             (!by_subject.is_empty()).then(|| comparison.subjects_table(self.observations));
         medians.into_iter().chain(by_subject.iter().map(|part| {
-            let cells = self.pairs(&part.comparison);
-            Cells { caption: format!("{}: {}", part.subject, cells.caption), ..cells }
+            let mut cells = self.pairs(&part.comparison);
+            cells.caption = format!("{}: {}", part.subject, cells.caption);
+            cells
         }))
     }
 }
