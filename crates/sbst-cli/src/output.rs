@@ -66,7 +66,7 @@ struct Warnings {
 
 impl log::Log for Warnings {
     fn enabled(&self, source: &log::Metadata<'_>) -> bool {
-        const OURS: [&str; 5] = ["sbst_", "bench_", "test_selector", "tuning_gain", "isa_pilot"];
+        const OURS: [&str; 5] = ["sbst_", "bench_", "test_", "tuning_gain", "isa_pilot"];
         OURS.iter().any(|name| source.target().starts_with(name))
     }
 

@@ -33,13 +33,28 @@ fn is_ignored(signal: i32) -> Option<bool> {
     Some(u128::from_str_radix(mask.trim(), 16).ok()? & (1 << (signal - 1)) != 0)
 }
 
+/// Cancels the work at the first Ctrl-C, and draws nothing. It is for work that prints itself.
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn new() -> Self {
+        Self(INTERRUPTED.clone())
+    }
+}
+
+impl Observer for Interrupt {
+    fn cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 /// Draws a bar on standard error if that is a terminal, until it is dropped.
 ///
 /// Once there is one, the first Ctrl-C cancels the work and the second ends the process. So create
 /// it after reading the input, and drop it before printing.
 pub struct Watcher {
     bar: ProgressBar,
-    interrupted: Arc<AtomicBool>,
+    interrupt: Interrupt,
 }
 
 impl Watcher {
@@ -48,7 +63,7 @@ impl Watcher {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos} {msg}, {elapsed}")
             .expect("the template is valid");
         let bar = ProgressBar::no_length().with_style(style).with_message(unit);
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), interrupted: INTERRUPTED.clone() }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), interrupt: Interrupt::new() }
     }
 
     /// Prints one line on standard error, above the bar.
@@ -66,6 +81,6 @@ impl Observer for Watcher {
     }
 
     fn cancelled(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        self.interrupt.cancelled()
     }
 }

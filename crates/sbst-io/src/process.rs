@@ -179,6 +179,11 @@ impl Family {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         Ok(Self { child: command.spawn()? })
     }
+
+    /// Ends the child, as there is no gentler way here.
+    pub fn interrupt(&mut self, _grace: Duration) {
+        let _ = self.child.kill();
+    }
 }
 
 #[cfg(not(unix))]

@@ -8,6 +8,7 @@ mod isa;
 mod java;
 mod optimize;
 mod select;
+mod test;
 mod tune;
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ pub enum Command {
     /// Order, record and compare benchmarks
     #[command(subcommand)]
     Bench(bench::Command),
+    /// Run the tests that a change can break, and no others
+    Test(test::Args),
     /// Choose the cheapest tests that keep the coverage
     Select(Box<select::Args>),
     /// Tune a test generator for each class
@@ -58,6 +61,7 @@ impl Command {
             Self::Java(command) => command.run(output),
             Self::Bench(command) => command.run(output),
             Self::Select(args) => args.run(output),
+            Self::Test(args) => args.run(output),
             Self::Tune(command) => command.run(output),
             Self::Isa(args) => args.run(output),
             Self::Compare(command) => command.run(output),

@@ -40,21 +40,30 @@ impl Family {
         Ok(Self { _group: Guarded::group(&child), marked, child })
     }
 
+    /// Interrupts them as Ctrl-C would, and gives the child up to `grace` to end.
+    pub fn interrupt(&mut self, grace: Duration) {
+        self.signal(Signal::INT, grace);
+    }
+
+    fn signal(&mut self, signal: Signal, grace: Duration) {
+        let start = Instant::now();
+        // Signalling fails only when nothing is left to signal.
+        let _ = kill_process_group(Pid::from_child(&self.child), signal);
+        while self.is_running() && start.elapsed() < grace {
+            sleep(PAUSE);
+        }
+    }
+
     fn is_running(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(None))
     }
 }
 
 impl Drop for Family {
-    // Signalling fails only when nothing is left to signal.
     fn drop(&mut self) {
         let is_cut_short = self.is_running();
-        let (group, start) = (Pid::from_child(&self.child), Instant::now());
-        let _ = kill_process_group(group, Signal::TERM);
-        while self.is_running() && start.elapsed() < GRACE {
-            sleep(PAUSE);
-        }
-        let _ = kill_process_group(group, Signal::KILL);
+        self.signal(Signal::TERM, GRACE);
+        self.signal(Signal::KILL, Duration::ZERO);
         let _ = self.child.kill();
         let _ = self.child.wait();
         // A program that ends by itself may leave a daemon on purpose, as build tools do.

@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde_json::json;
 use test_selector::{Budget, Front, Input, Mismatches, Runner, Selection, Selector, Suite};
 
-use self::arguments::{FileOptions, Limit, MethodOptions};
+pub use self::arguments::Limit;
+use self::arguments::{FileOptions, MethodOptions};
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption, TimeOption};
 use crate::output::{Output, note, print_for_a_program, show};

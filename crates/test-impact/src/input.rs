@@ -1,0 +1,64 @@
+//! What tests read besides the files of the [`Tree`](crate::tree::Tree).
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::symbol::{Fingerprint, Symbol};
+use crate::tree::is_foreign;
+
+/// A path is from the project's root, or absolute if it lies outside.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Input {
+    /// A file's content, or that there is no such file.
+    File(String),
+    /// The names in a folder.
+    Folder(String),
+    /// An environment variable.
+    Variable(String),
+}
+
+impl Input {
+    pub fn symbol(&self) -> Symbol {
+        match self {
+            Self::File(path) => Symbol::file(path),
+            Self::Folder(path) => Symbol::new(&["folder", path]),
+            Self::Variable(name) => Symbol::new(&["variable", name]),
+        }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::File(path) => path.clone(),
+            Self::Folder(path) => format!("the list of files in {path}/"),
+            Self::Variable(name) => format!("the variable {name}"),
+        }
+    }
+
+    /// Its state now. `None` if it does not exist.
+    pub fn fingerprint(&self, root: &Path) -> Option<Fingerprint> {
+        match self {
+            Self::File(path) => {
+                let path = root.join(path);
+                // Reading a pipe or a device might never end.
+                match path.metadata().ok()?.is_file() {
+                    true => Fingerprint::of_reader(fs::File::open(path).ok()?).ok(),
+                    false => Some(Fingerprint::default()),
+                }
+            }
+            Self::Folder(path) => {
+                let entries = fs::read_dir(root.join(path)).ok()?.flatten();
+                let own = entries.filter(|entry| !is_foreign(&entry.path()));
+                let mut names: Vec<_> = own.map(|entry| entry.file_name()).collect();
+                names.sort_unstable();
+                let add =
+                    |all: Fingerprint, name: &std::ffi::OsString| all.and(name.as_encoded_bytes());
+                Some(names.iter().fold(Fingerprint::default(), add))
+            }
+            Self::Variable(name) => {
+                Some(Fingerprint::of(std::env::var_os(name)?.as_encoded_bytes()))
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Functions that leave results behind, so that a later test uses work which it never does.
+//!
+//! Such a *keeper* has a caching decorator, or stores something outside its own variables. The
+//! plugin notes all that runs while a keeper does. A change to any of that then affects the tests
+//! that enter the keeper, name it if it is cached, or name what it stores to.
+
+use foldhash::{HashMap, HashSet};
+use tree_sitter::Node;
+
+use super::module::Module;
+use super::symbols;
+use super::tokens::{self, Chain};
+use crate::symbol::Symbol;
+use crate::syntax;
+use crate::unit::{Keeps, Unit};
+
+/// The methods by which containers are filled.
+const STORING: [&str; 11] = [
+    "__setitem__",
+    "add",
+    "append",
+    "appendleft",
+    "extend",
+    "insert",
+    "put",
+    "register",
+    "set",
+    "setdefault",
+    "update",
+];
+const CONSTRUCTORS: [&str; 2] = ["__init__", "__post_init__"];
+
+/// Whether a decorator, a function or a variable of this name is likely to keep results.
+pub fn is_cache(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["cache", "memo", "lazy", "once", "singleton", "reify"].iter().any(|word| name.contains(word))
+}
+
+/// What a class says of the state of its objects.
+#[derive(Debug, Clone, Default)]
+pub struct Objects {
+    /// Attributes that are made once for all its objects.
+    pub common: HashSet<String>,
+    /// Without a constructor, the plugin cannot tell old objects from new.
+    pub have_no_constructor: bool,
+}
+
+/// The parameters of a function, each with its default.
+pub fn parameters<'t>(module: &Module<'_>, function: Node<'t>) -> Vec<(String, Option<Node<'t>>)> {
+    let parameters = function.child_by_field_name("parameters").map(syntax::children);
+    let describe = |parameter: Node<'t>| {
+        let name = *tokens::targets(parameter).first()?;
+        Some((module.text(name).into(), parameter.child_by_field_name("value")))
+    };
+    parameters.into_iter().flatten().filter_map(describe).collect()
+}
+
+/// Notes in `unit` the keepers among `definition` and the functions nested in it.
+/// `names` are the ways to call the outermost.
+pub fn note(
+    module: &Module<'_>,
+    definition: Node<'_>,
+    objects: &Objects,
+    names: &[Symbol],
+    unit: &mut Unit,
+) {
+    syntax::walk(definition, |node, ancestors| {
+        if node.kind() != "function_definition" {
+            return true;
+        }
+        let decorated = ancestors.last().filter(|up| up.kind() == "decorated_definition");
+        let is_nested = ancestors.iter().any(|up| up.kind() == "function_definition");
+        let mut function = Function::read(module, node);
+        let mut keeps = None;
+        for target in std::mem::take(&mut function.stores) {
+            if let Some((when, state)) = function.judge(target, objects, is_nested) {
+                keeps = keeps.max(Some(when));
+                unit.writes.extend(state);
+            }
+        }
+        let decorators = decorated.map(|up| syntax::children(*up)).unwrap_or_default();
+        let decorators: Vec<_> = decorators.into_iter().map(|own| module.chain(own)).collect();
+        let cache = decorators.iter().find(|decorator| decorator.words().any(is_cache));
+        if cache.is_some() || module.wrapped_in_caches.contains(&function.name) {
+            let is_per_object = cache.is_some_and(|cache| cache.last() == "cached_property");
+            let is_watched = is_per_object && !objects.have_no_constructor;
+            keeps =
+                keeps.max(Some(if is_watched { Keeps::InSharedObjects } else { Keeps::Always }));
+            unit.writes.extend(names);
+        }
+        // Python counts a function from its first decorator.
+        let line = *syntax::lines(*decorated.unwrap_or(&node)).start();
+        unit.keeps.extend(keeps.map(|keeps| (line, keeps)));
+        true
+    });
+}
+
+/// One function, without those nested in it.
+struct Function<'a, 't> {
+    module: &'a Module<'a>,
+    name: String,
+    parameters: Vec<(String, Option<Node<'t>>)>,
+    locals: HashSet<String>,
+    /// The names that it declares `global` or `nonlocal`.
+    outer: HashSet<String>,
+    /// Locals that are another name for something, as after `cache = self.cache`.
+    aliases: HashMap<String, Chain>,
+    /// All that it stores to or into.
+    stores: Vec<Chain>,
+}
+
+impl<'a, 't> Function<'a, 't> {
+    fn read(module: &'a Module<'a>, node: Node<'t>) -> Self {
+        let mut function = Self {
+            module,
+            name: tokens::field(node, "name", module.source),
+            parameters: parameters(module, node),
+            locals: HashSet::default(),
+            outer: HashSet::default(),
+            aliases: HashMap::default(),
+            stores: Vec::new(),
+        };
+        syntax::walk(node, |inner, _| inner == node || function.visit(inner));
+        function
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> bool {
+        let module = self.module;
+        match node.kind() {
+            "function_definition" | "class_definition" => {
+                self.locals.insert(tokens::field(node, "name", module.source));
+                return false;
+            }
+            "global_statement" | "nonlocal_statement" => {
+                self.outer.extend(
+                    syntax::children(node).into_iter().map(|name| module.text(name).into()),
+                );
+            }
+            "assignment" | "augmented_assignment" | "for_statement" | "for_in_clause" => {
+                let value =
+                    node.child_by_field_name("right").filter(|_| node.kind() == "assignment");
+                self.assign(node.child_by_field_name("left"), value);
+            }
+            "named_expression" => {
+                self.assign(node.child_by_field_name("name"), node.child_by_field_name("value"))
+            }
+            "as_pattern_target" => self.assign(Some(node), None),
+            "call" => {
+                let mut callee = module.chain(node);
+                let first =
+                    node.child_by_field_name("arguments").and_then(|list| list.named_child(0));
+                if matches!(callee.last(), "setattr" | "__setattr__") {
+                    self.stores.extend(first.map(|object| module.chain(object)));
+                } else if callee.attributes.pop().is_some_and(|method| STORING.contains(&&*method))
+                {
+                    self.stores.push(callee);
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn assign(&mut self, left: Option<Node<'_>>, value: Option<Node<'_>>) {
+        for target in left.map(tokens::targets).unwrap_or_default() {
+            let chain = self.module.chain(target);
+            if target.kind() != "identifier" || self.outer.contains(&chain.root) {
+                self.stores.push(chain);
+                continue;
+            }
+            if let Some(value) = value
+                && matches!(value.kind(), "identifier" | "attribute" | "subscript")
+            {
+                self.aliases.insert(chain.root.clone(), self.module.chain(value));
+            }
+            self.locals.insert(chain.root);
+        }
+    }
+
+    /// When a store outlives the call, and the names under which it is found again.
+    fn judge(
+        &self,
+        mut target: Chain,
+        objects: &Objects,
+        is_nested: bool,
+    ) -> Option<(Keeps, Vec<Symbol>)> {
+        if let Some(alias) = self.aliases.get(&target.root) {
+            let attributes = [&alias.attributes[..], &target.attributes].concat();
+            target = Chain { root: alias.root.clone(), attributes };
+        }
+        let root = target.root.as_str();
+        let attribute = target.attributes.iter().rfind(|name| !tokens::is_special(name));
+        let named = attribute.map(|name| symbols::attribute(name).to_vec());
+        let parameter = self.parameters.iter().find(|(name, _)| name == root);
+
+        let when = if matches!(root, "cls" | "type")
+            || target.words().any(|word| word == "__class__")
+        {
+            Keeps::Always
+        } else if matches!(root, "self" | "super") && !is_nested {
+            let is_common =
+                target.attributes.first().is_some_and(|name| objects.common.contains(name));
+            if is_common || objects.have_no_constructor {
+                Keeps::Always
+            } else if CONSTRUCTORS.contains(&self.name.as_str()) {
+                return None;
+            } else {
+                Keeps::InSharedObjects
+            }
+        } else if let Some((_, default)) = parameter {
+            let is_mutable =
+                |node: Node<'_>| matches!(node.kind(), "dictionary" | "list" | "set" | "call");
+            if default.is_some_and(is_mutable) || is_cache(root) {
+                Keeps::Always
+            } else {
+                Keeps::InSharedObjects
+            }
+        } else if self.locals.contains(root) || root.is_empty() {
+            return is_cache(root).then(|| (Keeps::Always, Vec::new()));
+        } else if self.module.owns(root) || self.module.imports.contains_key(root) || !is_nested {
+            // `numpy.append(a, b)` stores nothing in `numpy`.
+            let is_module = self.module.imports.get(root).is_some_and(|import| import.is_plain());
+            if is_module && target.attributes.is_empty() {
+                return None;
+            }
+            return Some((Keeps::Always, named.unwrap_or_else(|| self.module.ways_to(root))));
+        } else {
+            // A variable of the function around it, which only that function's code can find again.
+            return Some((Keeps::Always, Vec::new()));
+        };
+        Some((when, named.unwrap_or_default()))
+    }
+}

@@ -1,0 +1,132 @@
+"""Has the interpreter tell the tracer of calls: by `sys.monitoring`, or before 3.12 by a trace function."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from types import CodeType, FrameType
+from typing import Any
+
+from .tracer import TRACER, current_frame
+
+seen, enter, leave = TRACER.seen, TRACER.enter, TRACER.leave
+
+
+class Monitoring:
+    def __init__(self, monitoring: Any, tool: int) -> None:
+        self.monitoring, self.tool = monitoring, tool
+        events, disable, codes = monitoring.events, monitoring.DISABLE, TRACER.codes
+        ends = events.PY_RETURN | events.PY_YIELD
+
+        def on_start(code: CodeType, offset: int) -> object:
+            if id(code) in seen:
+                return None
+            if enter(current_frame(1), code):
+                monitoring.set_local_events(tool, code, ends)
+            known = codes.get(id(code))
+            # Other people's code is never heard of again, and runs at full speed.
+            return disable if known and known.is_plain and not known.facts else None
+
+        def on_throw(code: CodeType, offset: int, error: BaseException) -> None:
+            if id(code) not in seen and enter(current_frame(1), code):
+                monitoring.set_local_events(tool, code, ends)
+
+        def on_end(code: CodeType, offset: int, value: object) -> None:
+            if TRACER.keeping or TRACER.loading:
+                leave(current_frame(1))
+
+        monitoring.use_tool_id(tool, "sbst")
+        for event in (events.PY_START, events.PY_RESUME):
+            monitoring.register_callback(tool, event, on_start)
+        for event in (events.PY_RETURN, events.PY_YIELD, events.PY_UNWIND):
+            monitoring.register_callback(tool, event, on_end)
+        monitoring.register_callback(tool, events.PY_THROW, on_throw)
+        self.events = events.PY_START | events.PY_RESUME | events.PY_THROW | events.PY_UNWIND
+        monitoring.set_events(tool, self.events)
+
+    def give_way(self, event: str) -> None:
+        """Other tools have their own places."""
+
+    def has_watched(self) -> bool:
+        return bool(self.monitoring.get_events(self.tool) == self.events)
+
+    def stop(self) -> None:
+        self.monitoring.set_events(self.tool, 0)
+
+
+def trace_call(frame: FrameType, event: str, argument: object) -> Any:
+    code = frame.f_code
+    if id(code) not in seen and enter(frame, code):
+        frame.f_trace_lines = False
+        return trace_return
+    return None
+
+
+def trace_return(frame: FrameType, event: str, argument: object) -> Any:
+    if event == "return":
+        leave(frame)
+    return trace_return
+
+
+def profile(frame: FrameType, event: str, argument: object) -> None:
+    if event == "call":
+        code = frame.f_code
+        if id(code) not in seen:
+            enter(frame, code)
+    elif event == "return" and (TRACER.keeping or TRACER.loading):
+        leave(frame)
+
+
+class Tracing:
+    """A trace function costs least. If another tool sets one, we move to the profile function."""
+
+    def __init__(self) -> None:
+        self.is_profiling = sys.gettrace() is not None
+        self.was_displaced = False
+        self.install()
+
+    def install(self) -> None:
+        self.is_installing = True
+        if self.is_profiling:
+            threading.setprofile(profile)
+            sys.setprofile(profile)
+        else:
+            threading.settrace(trace_call)
+            sys.settrace(trace_call)
+        self.is_installing = False
+
+    def give_way(self, event: str) -> None:
+        """Called just before someone sets a trace or profile function."""
+        is_new_thread = current_frame(2).f_code.co_name == "_bootstrap_inner"
+        if self.is_installing or is_new_thread:
+            return
+        if event == "sys.settrace" and not self.is_profiling:
+            self.is_profiling = True
+            self.was_displaced |= sys.getprofile() is not None
+            if sys.getprofile() is None:
+                self.install()
+        elif event == "sys.setprofile" and self.is_profiling:
+            self.was_displaced = True
+
+    def has_watched(self) -> bool:
+        """Whether no call was missed since the last time. An error in a hook, as by too deep a
+        recursion, also removes it."""
+        current = sys.getprofile() if self.is_profiling else sys.gettrace()
+        if current is None:
+            self.install()
+        was_displaced, self.was_displaced = self.was_displaced, False
+        return not was_displaced and current in (profile, trace_call)
+
+    def stop(self) -> None:
+        self.is_installing = True
+        if sys.gettrace() is trace_call:
+            sys.settrace(None)
+        if sys.getprofile() is profile:
+            sys.setprofile(None)
+
+
+def start() -> Monitoring | Tracing:
+    monitoring = getattr(sys, "monitoring", None)
+    # The other places are meant for debuggers, coverage, profilers and optimizers.
+    free = [tool for tool in (4, 3) if monitoring and monitoring.get_tool(tool) is None]
+    return Monitoring(monitoring, free[0]) if free else Tracing()

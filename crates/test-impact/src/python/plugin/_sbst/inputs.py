@@ -1,0 +1,123 @@
+"""Notes the files that are read and the programs that are started, through Python's audit events."""
+
+from __future__ import annotations
+
+import os
+import sys
+from types import FrameType
+from typing import Any
+
+from . import children, hooks, project
+from .tracer import TRACER, current_frame
+
+# What these read says nothing of the tests. pytest's settings are noted by the plugin.
+TOOLS = ("_pytest.", "_sbst.", "coverage.", "execnet.", "importlib.metadata", "pytest_cov", "xdist")
+IMPORTERS = ("importlib._bootstrap", "_frozen_importlib", "zipimport")
+# These start programs only to learn about the machine.
+MACHINE = ("platform", "ctypes.util", "uuid", "multiprocessing", "execnet")
+STARTS = ("os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen")
+
+written: set[str] = set()
+
+
+def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
+    handlers: dict[str, Any] = {
+        "open": on_open,
+        "sqlite3.connect": on_read,
+        "ctypes.dlopen": on_read,
+        "os.listdir": on_list,
+        "os.scandir": on_list,
+        "import": on_import,
+        **dict.fromkeys(STARTS, on_start),
+    }
+    events = frozenset((*handlers, "sys.settrace", "sys.setprofile"))
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in events:
+            return
+        if event not in handlers:
+            hook.give_way(event)
+            return
+        try:
+            handlers[event](event, arguments, current_frame().f_back)
+        except Exception:
+            # An error here would be the test's, which has done nothing wrong.
+            TRACER.note("blind")
+
+    sys.addaudithook(audit)
+
+
+def module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
+
+
+def is_standard(frame: FrameType) -> bool:
+    name = frame.f_code.co_filename
+    return name.startswith(("<frozen", project.STANDARD_LIBRARY)) and "site-packages" not in name
+
+
+def is_for_a_tool(frame: FrameType | None) -> bool:
+    """Whether the nearest caller outside the standard library only runs or measures the tests."""
+    while frame and is_standard(frame) and not module_of(frame).startswith(TOOLS):
+        frame = frame.f_back
+    if frame is None or TRACER.path_of(frame):
+        return False
+    return module_of(frame).startswith(TOOLS) and module_of(frame) != "_pytest.pytester"
+
+
+def as_text(path: object) -> str | None:
+    return os.fsdecode(path) if isinstance(path, (str, bytes, os.PathLike)) else None
+
+
+def on_open(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    path, flags = as_text(arguments[0]), arguments[2]
+    if path is None or path.startswith(project.INSTALLED):
+        return
+    if flags & (os.O_TRUNC | os.O_EXCL):
+        # What is read from it later was made by this run.
+        written.add(os.path.abspath(path))
+    elif not flags & os.O_WRONLY:
+        is_import = frame and module_of(frame).startswith(IMPORTERS)
+        if not (is_import and path.endswith((".py", ".pyc"))):
+            on_read(event, arguments, frame)
+
+
+def on_read(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    path = as_text(arguments[0])
+    if path and not is_for_a_tool(frame) and os.path.abspath(path) not in written:
+        name = project.name_of(path)
+        if name is not None:
+            TRACER.note("file", name)
+
+
+def on_list(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    path = "." if arguments[0] is None else as_text(arguments[0])
+    if path is None or not frame or module_of(frame).startswith(IMPORTERS) or is_for_a_tool(frame):
+        return
+    name = project.name_of(path)
+    if name is not None:
+        TRACER.note("folder", name)
+
+
+def on_import(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    """Only a compiled extension comes with its file's name. Its calls cannot be seen."""
+    name = project.name_of(arguments[1]) if arguments[1] else None
+    if name is not None:
+        TRACER.log.add([TRACER.log.number("session")], TRACER.log.number("file", name))
+
+
+def on_start(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    if event == "os.posix_spawn" and frame and module_of(frame) == "subprocess":
+        return
+    while frame and not TRACER.path_of(frame):
+        is_library_loading = frame.f_code.co_name == "<module>" and module_of(frame) != "__main__"
+        if is_library_loading or module_of(frame).startswith(MACHINE):
+            return
+        frame = frame.f_back
+    if frame is None and not TRACER.works:
+        # A plugin of pytest asks for something, such as the commit for its report.
+        return
+    # A child counts for the tests during which it runs, so it is lost to what outlasts them.
+    is_watched = event == "subprocess.Popen" and children.will_join(*arguments)
+    if not is_watched or TRACER.keeping or TRACER.loading or not TRACER.works:
+        TRACER.note("blind")

@@ -1,0 +1,54 @@
+"""Which files belong to the project, and what they are called in the record."""
+
+from __future__ import annotations
+
+import json
+import os
+import site
+import sys
+import time
+from os import sep, stat
+from os.path import abspath, realpath
+from stat import S_ISREG
+
+PLUGIN = os.path.dirname(os.path.dirname(abspath(__file__)))
+SCRATCH = os.path.dirname(PLUGIN)
+with open(os.path.join(SCRATCH, "settings.json"), encoding="utf-8") as file:
+    SETTINGS = json.load(file)
+    # File times come from a coarser clock than this process's.
+    START = min(os.fstat(file.fileno()).st_mtime, time.time())
+ROOT: str = os.path.join(realpath(SETTINGS["root"]), "")
+STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
+
+# The fingerprint of the environment stands for what is installed.
+INSTALLED = tuple(
+    os.path.join(form(folder), "")
+    for folder in (sys.prefix, sys.base_prefix, site.getuserbase(), STANDARD_LIBRARY, SCRATCH)
+    for form in (abspath, realpath)
+    if not ROOT.startswith(os.path.join(form(folder), ""))
+)
+VOLATILE = ("/proc/", "/sys/", "/dev/", "/run/")
+TOOLS_FOLDERS = {
+    *(".git", ".hypothesis", ".pytest_cache", ".sbst", "__pycache__"),
+    *("dist-packages", "site-packages"),
+}
+
+
+def name_of(path: str) -> str | None:
+    """A path from the root, an absolute path outside it, or None for a file that does not count."""
+    path = abspath(path)
+    if not (path + sep).startswith(ROOT):
+        path = realpath(path)
+    if path.startswith(INSTALLED) or path.startswith(VOLATILE):
+        return None
+    if (path + sep).startswith(ROOT):
+        parts = (path[len(ROOT) :] or ".").split(sep)
+        return "/".join(parts) if TOOLS_FOLDERS.isdisjoint(parts) else None
+    if not TOOLS_FOLDERS.isdisjoint(path.split(sep)):
+        return None
+    try:
+        status = stat(path)
+    except (OSError, ValueError):
+        return None
+    # A file outside that is younger than this run is one that the tests made.
+    return path if S_ISREG(status.st_mode) and status.st_ctime < START else None

@@ -1,0 +1,131 @@
+//! How far changes reach.
+//!
+//! Everything is a [`Symbol`], and a change *touches* some of them. From there the effect spreads
+//! along five kinds of edge, and a test is affected if its trace has a symbol that is reached.
+//!
+//! | From | To | Since |
+//! |---|---|---|
+//! | a symbol | each unit that mentions it | the unit may now behave differently |
+//! | a unit | the symbols that it binds | a constant or a signature is used by name, and is never entered |
+//! | a symbol | the shared work whose trace has it | that work ran once, and many tests use its result |
+//! | what a unit kept | the unit and the state that it writes | a later test finds the result there |
+//! | a declaration | the state written by the functions that it ran | as when a decorator fills a table |
+//!
+//! An ordinary function body binds nothing, so its effect ends at the tests that entered it.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, VecDeque};
+
+use foldhash::HashMap;
+
+use crate::Reason;
+use crate::change::Change;
+use crate::symbol::Symbol;
+use crate::trace::Trace;
+use crate::unit::Unit;
+
+/// The symbols that some changes reach, each by a shortest way.
+pub struct Spread<'a> {
+    changes: &'a [Change],
+    units: HashMap<Symbol, (&'a str, &'a Unit)>,
+    reached: HashMap<Symbol, Way>,
+    reasons: HashMap<Symbol, Reason>,
+}
+
+#[derive(Clone, Copy)]
+struct Way {
+    change: usize,
+    steps: u32,
+    /// The last unit on the way, unless that is the changed one.
+    through: Option<Symbol>,
+}
+
+impl<'a> Spread<'a> {
+    /// `files` are the source files that count, each with its path.
+    pub fn new(
+        changes: &'a [Change],
+        files: impl Iterator<Item = (&'a str, &'a [Unit])>,
+        shared: &BTreeMap<Symbol, Trace>,
+    ) -> Self {
+        let all: Vec<_> =
+            files.flat_map(|(path, units)| units.iter().map(move |unit| (path, unit))).collect();
+        let edges = edges(&all, shared);
+        let units: HashMap<_, _> =
+            all.into_iter().map(|(path, unit)| (unit.id, (path, unit))).collect();
+
+        let mut reached = HashMap::default();
+        let mut queue = VecDeque::new();
+        for (change, Change { touches, .. }) in changes.iter().enumerate() {
+            queue.extend(
+                touches.iter().map(|&symbol| (symbol, Way { change, steps: 0, through: None })),
+            );
+        }
+        while let Some((symbol, mut way)) = queue.pop_front() {
+            let Entry::Vacant(entry) = reached.entry(symbol) else { continue };
+            if way.steps > 0 && units.contains_key(&symbol) {
+                way.through = Some(symbol);
+            }
+            entry.insert(way);
+            let first = edges.partition_point(|edge| edge.0 < symbol);
+            let targets = edges[first..].iter().take_while(|edge| edge.0 == symbol);
+            queue.extend(targets.map(|edge| (edge.1, Way { steps: way.steps + 1, ..way })));
+        }
+        Self { changes, units, reached, reasons: HashMap::default() }
+    }
+
+    pub fn reaches(&self, symbol: Symbol) -> bool {
+        self.reached.contains_key(&symbol)
+    }
+
+    /// Why a test with this trace is affected, if it is.
+    pub fn affects(&mut self, trace: &[Symbol]) -> Option<Reason> {
+        let symbols = trace.iter().chain([&Symbol::EVERYTHING]);
+        let ways = symbols.filter_map(|symbol| Some((*symbol, *self.reached.get(symbol)?)));
+        let (symbol, way) = ways.min_by_key(|(symbol, way)| (is_vague(*symbol), way.steps))?;
+        if !self.reasons.contains_key(&symbol) {
+            self.reasons.insert(symbol, self.explain(symbol, way));
+        }
+        self.reasons.get(&symbol).cloned()
+    }
+
+    fn explain(&self, symbol: Symbol, way: Way) -> Reason {
+        let mut sentence = self.changes[way.change].sentence.clone();
+        if let Some((path, unit)) = way.through.and_then(|id| self.units.get(&id)) {
+            sentence += &format!(", and with it {}", unit.label(path));
+        }
+        match symbol {
+            Symbol::EVERYTHING => return Reason::Everything(sentence.into()),
+            Symbol::ANY_FILE => sentence += ", and it does work that cannot be watched",
+            Symbol::ANY_DATA => sentence += ", and the files that it reads are not known",
+            _ => {}
+        }
+        Reason::Affected(sentence.into())
+    }
+}
+
+fn is_vague(symbol: Symbol) -> bool {
+    [Symbol::EVERYTHING, Symbol::ANY_FILE, Symbol::ANY_DATA].contains(&symbol)
+}
+
+/// Sorted by where they start.
+fn edges(units: &[(&str, &Unit)], shared: &BTreeMap<Symbol, Trace>) -> Vec<(Symbol, Symbol)> {
+    let mut edges = Vec::new();
+    let mut writes: HashMap<Symbol, Vec<Symbol>> = HashMap::default();
+    for (_, unit) in units {
+        edges.extend(unit.mentions.iter().map(|&symbol| (symbol, unit.id)));
+        edges.extend(unit.binds.iter().map(|&symbol| (unit.id, symbol)));
+        if !unit.keeps.is_empty() {
+            edges.push((unit.id.kept(), unit.id));
+            edges.extend(unit.writes.iter().map(|&state| (unit.id.kept(), state)));
+            writes.entry(unit.id).or_default().extend(&unit.writes);
+        }
+    }
+    for (&work, trace) in shared {
+        edges.extend(trace.iter().map(|&symbol| (symbol, work)));
+        let written = trace.iter().filter(|id| trace.binary_search(&id.kept()).is_ok());
+        let states = written.filter_map(|id| writes.get(id)).flatten();
+        edges.extend(states.map(|&state| (work, state)));
+    }
+    edges.sort_unstable();
+    edges
+}
