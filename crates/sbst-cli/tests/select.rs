@@ -74,7 +74,8 @@ fn a_person_gets_reasons_notes_and_a_page_with_names_as_text() {
 #[test]
 fn a_change_is_answered_with_its_tests_or_with_all() {
     let folder = small_suite();
-    for (changed, count, verdict) in [("3", 3, "all the tests that"), ("pom.xml", 4, "Everything")]
+    for (changed, count, verdict) in
+        [("3", 3, "ran the changed code"), ("pom.xml", 4, "Everything")]
     {
         fs::write(folder.path().join("changed"), changed).unwrap();
         let (_, names, notes) =
@@ -84,10 +85,25 @@ fn a_change_is_answered_with_its_tests_or_with_all() {
 }
 
 #[test]
+fn an_order_needs_only_runs_and_can_be_cut() {
+    let runs =
+        "build,test,duration,outcome\n1,a,2,passed\n1,b,2,failed\n2,a,2,passed\n2,b,2,passed\n";
+    let folder = folder_with(&[("runs.csv", runs), ("changed", "src/a.c\n")]);
+    for (options, expected) in
+        [("--changed changed", json!(["b", "a"])), ("--within 60%", json!(["b"]))]
+    {
+        let (_, text, notes) =
+            run(&folder, SBST, &format!("select --tests runs.csv --order --json {options}"));
+        assert_eq!(serde_json::from_str::<Value>(&text).expect(&notes)["selected"], expected);
+    }
+}
+
+#[test]
 fn bad_input_exits_with_2_and_names_the_cause() {
     let folder = small_suite();
     for (arguments, expected) in [
         ("select --tests bad.csv --json", "bad.csv, line 2, column 2 (cost): `a` has a negative"),
+        (&format!("{FILES} --order"), "cannot be used with"),
         ("select --tests tests.csv", "there is no coverage to keep"),
         ("select --tests tests.csv --within soon", "give a cost such as 90"),
         (&format!("{FILES} --within 0.5"), "over the limit of 0.5"),

@@ -220,6 +220,10 @@ impl Dialect {
         match self {
             // A module that cannot be imported is reported as a test of its own name.
             Self::Pytest if class.is_empty() => pytest_parent(name),
+            // The doctest of a text file is named after that file.
+            Self::Pytest if name.contains('.') && class.ends_with(name) => {
+                format!("{}{name}::{name}", class[..class.len() - name.len()].replace('.', "/"))
+            }
             Self::Pytest => format!("{}::{name}", pytest_parent(class)),
             _ if class.is_empty() || name.is_empty() => format!("{class}{name}"),
             // JUnit reports a class that cannot start as a method, which no filter would find.

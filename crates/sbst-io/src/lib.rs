@@ -33,7 +33,9 @@ mod workbook;
 pub use self::csv::Csv;
 pub use atomic::{WriteError, WriteLock, write_atomically};
 #[cfg(feature = "read")]
-pub use coverage::{Coverage, CoverageBuilder, Edit, Granularity, Patch, Place, Side};
+pub use coverage::{
+    COST_COLUMNS, Coverage, CoverageBuilder, Edit, Granularity, Outline, Patch, Place, Side,
+};
 #[cfg(feature = "read")]
 pub use error::ReadError;
 #[cfg(feature = "read")]

@@ -7,19 +7,8 @@ use std::path::Path;
 use proptest::prelude::*;
 use sbst_io::{Coverage, Granularity, Patch, ReadError, Side};
 
-const JACOCO: &str = r#"<?xml version="1.0"?><!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">
-<report name="r"><group name="g"><package name="p/q"><class name="p/q/A">
-<method name="&lt;init&gt;" desc="()V" line="3"><counter type="LINE" missed="0" covered="1"/></method>
-<method name="f" desc="()V" line="6"><counter type="LINE" missed="1" covered="1"/></method>
-<method name="lambda$f$0" desc="()V" line="7"><counter type="LINE" missed="1" covered="0"/></method>
-<method name="g" desc="(I)V" line="13"><counter type="LINE" missed="0" covered="1"/></method>
-<counter type="LINE" missed="2" covered="3"/></class>
-<sourcefile name="A.java"><line nr="3" ci="3"/><line nr="6" ci="1"/><line nr="7" ci="0"/>
-<line nr="9" ci="0"/><line nr="13" ci="2"/></sourcefile></package></group></report>"#;
-
-const LCOV: &str = "TN:one\nSF:/ci/src/a.py\nFN:2,4,f\nFNDA:1,f\nFN:7,g<a, b>\nFNDA:0,g<a, b>\n\
-    DA:1,1\nDA:2,1\nDA:4,5000000000,sum\nDA:7,0\nBRDA:2,0,jump to line 3,-\nend_of_record\n\
-    TN:two\nSF:C:\\src\\b.c\nFNL:0,1,2\nFNA:0,3,h\nDA:1,3\nend_of_record\n";
+const JACOCO: &str = include_str!("data/jacoco.xml");
+const LCOV: &str = include_str!("data/lcov.info");
 
 fn read(files: &[(&str, &str)], granularity: Granularity) -> Result<Coverage, ReadError> {
     let folder = tempfile::tempdir().unwrap();
@@ -50,6 +39,19 @@ fn a_folder_has_a_report_for_each_test() {
 }
 
 #[test]
+fn cobertura_and_go_have_lines_that_ran() {
+    let cobertura = r#"<coverage><class name="A" filename="a.js"><methods><method name="f">
+        <line number="2" hits="1"/></method></methods>
+        <line number="2" hits="1"/><line number="3" hits="0"/></class></coverage>"#;
+    let go = "mode: set\nm/a.go:3.14,4.9 1 1\nm/a.go:4.9,6.3 1 0\n";
+    let files = [("t/cobertura.xml", cobertura), ("TestA.out", go), ("log.out", "ok")];
+    let lines = read(&files, Granularity::Line).unwrap();
+    assert_eq!((units(&lines, "t"), lines.tests().len()), (vec!["a.js:2"], 2));
+    assert_eq!(units(&lines, "TestA"), ["m/a.go:3", "m/a.go:4"]);
+    assert_eq!(units(&read(&files, Granularity::Method).unwrap(), "t"), ["A.f"]);
+}
+
+#[test]
 fn a_diff_has_gaps_quotes_renames_and_headers_as_content() {
     let text = "diff --git \"a/\\303\\251.c\" \"b/\\303\\251.c\"\n--- \"a/\\303\\251.c\"\n\
         +++ \"b/\\303\\251.c\"\n@@ -1,4 +1,5 @@ f\n a\n--- x\n+++ y\n\n+new\n z\n\\ No newline\n\
@@ -72,6 +74,7 @@ fn broken_reports_are_named() {
         (&JACOCO[..JACOCO.len() - 9], "cut short"),
         ("<html/>", "starts with <html>"),
         ("<coverage/>", "Cobertura's XML does not say which test"),
+        ("mode: set\na.go:9.1,3.2 1 1\n", "line 2: `a.go:9.1,3.2 1 1` is not a block"),
         ("SF:a\nDA:x,1\n", "line 2: `DA:x,1`"),
         ("SF:a\nDA:1,1\n", "`end_of_record` is missing"),
     ] {

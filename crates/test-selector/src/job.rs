@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Lets 0.1 and 0.2 fit within 0.3.
-const SLACK: f64 = 1.0 + 1e-12;
+pub const SLACK: f64 = 1.0 + 1e-12;
 
 pub struct Job<'a> {
     asked: &'a Selector<'a>,

@@ -4,12 +4,12 @@ mod changed;
 mod cover;
 mod error;
 mod files;
+mod history;
 mod job;
 mod method;
 mod model;
 mod order;
 pub mod paper;
-mod past;
 mod problem;
 mod reason;
 #[cfg(feature = "report")]
@@ -25,8 +25,8 @@ mod tradeoff;
 pub use changed::Changed;
 pub use error::{Error, Result};
 pub use files::{Files, Input, Mismatches, Runner};
+pub use history::{History, Order, Past, Ranked, Run};
 pub use method::Method;
-pub use past::Past;
 /// The annealers that [`Selector::sampler`] takes, and the form of [`Suite::to_qubo`].
 pub use qubo_anneal;
 pub use reason::Reason;

@@ -3,7 +3,7 @@
 use sbst_report::{Plot, Report, Table};
 use sbst_traits::figure;
 
-use crate::{Front, Input, Selection, Share};
+use crate::{Front, Input, Order, Selection, Share};
 
 /// A browser struggles with longer tables.
 const MOST_ROWS: usize = 5_000;
@@ -40,6 +40,25 @@ impl Selection {
             [place, decision.test.clone(), cost, decision.reason.to_string()]
         });
         Table::new(["#", "test", "cost", "why"], rows)
+    }
+}
+
+impl Order {
+    /// A page about this order.
+    pub fn report(&self) -> Report {
+        let mut page = Report::new("Test order");
+        page.text(self.summary()).table(self.table(MOST_ROWS));
+        page
+    }
+
+    /// The first `rows` tests, each with its share of the risk and its past.
+    pub fn table(&self, rows: usize) -> Table {
+        let rows = (1_usize..).zip(&self.tests).take(rows).map(|(place, test)| {
+            let place = if place <= self.selected.len() { place.to_string() } else { "out".into() };
+            let [cost, risk] = [test.cost, 100.0 * test.risk].map(|own| figure(own).to_string());
+            [place, test.test.clone(), cost, risk, test.reason()]
+        });
+        Table::new(["#", "test", "cost", "risk %", "why"], rows)
     }
 }
 

@@ -65,6 +65,8 @@ pub enum Required {
     NoCost,
     /// It was skipped or expected to fail, but covers a change, after which that may be different.
     SkippedBeforeChange,
+    /// Its file starts processes, whose code the coverage may lack.
+    StartsProcesses,
 }
 
 impl fmt::Display for Required {
@@ -76,6 +78,7 @@ impl fmt::Display for Required {
             Self::Always => "it always runs",
             Self::NoCost => "it has no recorded time",
             Self::SkippedBeforeChange => "it was skipped last time, but covers the change",
+            Self::StartsProcesses => "it may run the change in a child process",
         })
     }
 }
@@ -86,7 +89,7 @@ impl fmt::Display for Required {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Suite {
-    tests: Vec<Test>,
+    pub(crate) tests: Vec<Test>,
     #[serde(skip)]
     names: Names,
     pub(crate) elements: Incidence,
@@ -105,6 +108,21 @@ impl Incidence {
         let mut sets = Sets::with_capacity(0, lists.clone().map(<[u32]>::len).sum());
         lists.for_each(|list| sets.push(list));
         Self { names, sets }
+    }
+
+    /// Takes out the things that are marked, and numbers the others anew.
+    pub fn remove(&mut self, is_marked: &[bool]) {
+        if !is_marked.contains(&true) {
+            return;
+        }
+        let (mut names, mut sets) = (Names::default(), Sets::default());
+        let number =
+            |(name, is_marked): (_, &bool)| (!is_marked).then(|| names.intern(name) as u32);
+        let numbers: Vec<_> = self.names.iter().zip(is_marked).map(number).collect();
+        for own in self.sets.iter() {
+            sets.push(&own.iter().filter_map(|&old| numbers[old as usize]).collect::<Vec<_>>());
+        }
+        *self = Self { names, sets };
     }
 
     /// Leaves a test that cannot fail only what no other test has, so that it replaces none.

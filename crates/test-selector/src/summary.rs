@@ -9,12 +9,8 @@ impl Input {
     pub fn notes(&self) -> Vec<String> {
         let mismatches = &self.mismatches;
         let unknown = self.changed.as_ref().map_or(&[][..], |changed| &changed.unknown);
-        // For a change, they tell which tests were edited.
-        let own_files =
-            if self.changed.is_none() { self.measured_test_files() } else { Vec::new() };
         let lists = [
-            (&own_files[..], "each test is needed for its own lines, unless the coverage omits"),
-            (&mismatches.without_coverage, "tests without coverage data always run"),
+            (&mismatches.without_coverage[..], "tests without coverage data always run"),
             (&mismatches.without_cost, "tests without a recorded cost always run"),
             (
                 &mismatches.cannot_fail,
@@ -29,6 +25,7 @@ impl Input {
         let filled = lists.into_iter().filter(|(names, _)| !names.is_empty());
         let mut notes: Vec<_> =
             filled.map(|(names, what)| format!("{what}: {}", some_of(names))).collect();
+        notes.extend(self.doubts.iter().cloned());
         if self.changed.as_ref().is_some_and(|changed| changed.units.is_empty())
             && unknown.is_empty()
         {
@@ -59,11 +56,13 @@ impl Selection {
         let gap = 100.0 * self.gap().unwrap_or_default();
         let has = |is_it: fn(&Reason) -> bool| self.tests.iter().any(|test| is_it(&test.reason));
         lines.extend(match (self.optimal, self.lower_bound, self.upper_bound) {
-            _ if has(|reason| matches!(reason, Reason::UnknownChange { .. })) => {
-                Some("Everything runs, because the coverage cannot place a change.".into())
-            }
+            _ if has(|reason| matches!(reason, Reason::UnknownChange { .. })) => Some(
+                "Everything runs, because the coverage cannot show what the change leaves alone."
+                    .into(),
+            ),
             _ if has(|reason| matches!(reason, Reason::TouchesChange { .. })) => Some(
-                "These are all the tests that cover the change; covering it once takes fewer."
+                "These tests ran the changed code when the coverage was measured. A report \
+                 cannot show every dependency; `sbst test` records more."
                     .into(),
             ),
             (true, Some(_), _) => Some("Proven: no cheaper suite does the same.".into()),

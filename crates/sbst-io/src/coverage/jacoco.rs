@@ -71,14 +71,8 @@ impl Report<'_> {
                     self.title = title;
                 }
             }
-            "coverage" if !self.is_begun => {
-                let remedy = super::contexts::REMEDY;
-                return Err(format!(
-                    "Cobertura's XML does not say which test ran each line; for Python, {remedy}"
-                ));
-            }
             other if !self.is_begun => {
-                return Err(format!("it starts with <{other}>; give JaCoCo's XML report or LCOV"));
+                return Err(format!("it starts with <{other}>; give JaCoCo's or Cobertura's XML"));
             }
             "line" => {
                 let line = number(tag, "nr")?.ok_or("a <line> has no `nr`")?;
@@ -109,11 +103,9 @@ impl Report<'_> {
                 if let Some(method) = &mut self.method {
                     let covered = number(tag, "covered")?.unwrap_or(0);
                     method.has_run |= covered > 0;
-                    if method.name.contains('<')
-                        && attribute(tag, "type")?.is_some_and(|t| t == "LINE")
-                    {
+                    if attribute(tag, "type")?.is_some_and(|t| t == "LINE") {
                         let missed = number(tag, "missed")?.unwrap_or(0);
-                        method.scattered_lines = covered.saturating_add(missed) as usize;
+                        method.line_count = covered.saturating_add(missed) as usize;
                     }
                 }
             }
@@ -142,7 +134,7 @@ impl Report<'_> {
     }
 }
 
-fn attribute(tag: &BytesStart<'_>, key: &str) -> Result<Option<String>, String> {
+pub(super) fn attribute(tag: &BytesStart<'_>, key: &str) -> Result<Option<String>, String> {
     let Some(found) = tag.try_get_attribute(key).map_err(|error| error.to_string())? else {
         return Ok(None);
     };
@@ -154,7 +146,7 @@ fn name(tag: &BytesStart<'_>) -> Result<String, String> {
     attribute(tag, "name")?.ok_or_else(|| format!("a <{}> has no `name`", tag.name().0))
 }
 
-fn number(tag: &BytesStart<'_>, key: &str) -> Result<Option<u32>, String> {
+pub(super) fn number(tag: &BytesStart<'_>, key: &str) -> Result<Option<u32>, String> {
     let found = tag.try_get_attribute(key).map_err(|error| error.to_string())?;
     let parse = |text: &str| text.parse().map_err(|_| format!("`{key}=\"{text}\"` is not a count"));
     found.map(|found| parse(&found.value)).transpose()

@@ -1,5 +1,7 @@
+mod cobertura;
 mod contexts;
 mod form;
+mod go;
 mod jacoco;
 mod lcov;
 mod list;
@@ -16,13 +18,16 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::pairs::COST_COLUMNS;
 pub use self::patch::{Edit, Patch, Side};
-pub use self::source::Granularity;
+pub use self::source::{Granularity, Outline};
 use crate::{Names, ReadError};
 
-/// In stored places, these two stand for a unit's number.
+/// In stored places, these stand for a unit's number.
 const OUTSIDE_TESTS: usize = usize::MAX;
+/// Only coverage that the first version stored has these.
 const DECLARATIONS: usize = usize::MAX - 1;
+const FIXTURE: usize = usize::MAX - 2;
 
 /// Stands between a unit's name and its module, where another module has a file of the same path.
 const IN_MODULE: &str = " in module ";
@@ -31,12 +36,14 @@ const IN_MODULE: &str = " in module ";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Place {
-    /// The unit of this number, with the lines without code on both sides of it.
+    /// The unit of this number.
     Unit(usize),
     /// Code that ran outside any test, as on import.
     OutsideTests,
     /// Constants, types and signatures, which have no code of their own.
     Declarations,
+    /// Code that ran while a test was set up or torn down.
+    Fixture,
 }
 
 /// Which units of code each test or benchmark covers. A unit is any name: a method, a line, a file.
@@ -56,6 +63,8 @@ pub struct Coverage {
     /// The source files of JaCoCo and LCOV reports, and where each has its units.
     files: Names,
     places: Vec<Vec<(usize, source::Span)>>,
+    outlines: Vec<Outline>,
+    may_have_only_first_tests: bool,
 }
 
 impl Coverage {
@@ -63,7 +72,8 @@ impl Coverage {
     /// [matrix](Coverage::read_matrix), or a list in which each
     /// line has a name and then its units, separated by tabs or, in a file without tabs, by spaces.
     ///
-    /// It also reads JaCoCo XML and LCOV, by method: one report, or a folder of them. A test is
+    /// It also reads JaCoCo XML, LCOV and Go profiles, by method: one report, or a folder of them, in
+    /// which Cobertura XML may be too. A test is
     /// named by LCOV's `TN`, or else by its report's path in the folder, without the extension.
     /// And it reads coverage.py's JSON report with contexts, by line.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
@@ -106,8 +116,20 @@ impl Coverage {
         self.places.get(file).into_iter().flatten().map(|(unit, lines)| match *unit {
             OUTSIDE_TESTS => (Place::OutsideTests, lines.clone()),
             DECLARATIONS => (Place::Declarations, lines.clone()),
+            FIXTURE => (Place::Fixture, lines.clone()),
             unit => (Place::Unit(unit), lines.clone()),
         })
+    }
+
+    /// Where the file with this number has code, if that is known.
+    pub fn outline(&self, file: usize) -> Option<&Outline> {
+        self.outlines.get(file)
+    }
+
+    /// Whether it may name only the first test that ran each line, as coverage.py does with its
+    /// `sysmon` core. The sign of that is that no line has two tests.
+    pub fn may_have_only_first_tests(&self) -> bool {
+        self.may_have_only_first_tests
     }
 
     /// A unit's name without the module that tells it from its namesakes.
@@ -138,19 +160,31 @@ struct Unchecked {
     covered: Vec<Vec<u32>>,
     files: Names,
     places: Vec<Vec<(usize, source::Span)>>,
+    #[serde(default)]
+    outlines: Vec<Outline>,
+    #[serde(default)]
+    may_have_only_first_tests: bool,
 }
 
 impl TryFrom<Unchecked> for Coverage {
     type Error = &'static str;
 
     fn try_from(
-        Unchecked { tests, units, covered, files, places }: Unchecked,
+        Unchecked { tests, units, covered, files, places, outlines, may_have_only_first_tests }: Unchecked,
     ) -> Result<Self, Self::Error> {
         let is_whole = (covered.len(), places.len()) == (tests.len(), files.len())
             && covered.iter().all(|list| units.has_ascending(list))
-            && places.iter().flatten().all(|&(unit, _)| unit < units.len() || unit >= DECLARATIONS);
+            && places.iter().flatten().all(|&(unit, _)| unit < units.len() || unit >= FIXTURE);
         is_whole
-            .then_some(Self { tests, units, covered, files, places })
+            .then_some(Self {
+                tests,
+                units,
+                covered,
+                files,
+                places,
+                outlines,
+                may_have_only_first_tests,
+            })
             .ok_or("the coverage is damaged")
     }
 }

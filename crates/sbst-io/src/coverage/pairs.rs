@@ -8,12 +8,12 @@ use crate::{Column, ReadError, Repetitions, Row, Table};
 /// What a column may be called that says whether, or how often, the test ran the unit.
 const HITS: [&str; 8] =
     ["hits", "hit", "count", "hit count", "covered", "covers", "executed", "executions"];
-/// These say something of the test, and nothing of what it covers.
-const COSTS: [&str; 4] = ["cost", "duration", "time", "seconds"];
+/// What a column with the cost of a test may be called.
+pub const COST_COLUMNS: [&str; 4] = ["cost", "duration", "time", "seconds"];
 
 pub(super) fn read(mut table: Table, [test, unit]: [Column; 2]) -> Result<Coverage, ReadError> {
     let hits = table.any_column(&HITS)?;
-    let costs = COSTS.iter().filter_map(|name| table.column(name).ok()?);
+    let costs = COST_COLUMNS.iter().filter_map(|name| table.column(name).ok()?);
     let known: Vec<_> = [test, unit].into_iter().chain(hits).chain(costs).collect();
     let is_other =
         |&(column, name): &(Column, &str)| !known.contains(&column) && name != "Unnamed: 0";

@@ -3,6 +3,7 @@
 //! The `diffy` crate is not used: it passes over a merged file, a submodule and `Only in` in silence,
 //! and a changed file that nobody hears of selects no test.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::source::{Span, WHOLE_FILE};
@@ -28,7 +29,7 @@ pub enum Side {
 /// # Ok::<(), sbst_io::ReadError>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Patch([Vec<Edit>; 2]);
+pub struct Patch([Vec<Edit>; 2], [BTreeMap<String, BTreeMap<u32, String>>; 2]);
 
 /// The edits to one file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,6 +81,11 @@ impl Patch {
     /// The files, with paths and line numbers as on this side. An added or deleted file is on both.
     pub fn edits(&self, side: Side) -> &[Edit] {
         &self.0[side as usize]
+    }
+
+    /// The lines of a file that the diff shows on this side, edited or not, with their numbers.
+    pub fn shown(&self, side: Side, path: &str) -> impl Iterator<Item = (u32, &str)> {
+        self.1[side as usize].get(path).into_iter().flatten().map(|(&line, text)| (line, &**text))
     }
 
     /// Whether the text has any line that only a diff has.
@@ -139,7 +145,14 @@ impl Patch {
         let mut run_start = left.each_ref().map(|lines| lines.start);
         loop {
             let is_done = left.iter().all(|lines| lines.is_empty());
-            match if is_done { None } else { body.next()?.bytes().next() } {
+            let line = if is_done { "" } else { body.next()? };
+            for (side, mark) in ['-', '+'].into_iter().enumerate() {
+                if let Some(text) = line.strip_prefix([' ', mark]) {
+                    let shown = self.1[side].entry(self.0[side].last()?.path.clone()).or_default();
+                    shown.insert(left[side].start, text.to_owned());
+                }
+            }
+            match line.bytes().next() {
                 Some(b'-') => drop(left[0].next()?),
                 Some(b'+') => drop(left[1].next()?),
                 Some(b'\\') => {}

@@ -5,7 +5,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::source::{Granularity, Source};
-use super::{Coverage, CoverageBuilder, DECLARATIONS, IN_MODULE, contexts, jacoco, lcov, plain};
+use super::{Coverage, CoverageBuilder, IN_MODULE, cobertura, contexts, go, jacoco, lcov, plain};
 use crate::atomic::has_extension;
 use crate::error::excerpt;
 use crate::text::{read_bytes, to_text};
@@ -13,12 +13,21 @@ use crate::{ReadError, Table, read_text};
 
 const HEAD_BYTES: usize = 1 << 20;
 const MOST_LINES_ABOVE: usize = 1_000;
-const EXTENSIONS: [&str; 4] = [".xml", ".info", ".lcov", ".dat"];
+const EXTENSIONS: [&str; 7] = [".xml", ".info", ".lcov", ".dat", ".out", ".cov", ".coverprofile"];
 /// What the tools write beside their reports.
 const BY_PRODUCTS: [&str; 11] =
     ["html", "css", "js", "gif", "png", "csv", "exec", "profraw", "profdata", "gcda", "gcno"];
 /// A report with one of these names is named after its folder.
-const DEFAULT_NAMES: [&str; 5] = ["jacoco", "jacocoTestReport", "lcov", "coverage", "report"];
+const DEFAULT_NAMES: [&str; 8] = [
+    "cobertura",
+    "cobertura-coverage",
+    "cover",
+    "jacoco",
+    "jacocoTestReport",
+    "lcov",
+    "coverage",
+    "report",
+];
 
 pub(super) fn read(path: &Path, granularity: Granularity) -> Result<Coverage, ReadError> {
     let mut builder = CoverageBuilder::default();
@@ -33,7 +42,14 @@ pub(super) fn read(path: &Path, granularity: Granularity) -> Result<Coverage, Re
         let text = to_text(bytes, path, Table::MAX_BYTES)?;
         if contexts::is_report(&text) {
             return contexts::parse(&text, path, granularity);
-        } else if !jacoco::is_report(&text) && !lcov::is_tracefile(&text) {
+        } else if jacoco::is_report(&text) && cobertura::is_report(&text) {
+            let problem = format!(
+                "Cobertura's XML does not say which test ran each line; give a folder with a \
+                 report for each test, or for Python, {}",
+                contexts::REMEDY
+            );
+            return Err(ReadError::invalid(path, problem));
+        } else if !is_report(&text) {
             check_nothing_above(&text, path)?;
             return plain::read(text, path);
         }
@@ -43,12 +59,13 @@ pub(super) fn read(path: &Path, granularity: Granularity) -> Result<Coverage, Re
     }
     let coverage = builder.finish();
     if coverage.units().is_empty() {
-        return Err(ReadError::invalid(
-            path,
-            "no JaCoCo or LCOV report there has any covered code",
-        ));
+        return Err(ReadError::invalid(path, "no report there has any covered code"));
     }
     Ok(coverage)
+}
+
+fn is_report(text: &str) -> bool {
+    jacoco::is_report(text) || lcov::is_tracefile(text) || go::is_profile(text)
 }
 
 /// A report below a warning that was printed with it would pass for a list.
@@ -66,14 +83,19 @@ fn check_nothing_above(text: &str, path: &Path) -> Result<(), ReadError> {
 
 /// Each source with the test that the report gives for it, if any. The file is named after `test`.
 fn parse(text: &str, path: &Path, test: &str) -> Result<Vec<(String, Source)>, ReadError> {
-    if jacoco::is_report(text) {
-        let unnamed = |source| (String::new(), source);
-        Ok(jacoco::parse(text, path, test)?.into_iter().map(unnamed).collect())
-    } else if lcov::is_tracefile(text) {
-        lcov::parse(text, path)
+    let sources = if lcov::is_tracefile(text) {
+        return lcov::parse(text, path);
+    } else if go::is_profile(text) {
+        go::parse(text, path)?
+    } else if cobertura::is_report(text) {
+        cobertura::parse(text, path)?
+    } else if jacoco::is_report(text) {
+        jacoco::parse(text, path, test)?
     } else {
-        Err(ReadError::invalid(path, "it is neither JaCoCo XML nor LCOV"))
-    }
+        let problem = "it is neither JaCoCo XML nor LCOV, Cobertura XML or a Go profile";
+        return Err(ReadError::invalid(path, problem));
+    };
+    Ok(sources.into_iter().map(|source| (String::new(), source)).collect())
 }
 
 fn test_name(file: &Path) -> Option<String> {
@@ -93,6 +115,13 @@ impl CoverageBuilder {
             let is_hidden = inner.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
             match test_name(inner) {
                 _ if !file.is_file() || is_hidden => {}
+                // Logs and programs end in `.out` too.
+                Some(_)
+                    if has_extension(&file, &["out", "cov"])
+                        && !read_text(&file).is_ok_and(|text| is_report(&text)) =>
+                {
+                    unread.push(inner.display().to_string());
+                }
                 Some(name) => {
                     self.add_report(&name, parse(&read_text(&file)?, &file, &name)?, granularity);
                 }
@@ -102,7 +131,7 @@ impl CoverageBuilder {
         }
         if let Some(first) = unread.first() {
             log::warn!(
-                "{}: files that do not end in .xml, .info, .lcov or .dat are not read: {} of them, \
+                "{}: files that do not end in .xml, .info, .lcov or .dat, and are no Go profiles, are not read: {} of them, \
                  such as {}",
                 folder.display(),
                 unread.len(),
@@ -140,14 +169,11 @@ impl CoverageBuilder {
         if file == self.modules.len() {
             self.modules.push(Vec::new());
             self.coverage.places.push(Vec::new());
+            self.coverage.outlines.push(source.outline(granularity));
         }
         let modules = &mut self.modules[file];
         if !modules.contains(&source.module) {
             modules.push(source.module.clone());
-            if granularity != Granularity::Method {
-                let gaps = source.declarations().into_iter().map(|gap| (DECLARATIONS, gap));
-                self.coverage.places[file].extend(gaps);
-            }
         }
         let is_first = modules[0] == source.module;
         (file, if is_first { String::new() } else { format!("{IN_MODULE}{}", source.module) })

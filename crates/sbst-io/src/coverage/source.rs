@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 /// Lines of a file, counted from 1.
 pub(super) type Span = RangeInclusive<u32>;
 
@@ -21,6 +23,18 @@ pub enum Granularity {
     File,
 }
 
+/// Where a report shows a source file to have code.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The lines that have code, whether it ran or not, ascending.
+    pub code: Vec<u32>,
+    /// Each function whose lines are known, from its first line of code to its last.
+    pub functions: Vec<(String, Span)>,
+    /// Whether its units are methods.
+    pub is_by_method: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Source {
     pub path: String,
@@ -38,15 +52,20 @@ pub(super) struct Function {
     pub last: Option<u32>,
     /// Whether it lies within another method, as a lambda does.
     pub is_nested: bool,
-    /// For a constructor, which also runs initializers from all over its class: its lines of code.
-    pub scattered_lines: usize,
+    /// How many lines of code it has, if the report says.
+    pub line_count: usize,
     pub has_run: bool,
+}
+
+impl Function {
+    /// Java's constructors also run the initializers from all over their class.
+    fn is_initializer(&self) -> bool {
+        self.name.contains("<init>") || self.name.contains("<clinit>")
+    }
 }
 
 impl Source {
     /// The units that ran, each with its lines.
-    ///
-    /// Lines without code, such as a signature, count for the unit above and the one below.
     pub fn covered_units(mut self, granularity: Granularity) -> Vec<(String, Vec<Span>)> {
         if !self.lines.iter().any(|line| line.1) && !self.methods.iter().any(|m| m.has_run) {
             return Vec::new();
@@ -56,22 +75,33 @@ impl Source {
             Granularity::Method => self.covered_methods(),
             Granularity::Line if !self.lines.is_empty() => (self.lines.iter())
                 .filter(|(_, has_run)| *has_run)
-                .map(|&(line, _)| (format!("{}:{line}", self.path), vec![self.around(line)]))
+                .map(|&(line, _)| (format!("{}:{line}", self.path), vec![line..=line]))
                 .collect(),
             _ => vec![(self.path, vec![WHOLE_FILE])],
         }
     }
 
-    /// The lines without code at both ends of the file, and above each method.
-    pub fn declarations(&mut self) -> Vec<Span> {
+    pub fn outline(&mut self, granularity: Granularity) -> Outline {
         self.sort_lines();
-        let Some((first, last)) = self.lines.first().zip(self.lines.last()) else {
-            return vec![WHOLE_FILE];
+        let starts = self.starts();
+        let function = |method: &Function| {
+            let lines = &self.lines[self.indices(&self.span_of(method, &starts))];
+            let own = lines.get(..method.line_count).filter(|own| !own.is_empty()).unwrap_or(lines);
+            Some((method.name.clone(), method.first?..=own.last()?.0))
         };
+        let whole = self.methods.iter().filter(|own| !own.is_nested && !own.is_initializer());
+        Outline {
+            code: self.lines.iter().map(|line| line.0).collect(),
+            functions: whole.filter_map(function).collect(),
+            is_by_method: granularity == Granularity::Method,
+        }
+    }
+
+    fn starts(&self) -> Vec<u32> {
         let outer = self.methods.iter().filter(|method| !method.is_nested);
-        let starts = outer.filter_map(|method| method.first).chain([first.0]);
-        let above = starts.map(|line| *self.around(line).start()..=line.saturating_sub(1));
-        above.chain([last.0.saturating_add(1)..=u32::MAX]).filter(|gap| !gap.is_empty()).collect()
+        let mut starts: Vec<_> = outer.filter_map(|method| method.first).collect();
+        starts.sort_unstable();
+        starts
     }
 
     fn sort_lines(&mut self) {
@@ -80,9 +110,7 @@ impl Source {
     }
 
     fn covered_methods(&self) -> Vec<(String, Vec<Span>)> {
-        let outer = self.methods.iter().filter(|method| !method.is_nested);
-        let mut starts: Vec<_> = outer.filter_map(|method| method.first).collect();
-        starts.sort_unstable();
+        let starts = self.starts();
         let mut is_in_method = vec![false; self.lines.len()];
         let mut units = Vec::new();
         for method in &self.methods {
@@ -95,8 +123,7 @@ impl Source {
         let outside =
             || self.lines.iter().zip(&is_in_method).filter(|(_, is_in)| !**is_in).map(|(l, _)| l);
         if outside().any(|&(_, has_run)| has_run) {
-            units
-                .push((self.path.clone(), outside().map(|&(line, _)| self.around(line)).collect()));
+            units.push((self.path.clone(), outside().map(|&(line, _)| line..=line).collect()));
         }
         units
     }
@@ -106,18 +133,11 @@ impl Source {
         let Some(first) = method.first else { return WHOLE_FILE };
         let next = starts.get(starts.partition_point(|&start| start <= first));
         let last = match method.last {
-            Some(last) => *self.around(last.max(first)).end(),
+            Some(last) => last.max(first),
             None => next.map_or(u32::MAX, |next| next - 1),
         };
-        let span = *self.around(first).start()..=last;
-        if self.indices(&span).len() < method.scattered_lines { WHOLE_FILE } else { span }
-    }
-
-    /// The line, with those without code on both sides of it.
-    pub fn around(&self, line: u32) -> Span {
-        let at = self.indices(&(line..=line));
-        let above = at.start.checked_sub(1).map_or(0, |index| self.lines[index].0 + 1);
-        above..=self.lines.get(at.end).map_or(u32::MAX, |below| below.0 - 1)
+        let is_scattered = self.indices(&(first..=last)).len() < method.line_count;
+        if method.is_initializer() && is_scattered { WHOLE_FILE } else { first..=last }
     }
 
     fn indices(&self, span: &Span) -> std::ops::Range<usize> {

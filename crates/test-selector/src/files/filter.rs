@@ -17,6 +17,9 @@ pub enum Runner {
     Surefire,
     /// A filterset for `cargo nextest run -E`, from names like `binary module::test`.
     Nextest,
+    /// A pattern for `go test -run`, from names like `example.com/shop#TestAdds`. A subtest gets its
+    /// whole test, and the pattern also takes a test of that name in another package.
+    Go,
 }
 
 impl Runner {
@@ -27,6 +30,7 @@ impl Runner {
             Self::Pytest if tests.is_empty() => "-k\nnothing and not nothing".into(),
             Self::Surefire if tests.is_empty() => "!**/*".into(),
             Self::Nextest if tests.is_empty() => "none()".into(),
+            Self::Go => go_pattern(&tests),
             Self::Pytest => tests.into_iter().map(pytest_argument).join("\n"),
             Self::Surefire => grouped(tests, surefire_parts).map(surefire_class).join(","),
             Self::Nextest => grouped(tests, nextest_parts).map(nextest_binary).join(" | "),
@@ -53,6 +57,21 @@ fn pytest_argument(test: &str) -> String {
         if test.starts_with(['-', '@']) { "./" } else { "" },
         test.replace(is_break, " ")
     )
+}
+
+fn go_pattern(tests: &[&str]) -> String {
+    let is_function = |part: &&str| ["Test", "Example", "Fuzz"].iter().any(|s| part.starts_with(s));
+    let mut functions = Vec::new();
+    for test in tests {
+        let parts = test.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let own = parts.filter(is_function).filter(|part| *part != "TestMain").collect_vec();
+        // A package that did not build is reported under no test's name, so all must run.
+        if own.is_empty() {
+            return ".".into();
+        }
+        functions.extend(own);
+    }
+    format!("^({})$", functions.iter().unique().join("|"))
 }
 
 fn surefire_parts(test: &str) -> (&str, &str) {

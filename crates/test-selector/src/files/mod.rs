@@ -1,21 +1,25 @@
 //! A suite from the files that a team has.
 
+mod builds;
 mod filter;
 mod matching;
 mod records;
 mod roster;
+mod test_code;
+mod tree;
 
 use std::path::PathBuf;
 
-use foldhash::HashSet;
 use glob::Pattern;
-use itertools::Itertools;
 use sbst_io::{Coverage, Granularity, Names, Side, read_list};
 use sbst_traits::{SettingError, some_of};
 use serde::{Deserialize, Serialize};
 
 pub use self::filter::Runner;
+pub(crate) use self::matching::pair;
 use self::roster::Roster;
+pub(crate) use self::tree::Tree;
+use crate::changed::reach;
 use crate::suite::Incidence;
 use crate::{Changed, Error, Required, Result, Selection, Suite, Test};
 
@@ -65,6 +69,9 @@ pub struct Input {
     pub mismatches: Mismatches,
     /// For each test, its members if it is a group.
     members: Vec<Vec<String>>,
+    test_files: Vec<String>,
+    /// Why a change may reach further than its own lines.
+    pub(crate) doubts: Vec<String>,
 }
 
 /// The names that one file has and another lacks.
@@ -107,6 +114,8 @@ impl Files {
     /// Reads the files, and matches their names.
     pub fn read(&self) -> Result<Input> {
         let mut tests = records::read(&self.tests)?;
+        let mut tree = Tree::near(self.coverage.as_ref().or(self.tests.first()));
+        tests.iter_mut().for_each(|test| test.name = tree.node_id(&test.name));
         let coverage = self.coverage.as_ref().map(|path| Coverage::read_by(path, self.granularity));
         let coverage = coverage.transpose()?;
         if let Some(coverage) = &coverage
@@ -141,41 +150,55 @@ impl Files {
         let mut suite = Suite::new(tests)?;
         suite.elements = elements.unwrap_or(suite.elements);
         suite.faults = faults.unwrap_or(suite.faults);
-        let changed = self.read_changed(coverage.as_ref())?;
+        let test_code = coverage.as_ref().map(|own| test_code::find(own, &suite));
+        let (test_files, is_test_code) = test_code.unwrap_or_default();
+        mismatches.without_coverage.extend(suite.require_tests_that_cover_only(&is_test_code));
+        let mut doubts = Vec::new();
+        let changed = self.read_changed(coverage.as_ref(), &suite, &tree, &mut doubts)?;
+        match &changed {
+            Some(changed) if changed.units.is_empty() => {}
+            Some(_) => suite.require_tests_with_children(&tree),
+            None => suite.elements.remove(&is_test_code),
+        }
         let idle = suite.tests().iter().filter(|test| test.cannot_fail && test.required.is_none());
         mismatches.cannot_fail = idle.map(|test| test.name.clone()).collect();
         if suite.tests().iter().any(|test| test.cannot_fail) {
             suite.discount_tests_that_cannot_fail(changed.as_ref().map_or(&[], |own| &own.units));
         }
         Names::from_iter(suite.tests().iter().map(|test| &test.name)).point_out_lookalikes("tests");
-        Ok(Input { suite, changed, mismatches, members })
+        Ok(Input { suite, changed, mismatches, members, test_files, doubts })
     }
 
-    fn read_changed(&self, coverage: Option<&Coverage>) -> Result<Option<Changed>> {
+    fn read_changed(
+        &self,
+        coverage: Option<&Coverage>,
+        suite: &Suite,
+        tree: &Tree,
+        doubts: &mut Vec<String>,
+    ) -> Result<Option<Changed>> {
         let Some(path) = &self.changed else { return Ok(None) };
-        let mut changed = Changed::read(path, coverage.ok_or(Error::NothingToKeep)?, self.side)?;
-        for text in &self.ignore {
-            let pattern = Pattern::new(text).map_err(|_| {
+        let pattern = |text: &String| {
+            Pattern::new(text).map_err(|_| {
                 let expected = "a glob such as `docs/*` or `*.md`";
                 SettingError::new("a pattern to ignore", format_args!("`{text}`"), expected)
-            })?;
-            changed.unknown.retain(|file| !pattern.matches(file));
-        }
+            })
+        };
+        let ignored: Vec<_> = self.ignore.iter().map(pattern).collect::<Result<_, _>>()?;
+        let coverage = coverage.ok_or(Error::NothingToKeep)?;
+        let (mut changed, mut reasons) = reach(path, self.side, coverage, suite, tree)?;
+        let counts = |file: &String| !ignored.iter().any(|pattern| pattern.matches(file));
+        changed.unknown.retain(counts);
+        reasons.retain(|(file, _)| counts(file));
+        doubts.extend(reasons.into_iter().map(|(file, why)| format!("`{file}`: {why}")));
         Ok(Some(changed))
     }
 }
 
 impl Input {
-    /// The files of pytest's tests that the coverage measures as well. No test there can be left
-    /// out, since only it covers its own lines.
+    /// The files of tests that the coverage measures as well. They are nothing to cover, but tell
+    /// which tests a change has edited.
     pub fn measured_test_files(&self) -> Vec<String> {
-        let files = self.suite.elements().iter().filter_map(|name| Some(name.rsplit_once(':')?.0));
-        let measured: HashSet<_> = files.dedup().collect();
-        let homes = self.suite.tests().iter().filter_map(|test| test.name.split_once("::"));
-        // A doctest lives among the code, and is named after its module.
-        let homes = homes.filter(|(_, own)| own.to_lowercase().starts_with("test"));
-        let homes = homes.map(|(file, _)| file).filter(|file| measured.contains(file));
-        homes.unique().map(str::to_owned).collect()
+        self.test_files.clone()
     }
 
     /// The text that makes `runner` run this selection.
@@ -184,7 +207,7 @@ impl Input {
         let needs_members = |name: &str| match runner {
             Runner::Pytest => false,
             Runner::Surefire => name.contains('#'),
-            Runner::Nextest => true,
+            Runner::Nextest | Runner::Go => true,
         };
         runner.filter(selection.selected.iter().flat_map(|name| {
             let members = self.suite.find(name).and_then(|test| self.members.get(test));

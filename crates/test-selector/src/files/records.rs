@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use core_metrics::stats::median;
+use foldhash::HashSet;
 use sbst_io::{
-    Column, JunitReport, Names, Outcome, ReadError, Repetitions, Row, Table, TestCase, read_text,
+    COST_COLUMNS, Column, JunitReport, Names, Outcome, ReadError, Repetitions, Row, Table,
+    TestCase, read_text,
 };
 
 use crate::suite::COSTS;
 use crate::{Required, Test};
 
-const COST_COLUMNS: [&str; 4] = ["cost", "duration", "time", "seconds"];
+const BUILD_COLUMNS: [&str; 2] = ["build", "cycle"];
 const RATE_COLUMNS: [&str; 2] = ["failure_rate", "fault"];
 const OUTCOME_COLUMNS: [&str; 4] = ["outcome", "verdict", "status", "result"];
 /// Columns that may tell two tests of one name apart.
@@ -19,7 +21,22 @@ const PLACE_COLUMNS: [&str; 7] =
 
 /// The tests of all files, each with the median of its costs, or NaN if no run has one.
 pub fn read(paths: &[PathBuf]) -> Result<Vec<Test>, ReadError> {
-    let (mut records, mut reports) = (Records::default(), Vec::new());
+    let (mut names, mut tests) = (Names::default(), Vec::<Test>::new());
+    for part in read_parts(paths)? {
+        for (name, record) in part.names.iter().zip(part.records) {
+            match tests.get_mut(names.intern(name)) {
+                Some(namesake) => namesake.absorb(&record.into_test(name)),
+                None => tests.push(record.into_test(name)),
+            }
+        }
+    }
+    Ok(tests)
+}
+
+/// The records of each module. Two may each have a test of one name, and the runs of one say
+/// nothing of the other.
+pub fn read_parts(paths: &[PathBuf]) -> Result<Vec<Records>, ReadError> {
+    let (mut records, mut reports, mut build) = (Records::default(), Vec::new(), 0);
     for path in paths {
         if path.is_dir() {
             reports.extend(JunitReport::read_folder(path)?);
@@ -29,29 +46,33 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<Test>, ReadError> {
         if text.trim_start().starts_with('<') {
             reports.push(JunitReport::parse(&text, path)?);
         } else {
-            records.add_table(text, path)?;
+            records.add_table(text, path, &mut build)?;
         }
     }
     if reports.iter().all(|report| report.started.is_some()) {
         reports.sort_by_key(|report| report.started);
     }
-    // Two modules may each have a test of one name, and the runs of one say nothing of the other.
     let (mut modules, mut parts) = (Names::from_iter([""]), vec![records]);
     for report in reports {
         let module = modules.intern(&report.module);
         parts.resize_with(modules.len(), Records::default);
-        parts[module].add_report(report.cases);
+        build += usize::from(report.cases.iter().any(|case| parts[module].has(&case.name, build)));
+        parts[module].add_report(without_subtests(report.cases), build);
     }
-    let (mut names, mut tests) = (Names::default(), Vec::<Test>::new());
-    for part in parts {
-        for (name, record) in part.names.iter().zip(part.records) {
-            match tests.get_mut(names.intern(name)) {
-                Some(namesake) => namesake.absorb(&record.into_test(name)),
-                None => tests.push(record.into_test(name)),
-            }
-        }
+    Ok(parts)
+}
+
+/// Go reports a test, and again each part of it. The test has the time and the failures of all.
+fn without_subtests(mut cases: Vec<TestCase>) -> Vec<TestCase> {
+    fn parent(name: &str) -> Option<&str> {
+        let own = name.find("#Test").or_else(|| name.find("#Fuzz"))?;
+        Some(&name[..own + name[own..].find('/')?])
     }
-    Ok(tests)
+    if cases.iter().any(|case| parent(&case.name).is_some()) {
+        let names: HashSet<_> = cases.iter().map(|case| case.name.clone()).collect();
+        cases.retain(|case| parent(&case.name).is_none_or(|parent| !names.contains(parent)));
+    }
+    cases
 }
 
 impl Test {
@@ -65,17 +86,24 @@ impl Test {
 }
 
 #[derive(Default)]
-struct Records {
-    names: Names,
-    records: Vec<Record>,
+pub struct Records {
+    pub names: Names,
+    pub records: Vec<Record>,
 }
 
 #[derive(Default)]
-struct Record {
-    /// The costs and outcomes of its runs, the oldest first.
-    runs: Vec<(Option<f64>, Outcome)>,
+pub struct Record {
+    /// The oldest first.
+    pub runs: Vec<Recorded>,
     /// The failure rate that a table states.
-    rate: Option<f64>,
+    pub rate: Option<f64>,
+}
+
+pub struct Recorded {
+    pub cost: Option<f64>,
+    pub outcome: Outcome,
+    /// The number of its build, which is higher for a later one.
+    pub build: usize,
 }
 
 impl Records {
@@ -85,25 +113,34 @@ impl Records {
         &mut self.records[index]
     }
 
+    /// Whether the test's last run was in this build.
+    fn has(&self, name: &str, build: usize) -> bool {
+        let last = self.names.find(name).and_then(|test| self.records[test].runs.last());
+        last.is_some_and(|run| run.build == build)
+    }
+
     /// Cases of one name within a report are parts of one run.
-    fn add_report(&mut self, cases: Vec<TestCase>) {
-        let mut seen = Names::default();
+    fn add_report(&mut self, cases: Vec<TestCase>, build: usize) {
         for TestCase { name, seconds, lacks_time, outcome, .. } in cases {
             let seconds = (!lacks_time).then_some(seconds);
-            let is_repeat = seen.len() > seen.intern(&name);
             let runs = &mut self.of(&name).runs;
             match runs.last_mut() {
-                Some((sum, worst)) if is_repeat => {
+                Some(Recorded { cost: sum, outcome: worst, build: own }) if *own == build => {
                     *sum = sum.iter().copied().chain(seconds).reduce(|a, b| a + b);
                     *worst = outcome.max(*worst);
                 }
-                _ => runs.push((seconds, outcome)),
+                _ => runs.push(Recorded { cost: seconds, outcome, build }),
             }
         }
     }
 
-    /// A row is a test or, if there is a column of outcomes, a run.
-    fn add_table(&mut self, text: String, path: &Path) -> Result<(), ReadError> {
+    /// A row is a test or, if there is a column of outcomes, a run. `latest` is the last build so far.
+    fn add_table(
+        &mut self,
+        text: String,
+        path: &Path,
+        latest: &mut usize,
+    ) -> Result<(), ReadError> {
         let (mut table, test) = Table::from_text_by_any(text, path, "test", &["name"])?;
         let cost = table.any_column(&COST_COLUMNS)?.map_or_else(|| table.require("cost"), Ok)?;
         let rate = table.any_column(&RATE_COLUMNS)?;
@@ -111,7 +148,8 @@ impl Records {
         let places: Vec<_> =
             PLACE_COLUMNS.iter().filter_map(|name| table.column(name).ok()?).collect();
         let mut identity = Repetitions::watching(&table, &places);
-        let mut seen = Names::default();
+        let builds = BUILD_COLUMNS.iter().find_map(|name| table.column(name).ok()?);
+        let (mut seen, mut ids, first) = (Names::default(), Names::default(), *latest + 1);
         while let Some(row) = table.next_row()? {
             let name = row.text(test)?;
             if outcome.is_none() && seen.len() > seen.intern(name) {
@@ -122,11 +160,17 @@ impl Records {
                 return Err(row.error(test, problem));
             }
             identity.add(row, [name]);
-            let record = self.of(name);
-            record.runs.push(match outcome {
+            let build = match builds {
+                Some(column) => first + ids.intern(row.get(column)),
+                None => *latest + usize::from(self.has(name, *latest)),
+            };
+            *latest = build.max(*latest);
+            let (cost, outcome) = match outcome {
                 Some(column) => read_run(row, [cost, column], name)?,
                 None => (read_cost(row, cost, name)?, Outcome::Passed),
-            });
+            };
+            let record = self.of(name);
+            record.runs.push(Recorded { cost, outcome, build });
             record.rate = rate.map_or(Ok(None), |column| read_rate(row, column))?.or(record.rate);
         }
         match identity.factors().next() {
@@ -141,18 +185,18 @@ impl Records {
 
 impl Record {
     fn into_test(mut self, name: &str) -> Test {
-        let cannot_fail = matches!(self.runs.last(), Some((_, Outcome::Skipped)));
-        let has_run = self.runs.iter().any(|run| run.1 != Outcome::Skipped);
+        let cannot_fail = self.runs.last().is_some_and(|run| run.outcome == Outcome::Skipped);
+        let has_run = self.runs.iter().any(|run| run.outcome != Outcome::Skipped);
         if has_run {
-            self.runs.retain(|run| run.1 != Outcome::Skipped);
+            self.runs.retain(|run| run.outcome != Outcome::Skipped);
         }
-        let costs: Vec<_> = self.runs.iter().filter_map(|run| run.0).collect();
+        let costs: Vec<_> = self.runs.iter().filter_map(|run| run.cost).collect();
         let cost = median(&costs).unwrap_or(if has_run { f64::NAN } else { 0.0 });
-        let failures = self.runs.iter().filter(|run| run.1 == Outcome::Failed).count();
+        let failures = self.runs.iter().filter(|run| run.outcome == Outcome::Failed).count();
         let rate = self.rate.unwrap_or(failures as f64 / self.runs.len() as f64);
         let test = Test { cannot_fail, ..Test::new(name, cost).failure_rate(rate) };
-        match self.runs.last() {
-            Some((_, Outcome::Failed)) => test.required(Required::FailedLastTime),
+        match self.runs.last().map(|run| run.outcome) {
+            Some(Outcome::Failed) => test.required(Required::FailedLastTime),
             _ => test,
         }
     }

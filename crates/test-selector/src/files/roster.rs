@@ -39,12 +39,8 @@ impl Roster {
         Self { tests, members: Vec::new(), mismatches, typical_cost }
     }
 
-    pub fn keep_listed(&mut self, mut listed: Vec<String>) -> Result<()> {
-        // pytest ends its list with a summary.
-        if listed.iter().any(|line| is_node_id(line)) {
-            listed.retain(|line| is_node_id(line));
-        }
-        let listed = Names::from_iter(&listed);
+    pub fn keep_listed(&mut self, listed: Vec<String>) -> Result<()> {
+        let listed = Names::from_iter(&without_summary(listed));
         let recorded = std::mem::take(&mut self.tests);
         let mut has_record = vec![false; listed.len()];
         let matched = matches(&recorded, &listed);
@@ -190,6 +186,14 @@ impl Roster {
         self.mismatches.without_cost.push(name.to_owned());
         self.tests.push(Test::new(name, self.typical_cost).required(Required::New));
     }
+}
+
+/// pytest ends its list with a summary.
+pub fn without_summary(mut listed: Vec<String>) -> Vec<String> {
+    if listed.iter().any(|line| is_node_id(line)) {
+        listed.retain(|line| is_node_id(line));
+    }
+    listed
 }
 
 fn matches<'a>(tests: &'a [Test], others: &Names) -> Vec<Option<Match<'a>>> {

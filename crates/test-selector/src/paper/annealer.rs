@@ -29,10 +29,15 @@ impl Annealer<'_> {
         }
         let deadline = self.allowance.deadline;
         let mut settings = Settings::new().reads(READS).seed(self.seed.split(index));
-        (settings.time, settings.observer) = (deadline.left(), self.allowance.observer);
+        (settings.time, settings.observer) = (deadline.left(), &deadline);
         settings.sweeps = sweeps;
         let samples = self.sampler.sample(qubo, &settings)?;
-        Ok((samples.best().bits(), samples.stop))
+        // To the sampler, a deadline that has passed is a cancellation.
+        let stop = match samples.stop {
+            StopReason::Cancelled => deadline.reason().unwrap_or(samples.stop),
+            stop => stop,
+        };
+        Ok((samples.best().bits(), stop))
     }
 }
 

@@ -9,7 +9,6 @@ const WORK_PER_LOOK: u64 = 200_000;
 /// The limits of one run, and the work done so far.
 pub struct Allowance<'a> {
     pub budget: &'a Budget,
-    pub observer: &'a dyn Observer,
     pub deadline: Deadline<'a>,
     /// The part of the evaluations after which this phase stops.
     share: f64,
@@ -19,7 +18,7 @@ pub struct Allowance<'a> {
 impl<'a> Allowance<'a> {
     pub fn start(budget: &'a Budget, observer: &'a dyn Observer) -> Self {
         let deadline = Deadline::new(observer, budget.time);
-        Self { budget, observer, deadline, share: 1.0, work: AtomicU64::new(0) }
+        Self { budget, deadline, share: 1.0, work: AtomicU64::new(0) }
     }
 
     /// Runs a first phase, which stops when `share` of the whole budget is spent.

@@ -4,19 +4,8 @@ use test_selector::{Changed, Coverage, Granularity, Patch, Side};
 
 use crate::folder_with;
 
-const JACOCO: &str = r#"<?xml version="1.0"?><!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">
-<report name="r"><group name="g"><package name="p/q"><class name="p/q/A">
-<method name="&lt;init&gt;" desc="()V" line="3"><counter type="LINE" missed="0" covered="1"/></method>
-<method name="f" desc="()V" line="6"><counter type="LINE" missed="1" covered="1"/></method>
-<method name="lambda$f$0" desc="()V" line="7"><counter type="LINE" missed="1" covered="0"/></method>
-<method name="g" desc="(I)V" line="13"><counter type="LINE" missed="0" covered="1"/></method>
-<counter type="LINE" missed="2" covered="3"/></class>
-<sourcefile name="A.java"><line nr="3" ci="3"/><line nr="6" ci="1"/><line nr="7" ci="0"/>
-<line nr="9" ci="0"/><line nr="13" ci="2"/></sourcefile></package></group></report>"#;
-
-const LCOV: &str = "TN:one\nSF:/ci/src/a.py\nFN:2,4,f\nFNDA:1,f\nFN:7,g<a, b>\nFNDA:0,g<a, b>\n\
-    DA:1,1\nDA:2,1\nDA:4,5000000000,sum\nDA:7,0\nBRDA:2,0,jump to line 3,-\nend_of_record\n\
-    TN:two\nSF:C:\\src\\b.c\nFNL:0,1,2\nFNA:0,3,h\nDA:1,3\nend_of_record\n";
+const JACOCO: &str = include_str!("../../../sbst-io/tests/data/jacoco.xml");
+const LCOV: &str = include_str!("../../../sbst-io/tests/data/lcov.info");
 
 const CONTEXTS: &str = r#"{"meta": {"format": 3}, "files": {"shop\\cart.py": {"missing_lines": [9],
     "contexts": {"1": [""], "2": ["t.py::a[x|y]|run", "t.py::b|setup"], "3": ["t.py::b|run"]}}}}"#;

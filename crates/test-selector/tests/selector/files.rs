@@ -7,7 +7,7 @@ use test_selector::{Files, Input, Required, Result, Runner, Selector, Test, sele
 use crate::{folder_with, sorted};
 
 /// Reads each file as what its name says.
-fn read(files: &[(&str, &str)]) -> Result<Input> {
+pub fn read(files: &[(&str, &str)]) -> Result<Input> {
     let folder = folder_with(files);
     let named = |start: &'static str| {
         let names = files.iter().map(|file| file.0).filter(move |name| name.starts_with(start));
@@ -94,6 +94,7 @@ fn doctests_keep_pytests_names_and_measured_tests_are_pointed_out() {
     let names = input.suite.tests().iter().map(|test| &test.name);
     assert!(names.eq(["README.rst::README.rst", "t.py::test_a"]));
     assert_eq!(input.measured_test_files(), ["t.py"]);
+    assert!(input.suite.elements().iter().eq(["m.py:1", "m.py:2"]));
 }
 
 #[test]
@@ -233,6 +234,24 @@ fn runs_of_one_name_in_two_classes_are_not_one_test() {
 fn a_listing_that_names_the_tests_in_another_way_is_refused() {
     let error = read(&[("coverage", "A#a x\n"), ("listing", "other\n")]).unwrap_err();
     assert!(error.to_string().contains("the list of the suite has `other`"), "{error}");
+}
+
+#[test]
+fn the_files_on_disk_say_where_pytests_points_are_folders() {
+    let cases = [("v1.2.Test_a.suite", "test_b[0.5]", 1.0, ""), ("d.a.txt", "a.txt", 1.0, "")];
+    let junit = report(1, &cases).replace("<testsuite ", r#"<testsuite name="pytest" "#);
+    let input = read(&[("tests.xml", &junit), ("v1.2/Test_a.py", "")]).unwrap();
+    let names = input.suite.tests().iter().map(|test| &test.name);
+    assert!(names.eq(["v1.2/Test_a.py::suite::test_b[0.5]", "d/a.txt::a.txt"]));
+}
+
+#[test]
+fn a_go_test_has_its_subtests() {
+    let tests = report(1, &[("m/p", "TestA/x", 1.0, ""), ("m/p", "TestA", 1.5, "")]);
+    let profile = "mode: set\nm/p/a.go:1.1,2.2 1 1\n";
+    let input = read(&[("tests.xml", &tests), ("coverage/TestA.out", profile)]).unwrap();
+    let selection = select(&input.suite).unwrap();
+    assert_eq!((&*input.filter(Runner::Go, &selection), selection.cost), ("^(TestA)$", 1.5));
 }
 
 #[test]

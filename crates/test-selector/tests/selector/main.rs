@@ -3,8 +3,10 @@
 mod changes;
 mod covers;
 mod files;
+mod order;
 mod problem;
 mod published;
+mod reach;
 mod runners;
 mod small;
 mod tradeoffs;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use sbst_io::{JunitReport, Outcome};
-use test_selector::Runner;
+use test_selector::{Files, Runner, select};
 
 use crate::folder_with;
 
@@ -120,4 +120,36 @@ fn surefire_runs_what_its_filter_names_with_all_parameters() {
     assert_eq!(passed, ["p.ATest#a", "p.ATest$In#ab", "p.BTest#a[#1+2]", "p.BTest#a[x, y]"]);
     let log = maven(&[]);
     assert!(log.contains("BUILD SUCCESS") && !log.contains("Running"), "{log}");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_runs_exactly_what_its_profiles_and_filter_name() {
+    let tests = r#"package m
+import "testing"
+func TestA(t *testing.T) { t.Run("x y", func(*testing.T) { A() }) }
+func TestAB(t *testing.T) { A(); B() }
+func TestÉ(t *testing.T) { A() }"#;
+    let code = "package m\nfunc A() { print() }\nfunc B() { print() }\n";
+    let folder = folder_with(&[("go.mod", "module m"), ("m.go", code), ("m_test.go", tests)]);
+    let passed = |filter: &str| {
+        let log = run(folder.path(), "go test -v -run", &[filter]);
+        let names =
+            log.lines().filter_map(|line| line.strip_prefix("--- PASS: ")?.split(' ').next());
+        names.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(passed(&Runner::Go.filter(["m#TestA/x_y", "TestÉ"])), "TestA TestÉ");
+    assert_eq!(passed(&Runner::Go.filter([])), "");
+
+    let coverage = folder.path().join("coverage");
+    std::fs::create_dir(&coverage).unwrap();
+    for test in ["TestA", "TestAB"] {
+        run(
+            folder.path(),
+            &format!("go test -run ^{test}$ -coverprofile coverage/{test}.out"),
+            &[],
+        );
+    }
+    let input = Files { coverage: Some(coverage), ..Files::new(None::<&str>) }.read().unwrap();
+    assert_eq!(passed(&input.filter(Runner::Go, &select(&input.suite).unwrap())), "TestAB");
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sbst_io::Side;
-use test_selector::{Files, Input, Method, Suite};
+use test_selector::{Files, History, Input, Method, Order};
 
 use crate::options::GranularityName;
 
@@ -17,9 +17,9 @@ pub struct FileOptions {
     /// Costs and failures: JUnit XML, folders of it, or a table `test,cost[,failure_rate]`
     #[arg(long, value_name = "PATH", num_args = 1.., required_unless_present = "coverage")]
     tests: Vec<PathBuf>,
-    /// What each test covers: coverage.py's JSON, LCOV, a folder of JaCoCo or LCOV reports, a table
-    /// `test,unit`, or lines of a name and its elements
-    #[arg(long, value_name = "PATH")]
+    /// What each test covers: coverage.py's JSON, LCOV, a folder of JaCoCo, LCOV, Cobertura or Go
+    /// reports, a table `test,unit`, or lines of a name and its elements
+    #[arg(long, value_name = "PATH", group = "basis")]
     coverage: Option<PathBuf>,
     /// What an element of a coverage report is
     #[arg(long, value_name = "UNIT", default_value = "line")]
@@ -33,8 +33,8 @@ pub struct FileOptions {
     /// Tests that must always run, one a line
     #[arg(long, value_name = "FILE")]
     always: Option<PathBuf>,
-    /// Select only for a change: a git diff, or elements, classes and files, one a line
-    #[arg(long, value_name = "FILE", requires = "coverage")]
+    /// Select or order for a change: a git diff, or elements, classes and files, one a line
+    #[arg(long, value_name = "FILE", requires = "basis")]
     changed: Option<PathBuf>,
     /// Changed files that no test depends on, such as '*.md'
     #[arg(long, value_name = "GLOB", num_args = 1.., requires = "changed")]
@@ -58,6 +58,10 @@ impl FileOptions {
             ignore: self.ignore.clone(),
         };
         files.read()
+    }
+
+    pub fn order(&self) -> test_selector::Result<Order> {
+        History::read(&self.tests)?.order_by_files(self.suite.as_deref(), self.changed.as_deref())
     }
 }
 
@@ -131,12 +135,10 @@ pub enum Limit {
 }
 
 impl Limit {
-    pub fn of(self, suite: &Suite) -> f64 {
+    pub fn of(self, total_cost: f64) -> f64 {
         match self {
             Self::Cost(cost) => cost,
-            Self::Percent(percent) => {
-                percent / 100.0 * suite.tests().iter().map(|test| test.cost).sum::<f64>()
-            }
+            Self::Percent(percent) => percent / 100.0 * total_cost,
         }
     }
 }

@@ -4,6 +4,7 @@ mod arguments;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use sbst_report::Table;
 use serde::Serialize;
 use serde_json::json;
 use test_selector::{Budget, Front, Input, Mismatches, Runner, Selection, Selector, Suite};
@@ -17,12 +18,34 @@ use crate::progress::Watcher;
 
 /// Longer lists are cut to this many rows.
 const ROWS: usize = 20;
+const NOT_FOR_AN_ORDER: [&str; 17] = [
+    "coverage_by",
+    "faults",
+    "always",
+    "ignore",
+    "coverage_is_new",
+    "fault_weight",
+    "times",
+    "only",
+    "front",
+    "points",
+    "evaluations",
+    "method",
+    "population",
+    "generations",
+    "alpha",
+    "subset_size",
+    "subsets",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Spend at most this, such as 90, 5m or 10%, on the most coverage and past faults
     #[arg(long, value_name = "COST")]
     within: Option<Limit>,
+    /// Put all tests in order by their past runs, without coverage; --within cuts the order
+    #[arg(long, group = "basis", conflicts_with_all = NOT_FOR_AN_ORDER)]
+    order: bool,
     /// How much past faults count against coverage, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = 0.5)]
     fault_weight: f64,
@@ -69,8 +92,22 @@ enum RunnerName {
     Surefire,
     /// For `cargo nextest run -E ...`
     Nextest,
+    /// For `go test -run ...`
+    Go,
     /// One name a line
     Names,
+}
+
+impl RunnerName {
+    fn runner(self) -> Option<Runner> {
+        match self {
+            Self::Pytest => Some(Runner::Pytest),
+            Self::Surefire => Some(Runner::Surefire),
+            Self::Nextest => Some(Runner::Nextest),
+            Self::Go => Some(Runner::Go),
+            Self::Names => None,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -84,6 +121,9 @@ struct Document<'a, T> {
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         self.threads.apply()?;
+        if self.order {
+            return self.print_order(output).map(|()| Finding::Done);
+        }
         let method = self.method.get()?;
         let input = self.files.read()?;
         for remark in input.notes() {
@@ -126,36 +166,55 @@ impl Args {
             selector = selector.changed(changed);
         }
         if let Some(limit) = self.within {
-            selector = selector.within(limit.of(&input.suite));
+            selector =
+                selector.within(limit.of(input.suite.tests().iter().map(|test| test.cost).sum()));
         }
         selector
     }
 
-    fn describe(&self, selection: &Selection) -> String {
-        let selected = selection.selected.len();
-        let shown = if self.why { selection.tests.len() } else { selected.min(ROWS) };
+    /// The first rows of a table of `all` tests, of which the first are `selected`.
+    fn list(&self, selected: usize, all: usize, table: impl Fn(usize) -> Table) -> String {
+        let shown = if self.why { all } else { selected.min(ROWS) };
         let mut text = String::new();
         if shown > 0 {
-            text += &(show(&selection.table(shown)) + "\n\n");
+            text += &(show(&table(shown)) + "\n\n");
         }
         if shown < selected {
             text += &format!("{} more; --why lists all.\n\n", selected - shown);
         }
-        text + &selection.summary()
+        text
+    }
+
+    fn print_order(&self, output: Output) -> Result<()> {
+        let mut order = self.files.order()?;
+        if let Some(limit) = self.within {
+            let limit = limit.of(order.total_cost);
+            order = order.within(limit)?;
+        }
+        let names = &order.selected;
+        if let Some(name) = self.filter {
+            note(order.summary());
+            let filter = name.runner().map(|own| own.filter(names.iter().map(String::as_str)));
+            print_for_a_program(&filter.unwrap_or_else(|| names.join("\n")))?;
+        } else {
+            let list = || self.list(names.len(), order.tests.len(), |rows| order.table(rows));
+            output.print(&order, || list() + &order.summary())?;
+        }
+        self.report.write(|| Ok(order.report().to_html()))
     }
 
     fn print_selection(&self, input: &Input, selection: &Selection, output: Output) -> Result<()> {
         let method = self.method.name();
         let document = Document { method, result: selection, mismatches: &input.mismatches };
         let Some(runner) = self.filter else {
-            return output.print(&document, || self.describe(selection));
+            let (selected, all) = (selection.selected.len(), selection.tests.len());
+            let list = || self.list(selected, all, |rows| selection.table(rows));
+            return output.print(&document, || list() + &selection.summary());
         };
         note(selection.summary().replace('\n', " "));
-        print_for_a_program(&match runner {
-            RunnerName::Pytest => input.filter(Runner::Pytest, selection),
-            RunnerName::Surefire => input.filter(Runner::Surefire, selection),
-            RunnerName::Nextest => input.filter(Runner::Nextest, selection),
-            RunnerName::Names => selection.selected.join("\n"),
+        print_for_a_program(&match runner.runner() {
+            Some(runner) => input.filter(runner, selection),
+            None => selection.selected.join("\n"),
         })
     }
 

@@ -1,12 +1,16 @@
 //! Which units of a coverage a change touches.
 
+mod reach;
+
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use sbst_io::test_name::enclosing;
-use sbst_io::{Coverage, Edit, Patch, Place, ReadError, Side, read_text};
+use sbst_io::{Coverage, Edit, Outline, Patch, Place, ReadError, Side, read_text};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::reach::reach;
 
 type Lines = RangeInclusive<u32>;
 
@@ -35,14 +39,11 @@ impl Changed {
         if Patch::is_diff(&text) {
             return Ok(Self::by_patch(&Patch::parse(&text, path)?, coverage, side));
         }
-        let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-        let name =
-            |line: &str| if line.starts_with('"') { Patch::unquote(line) } else { line.into() };
-        let names: Vec<_> = lines.map(name).collect();
-        Ok(Self::named(names.iter().map(String::as_str), coverage))
+        Ok(Self::named(listed(&text).iter().map(String::as_str), coverage))
     }
 
-    /// The units that a diff touches. Paths match if one ends with the other.
+    /// The units that a diff touches. Paths match if one ends with the other. To select tests, use
+    /// [`Files::changed`](crate::Files::changed), which also takes in what the change may reach.
     ///
     /// A unit of a plain list is placed by its name: `path`, `path:12`, `path:name` or, for any
     /// edit to `pkg/Class.java`, `pkg.Class.method`.
@@ -57,6 +58,46 @@ impl Changed {
         let index = Index::new(coverage);
         index.collect(names.into_iter().map(|name| (name, index.named(name))))
     }
+}
+
+/// The paths in a diff, or in a list.
+pub(crate) fn changed_paths(path: &Path) -> Result<Vec<String>, ReadError> {
+    let text = read_text(path)?;
+    if !Patch::is_diff(&text) {
+        return Ok(listed(&text));
+    }
+    Ok(Patch::parse(&text, path)?.edits(Side::New).iter().map(|edit| edit.path.clone()).collect())
+}
+
+fn listed(text: &str) -> Vec<String> {
+    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    lines
+        .map(|line| if line.starts_with('"') { Patch::unquote(line) } else { line.into() })
+        .collect()
+}
+
+fn overlap(a: &Lines, b: &Lines) -> bool {
+    a.start() <= b.end() && b.start() <= a.end()
+}
+
+/// An edit that ends on a line without code counts for the next line that has some.
+fn out_to_code(lines: &Lines, Outline { code, .. }: &Outline) -> Lines {
+    let above = code.partition_point(|line| line <= lines.start()).checked_sub(1);
+    let below = code.get(code.partition_point(|line| line < lines.end()));
+    above.map_or(0, |at| code[at])..=below.copied().unwrap_or(u32::MAX)
+}
+
+/// Whether it has lines without code at an end of the file, or above a function.
+fn has_declaration(lines: &Lines, outline: &Outline) -> bool {
+    let wide = out_to_code(lines, outline);
+    let is_gap_above = |first: &u32| {
+        lines.start() < first
+            && first <= wide.end()
+            && outline.code.binary_search(&(first - 1)).is_err()
+    };
+    *wide.start() == 0
+        || *wide.end() == u32::MAX
+        || outline.functions.iter().any(|function| is_gap_above(function.1.start()))
 }
 
 struct Index<'a> {
@@ -127,23 +168,25 @@ impl<'a> Index<'a> {
 
     /// `None` if the file is unknown, or any test may depend on the edit.
     fn touched_by(&self, edit: &Edit) -> Option<Vec<usize>> {
-        let is_edited = |lines: &Lines| {
-            let next = edit.lines.partition_point(|edited| edited.end() < lines.start());
-            edit.lines.get(next).is_some_and(|edited| edited.start() <= lines.end())
-        };
+        let outline = |path: &str| self.coverage.outline(self.coverage.files().find(path)?);
         let same_name = self.files.get(file_name(&edit.path)).into_iter().flatten();
         let mut files = same_name.filter(|(path, _)| is_same_file(path, &edit.path)).peekable();
         if files.peek().is_none() {
             return if self.coverage.is_from_reports() { None } else { self.of_class(&edit.path) };
         }
-        let places = files.flat_map(|(_, places)| places);
-        let mut units = Vec::new();
-        let mut has_declarations = false;
-        for (place, _) in places.clone().filter(|(_, lines)| is_edited(lines)) {
-            match *place {
-                Place::Unit(unit) => units.push(unit),
-                Place::Declarations => has_declarations = true,
-                _ => return None,
+        let places = files.clone().flat_map(|(_, places)| places);
+        let (mut units, mut has_declarations) = (Vec::new(), false);
+        for ((path, places), lines) in itertools::iproduct!(files, &edit.lines) {
+            let wide = outline(path).map_or(lines.clone(), |own| out_to_code(lines, own));
+            has_declarations |=
+                outline(path).is_some_and(|own| !own.is_by_method && has_declaration(lines, own));
+            for (place, _) in places.iter().filter(|(_, own)| overlap(own, &wide)) {
+                match *place {
+                    Place::Unit(unit) => units.push(unit),
+                    Place::Declarations => has_declarations = true,
+                    Place::Fixture => {}
+                    _ => return None,
+                }
             }
         }
         if !has_declarations {
