@@ -8,8 +8,8 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::jacoco::{attribute, number};
 use super::source::{Function, Source};
+use super::xml::{Tags, walk};
 use crate::ReadError;
-use crate::text::line_breaks;
 
 pub(super) fn is_report(text: &str) -> bool {
     let mut reader = Reader::from_str(text);
@@ -23,11 +23,8 @@ pub(super) fn is_report(text: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<Source>, ReadError> {
-    let (mut reader, mut report) = (Reader::from_str(text), Report::default());
-    report.read(&mut reader).map_err(|problem| {
-        let read = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
-        ReadError::line(path, line_breaks(read) + 1, problem)
-    })?;
+    let mut report = Report::default();
+    walk(text, path, &mut report)?;
     Ok(report.sources.into_iter().map(|(path, source)| Source { path, ..source }).collect())
 }
 
@@ -40,26 +37,14 @@ struct Report {
     is_ended: bool,
 }
 
-impl Report {
-    fn read(&mut self, reader: &mut Reader<&[u8]>) -> Result<(), String> {
-        loop {
-            match reader.read_event().map_err(|error| error.to_string())? {
-                Event::Start(tag) => self.open(&tag)?,
-                Event::Empty(tag) => self.open(&tag).map(|()| self.close(tag.name().0))?,
-                Event::End(tag) => self.close(tag.name().0),
-                Event::Eof if self.is_ended => return Ok(()),
-                Event::Eof => return Err("the report ends early; was it cut short?".into()),
-                _ => {}
-            }
-        }
+impl Tags for Report {
+    fn is_ended(&self) -> bool {
+        self.is_ended
     }
 
     fn open(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
         let text = |key| attribute(tag, key).map(Option::unwrap_or_default);
         match tag.name().0 {
-            _ if self.is_ended => {
-                return Err("more follows the end of the report; give each its own file".into());
-            }
             "project" => return Err("this is Clover's XML; give Cobertura's, or LCOV".into()),
             "class" => {
                 let file = attribute(tag, "filename")?.ok_or("a <class> has no `filename`")?;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::XmlVersion;
+use quick_xml::events::BytesStart;
 
 use super::source::{Function, Source};
+use super::xml::{Tags, walk};
 use crate::ReadError;
-use crate::text::line_breaks;
 
 pub(super) fn is_report(text: &str) -> bool {
     text.trim_start().starts_with('<')
@@ -16,12 +16,8 @@ pub(super) fn is_report(text: &str) -> bool {
 
 /// The report is that of `test`.
 pub(super) fn parse(text: &str, path: &Path, test: &str) -> Result<Vec<Source>, ReadError> {
-    let mut reader = Reader::from_str(text);
     let mut report = Report { test, ..Report::default() };
-    report.read(&mut reader).map_err(|problem| {
-        let read = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
-        ReadError::line(path, line_breaks(read) + 1, problem)
-    })?;
+    walk(text, path, &mut report)?;
     let named = |((module, path), source)| Source { module, path, ..source };
     Ok(report.sources.into_iter().map(named).collect())
 }
@@ -43,25 +39,13 @@ struct Report<'a> {
     lines: Vec<(u32, bool)>,
 }
 
-impl Report<'_> {
-    fn read(&mut self, reader: &mut Reader<&[u8]>) -> Result<(), String> {
-        loop {
-            match reader.read_event().map_err(|error| error.to_string())? {
-                Event::Start(tag) => self.open(&tag)?,
-                Event::Empty(tag) => self.open(&tag).map(|()| self.close(tag.name().0))?,
-                Event::End(tag) => self.close(tag.name().0),
-                Event::Eof if self.is_ended => return Ok(()),
-                Event::Eof => return Err("the report ends early; was it cut short?".into()),
-                _ => {}
-            }
-        }
+impl Tags for Report<'_> {
+    fn is_ended(&self) -> bool {
+        self.is_ended
     }
 
     fn open(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
         match tag.name().0 {
-            _ if self.is_ended => {
-                return Err("more follows the end of the report; give each its own file".into());
-            }
             "report" => {
                 self.is_begun = true;
                 // Maven and Gradle name a report after its module, and a script may after its test.
@@ -128,7 +112,9 @@ impl Report<'_> {
             _ => {}
         }
     }
+}
 
+impl Report<'_> {
     fn enter(&mut self, file: &str) {
         self.file = format!("{}/{file}", self.package).trim_start_matches('/').to_owned();
     }

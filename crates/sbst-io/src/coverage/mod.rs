@@ -12,6 +12,7 @@ mod patch;
 mod plain;
 mod reports;
 mod source;
+mod xml;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
