@@ -97,6 +97,8 @@ impl Call<'_> {
                 Deadline::new(&self.deadline, Duration::try_from_secs_f64(seconds).ok());
         }
         let tests: Vec<_> = chosen.iter().map(|&at| plan.candidates[at].test).collect();
+        let names = tests.iter().map(|test| test.name.as_str());
+        context.watched = names.filter(|name| record.has_watched(name)).collect();
         let results = runner.run(&context, &tests)?;
         outcome.add(&results);
         if results.tests.len() < tests.len() {
@@ -136,6 +138,7 @@ impl Call<'_> {
             tree,
             scratch: self.scratch,
             wants_branches: self.settings.wants_branches,
+            watched: HashSet::default(),
             echo: if self.runs { self.settings.echo } else { Echo::Nowhere },
             deadline: self.deadline,
         }

@@ -2,12 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use sbst_io::process::{Family, ProcessError};
+use foldhash::HashSet;
+use sbst_io::process::{self, Family, Finished, ProcessError};
 use sbst_traits::{Deadline, Observer};
 
 use crate::tree::Tree;
@@ -39,6 +40,8 @@ pub struct Context<'a> {
     /// An empty folder outside the project, which is removed afterwards.
     pub scratch: &'a Path,
     pub wants_branches: bool,
+    /// The tests to run whose last run could be watched in full.
+    pub watched: HashSet<&'a str>,
     pub echo: Echo,
     pub deadline: Deadline<'a>,
 }
@@ -63,9 +66,34 @@ impl Context<'_> {
 
     /// Starts a program whose output is for the user. It is ended when the result is dropped.
     pub fn start(&self, command: &mut Command) -> Result<Program> {
-        let name = command.get_program().display().to_string();
-        let family = self.spawn(command).map_err(|cause| ProcessError { program: name, cause })?;
+        self.start_with(command, |_| {})
+    }
+
+    /// Like [`start`](Self::start), where `redirect` may send some of the output elsewhere.
+    pub fn start_with(
+        &self,
+        command: &mut Command,
+        redirect: impl FnOnce(&mut Command),
+    ) -> Result<Program> {
+        let program = command.get_program().display().to_string();
+        let family =
+            self.spawn(command, redirect).map_err(|cause| ProcessError { program, cause })?;
         Ok(Program { family })
+    }
+
+    /// Runs a program whose output is for us alone.
+    pub fn ask(&self, command: &mut Command) -> Result<Finished> {
+        Ok(process::run(command, None, &self.deadline)?)
+    }
+
+    /// Shows `text` as if the runner had printed it.
+    pub fn print(&self, text: &str) {
+        // The tests' results do not depend on whether anyone still reads this.
+        _ = match self.echo {
+            Echo::AsUsual => io::stdout().write_all(text.as_bytes()),
+            Echo::StandardError => io::stderr().write_all(text.as_bytes()),
+            Echo::Nowhere => self.printed().and_then(|mut file| file.write_all(text.as_bytes())),
+        };
     }
 
     /// The end of what the programs printed under [`Echo::Nowhere`].
@@ -77,16 +105,24 @@ impl Context<'_> {
         lines[lines.len().saturating_sub(4)..].join(" | ")
     }
 
-    fn spawn(&self, command: &mut Command) -> io::Result<Family> {
+    fn printed(&self) -> io::Result<File> {
+        File::options().create(true).append(true).open(self.scratch.join("printed"))
+    }
+
+    fn spawn(
+        &self,
+        command: &mut Command,
+        redirect: impl FnOnce(&mut Command),
+    ) -> io::Result<Family> {
         match self.echo {
             Echo::AsUsual => {}
             Echo::StandardError => _ = command.stdout(io::stderr()),
             Echo::Nowhere => {
-                let file =
-                    File::options().create(true).append(true).open(self.scratch.join("printed"))?;
+                let file = self.printed()?;
                 command.stdout(file.try_clone()?).stderr(file);
             }
         }
+        redirect(command);
         // Outside the terminal's own process group, a read from it would stop the program for good.
         Family::spawn(command.stdin(Stdio::null()))
     }

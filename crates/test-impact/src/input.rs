@@ -1,12 +1,16 @@
 //! What tests read besides the files of the [`Tree`](crate::tree::Tree).
 
 use std::fs;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::symbol::{Fingerprint, Symbol};
-use crate::tree::is_foreign;
+use crate::tree::{is_foreign, relative};
+
+/// Variables that differ from one shell to the next, and those that the runners set for each test.
+const FLEETING_VARIABLES: [&str; 8] =
+    ["GOCOVERDIR", "LLVM_", "NEXTEST", "OLDPWD", "PWD", "SBST_", "SHLVL", "TERM"];
 
 /// A path is from the project's root, or absolute if it lies outside.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +24,32 @@ pub enum Input {
 }
 
 impl Input {
+    /// What a test that ran in `folder` has looked at, by the path that it gave to the system.
+    /// `None` for what belongs to the system or to a tool.
+    pub fn at(root: &Path, folder: &Path, spelled: &Path) -> Option<Self> {
+        let mut path = PathBuf::new();
+        for part in folder.join(spelled).components() {
+            match part {
+                Component::ParentDir => _ = path.pop(),
+                part => path.push(part),
+            }
+        }
+        let path = path.canonicalize().unwrap_or(path);
+        // A way out of the project, such as `../fixtures`, still leads to the user's own files.
+        let leads_out = folder.join(spelled).starts_with(root) && !root.starts_with(&path);
+        let name = relative(root, &path).or(leads_out.then(|| path.display().to_string()))?;
+        if path.ancestors().take_while(|above| !root.starts_with(above)).any(is_foreign) {
+            return None;
+        }
+        Some(if path.is_dir() { Self::Folder(name) } else { Self::File(name) })
+    }
+
+    /// `None` for a variable that says nothing of the project.
+    pub fn variable(name: &str) -> Option<Self> {
+        let is_fleeting = FLEETING_VARIABLES.iter().any(|start| name.starts_with(start));
+        (!is_fleeting && !name.is_empty()).then(|| Self::Variable(name.into()))
+    }
+
     pub fn symbol(&self) -> Symbol {
         match self {
             Self::File(path) => Symbol::file(path),

@@ -5,6 +5,7 @@ mod change;
 mod context;
 mod cover;
 mod error;
+mod go;
 mod input;
 mod job;
 mod outcome;
@@ -15,6 +16,7 @@ mod record;
 #[cfg(feature = "report")]
 mod report;
 mod runner;
+mod rust;
 mod spread;
 mod store;
 mod symbol;

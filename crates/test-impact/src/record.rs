@@ -129,6 +129,11 @@ impl Record {
         self.tests.insert(ran.name, test);
     }
 
+    /// Whether the last run of this test could be watched in full.
+    pub fn has_watched(&self, name: &str) -> bool {
+        self.tests.get(name).is_some_and(|test| !test.trace.contains(&Symbol::ANY_FILE))
+    }
+
     /// Forgets the inputs that nothing reads any more.
     pub fn prune(&mut self) {
         let mut unused: HashSet<_> = self.inputs.keys().map(Input::symbol).collect();

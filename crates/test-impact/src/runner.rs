@@ -9,12 +9,18 @@ use serde::{Deserialize, Serialize};
 use crate::context::Context;
 use crate::trace::{Branch, Seen, Trace};
 use crate::unit::Unit;
-use crate::{Result, Status, python};
+use crate::{Result, Status, go, python, rust};
 
 /// The language of the runner that `command` calls, and that runner.
 pub fn recognise(command: &[OsString]) -> Option<(&'static dyn Language, Box<dyn Runner>)> {
     if let Some(pytest) = python::Pytest::recognise(command) {
         return Some((&python::Python, Box::new(pytest)));
+    }
+    if let Some(nextest) = rust::Nextest::recognise(command) {
+        return Some((&rust::Rust, Box::new(nextest)));
+    }
+    if let Some(go_test) = go::GoTest::recognise(command) {
+        return Some((&go::Go, Box::new(go_test)));
     }
     None
 }
