@@ -7,6 +7,7 @@ mod cover;
 mod error;
 mod go;
 mod input;
+mod java;
 mod job;
 mod outcome;
 mod plan;

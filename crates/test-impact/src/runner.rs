@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::context::Context;
 use crate::trace::{Branch, Seen, Trace};
 use crate::unit::Unit;
-use crate::{Result, Status, go, python, rust};
+use crate::{Result, Status, go, java, python, rust};
 
 /// The language of the runner that `command` calls, and that runner.
 pub fn recognise(command: &[OsString]) -> Option<(&'static dyn Language, Box<dyn Runner>)> {
@@ -21,6 +21,9 @@ pub fn recognise(command: &[OsString]) -> Option<(&'static dyn Language, Box<dyn
     }
     if let Some(go_test) = go::GoTest::recognise(command) {
         return Some((&go::Go, Box::new(go_test)));
+    }
+    if let Some(maven) = java::Maven::recognise(command) {
+        return Some((&java::Java, Box::new(maven)));
     }
     None
 }
