@@ -87,7 +87,7 @@ fn fetch_jacoco(context: &Context<'_>, maven: &[OsString]) -> Option<Entries> {
     let folder = context.scratch.join("jacoco");
     let mut command = Command::new(&maven[0]);
     command.args(&maven[1..]).current_dir(context.root);
-    command.args(["--quiet", "--non-recursive", "dependency:copy"]);
+    command.args(["--quiet", "dependency:copy"]);
     command.arg(format!("-Dartifact={FETCHED_JACOCO}"));
     command.arg(format!("-DoutputDirectory={}", folder.display()));
     context.start(&mut command).ok()?.wait(&context.deadline);

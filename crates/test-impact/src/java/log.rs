@@ -1,11 +1,11 @@
-//! Reads what the agent logged in each JVM. `agent/Marks.java` explains facts, frames and keepers.
+//! Makes the results of tests from the logs of all JVMs.
 
 use std::fs;
 
 use foldhash::{HashMap, HashSet};
-use serde::Deserialize;
 
-use super::facts::{Fact, Facts, Method, Places};
+use super::facts::{Fact, Places};
+use super::jvm::{Frame, Jvm, top};
 use super::maven::Test;
 use super::symbols;
 use crate::Status;
@@ -13,26 +13,6 @@ use crate::context::Context;
 use crate::runner::{Ran, Results};
 use crate::symbol::{Symbol, tidy};
 use crate::trace::{Branch, Seen, Trace, join};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Line {
-    Fact(u32, Fact),
-    Keeper(u32, Vec<u32>),
-    Session(Vec<u32>),
-    Frame(Frame),
-}
-
-#[derive(Deserialize)]
-struct Frame {
-    class: String,
-    method: Option<String>,
-    around: Vec<String>,
-    status: Status,
-    is_run: bool,
-    seconds: f64,
-    facts: Vec<u32>,
-}
 
 /// How Maven's run went.
 #[derive(Clone, Copy)]
@@ -53,10 +33,19 @@ struct Work {
     ends: usize,
 }
 
-/// The results of those of `tests` that ran to their end.
-pub fn read(context: &Context<'_>, tests: &[&Test], ending: Ending) -> Results {
-    let whole = tests.iter().map(|test| &*test.name).filter(|name| !name.contains('#')).collect();
-    let mut log = Log { whole, works: HashMap::default(), seen: Seen::default() };
+/// The results of those of the `chosen` tests that ran to their end.
+pub fn read(
+    context: &Context<'_>,
+    listed: &[&Test],
+    chosen: &HashSet<&str>,
+    ending: Ending,
+) -> Results {
+    let mut log = Log {
+        listed: listed.iter().map(|test| &*test.name).collect(),
+        classes: listed.iter().map(|test| top(&test.scanned)).collect(),
+        works: HashMap::default(),
+        seen: Seen::default(),
+    };
     let places = Places::new(context);
     for entry in fs::read_dir(context.scratch).into_iter().flatten().flatten() {
         if entry.path().extension().is_some_and(|ending| ending == "jsonl") {
@@ -65,102 +54,17 @@ pub fn read(context: &Context<'_>, tests: &[&Test], ending: Ending) -> Results {
     }
     let has_failures = log.works.values().any(|work| work.has_failed);
     let mut namesakes: HashMap<&str, Vec<&Test>> = HashMap::default();
-    tests.iter().for_each(|test| namesakes.entry(&test.name).or_default().push(test));
+    for test in listed.iter().filter(|test| chosen.contains(&*test.name)) {
+        namesakes.entry(&test.name).or_default().push(test);
+    }
     let tests = namesakes.values().filter_map(|tests| log.result(tests, ending, has_failures));
     Results { tests: tests.collect(), has_failed: false, seen: log.seen }
 }
 
-#[derive(Default)]
-struct Jvm {
-    facts: Facts,
-    keepers: HashMap<u32, Vec<u32>>,
-    session: Vec<u32>,
-    frames: Vec<Frame>,
-}
-
-impl Jvm {
-    /// Reads up to the first line that was cut short.
-    fn parse(text: &[u8]) -> Self {
-        let mut jvm = Self::default();
-        for line in serde_json::Deserializer::from_slice(text).into_iter().map_while(Result::ok) {
-            match line {
-                Line::Fact(number, fact) => _ = jvm.facts.insert(number, fact),
-                Line::Keeper(method, facts) => jvm.keepers.entry(method).or_default().extend(facts),
-                Line::Session(facts) => jvm.session.extend(facts),
-                Line::Frame(frame) => jvm.frames.push(frame),
-            }
-        }
-        jvm.add_makers();
-        jvm
-    }
-
-    fn methods<'a>(&'a self, facts: &'a [u32]) -> impl Iterator<Item = &'a Method> {
-        facts.iter().filter_map(|fact| match self.facts.get(fact)? {
-            Fact::Method(method) => Some(method),
-            _ => None,
-        })
-    }
-
-    /// The classes whose constructors ran.
-    fn made(&self, facts: &[u32]) -> HashSet<u32> {
-        self.methods(facts).filter(|method| method.name == "<init>").map(|own| own.class).collect()
-    }
-
-    /// A library may keep objects for later tests, as Spring does its beans. So a frame that uses an
-    /// object of unknown origin gets the facts of the last frame that made one.
-    fn add_makers(&mut self) {
-        let mut kept = self.made(&self.session);
-        self.keepers.values().for_each(|facts| kept.extend(self.made(facts)));
-        let mut set_up: HashSet<(String, u32)> = HashSet::default();
-        for frame in self.frames.iter().filter(|frame| frame.method.is_none()) {
-            set_up.extend(
-                self.made(&frame.facts).into_iter().map(|own| (top(&frame.class).into(), own)),
-            );
-        }
-        let mut makers = HashMap::default();
-        for at in 0..self.frames.len() {
-            let frame = &self.frames[at];
-            makers.extend(self.made(&frame.facts).into_iter().map(|class| (class, at)));
-            let used = self.methods(&frame.facts).filter(|method| !method.is_static);
-            let is_foreign = |class: &u32| {
-                !kept.contains(class) && !set_up.contains(&(top(&frame.class).into(), *class))
-            };
-            let classes: HashSet<_> = used.map(|method| method.class).collect();
-            let origins: HashSet<_> =
-                classes.into_iter().filter(is_foreign).filter_map(|own| makers.get(&own)).collect();
-            let mut facts: Vec<_> = origins
-                .into_iter()
-                .chain([&at])
-                .flat_map(|&own| &self.frames[own].facts)
-                .copied()
-                .collect();
-            facts.sort_unstable();
-            facts.dedup();
-            self.frames[at].facts = facts;
-        }
-    }
-
-    /// What is affected along with anything that this keeper ran.
-    fn keys(&self, keeper: u32, facts: &[u32]) -> Vec<Symbol> {
-        let Some(Fact::Method(method)) = self.facts.get(&keeper) else { return Vec::new() };
-        let states = |method: &Method| {
-            method.writes.iter().map(|own| symbols::state(own)).collect::<Vec<_>>()
-        };
-        if method.name != "<clinit>" {
-            return states(method);
-        }
-        // A static initializer may also fill the tables of other classes.
-        let others = self.methods(facts).filter(|own| own.class != method.class).flat_map(states);
-        others
-            .chain(states(method))
-            .chain([symbols::initialization(method.class_name(&self.facts))])
-            .collect()
-    }
-}
-
 struct Log<'a> {
-    /// The chosen classes that run as one test.
-    whole: HashSet<&'a str>,
+    /// The names of all tests, and the top-level classes that have any.
+    listed: HashSet<&'a str>,
+    classes: HashSet<&'a str>,
     /// By the name of a test, or that of a top-level class with a space before it.
     works: HashMap<String, Work>,
     seen: Seen,
@@ -195,15 +99,13 @@ impl Log<'_> {
 
         for frame in &jvm.frames {
             let trace = trace(&frame.facts);
-            // Such a frame is an engine's, or that of the suite in which Surefire wraps all classes.
-            if frame.method.is_none()
-                && frame.around.iter().all(|own| is_no_class(own))
-                && is_no_class(&frame.class)
-            {
+            let names = self.names(frame);
+            // Such a frame is an engine's, or that of a suite in which Surefire wraps all classes.
+            if names.is_empty() {
                 join(&mut self.seen.shared, Symbol::EVERYTHING, &trace);
             }
-            for name in self.names(frame) {
-                let is_suite = self.whole.contains(name.as_str()) && frame.method.is_none();
+            for name in names {
+                let is_suite = self.listed.contains(name.as_str()) && frame.method.is_none();
                 let work = self.works.entry(name).or_default();
                 // A suite runs whichever tests its members declare.
                 let members = symbols::classes_in(&frame.class).filter(|_| is_suite);
@@ -215,14 +117,16 @@ impl Log<'_> {
         }
     }
 
-    /// The works that a frame is a part of.
+    /// The works that a frame is a part of. A test that was not listed counts as set-up of its class.
     fn names(&self, frame: &Frame) -> HashSet<String> {
-        let own = match &frame.method {
-            Some(method) => format!("{}#{method}", frame.class),
-            None => format!(" {}", top(&frame.class)),
-        };
-        let classes = frame.around.iter().chain([&frame.class]);
-        classes.filter(|class| self.whole.contains(class.as_str())).cloned().chain([own]).collect()
+        let own = frame.method.as_ref().map(|method| format!("{}#{method}", frame.class));
+        let tests = frame.around.iter().chain([&frame.class]).chain(&own);
+        let mut names: HashSet<_> =
+            tests.filter(|name| self.listed.contains(name.as_str())).cloned().collect();
+        if (own.is_none() || names.is_empty()) && self.classes.contains(top(&frame.class)) {
+            names.insert(format!(" {}", top(&frame.class)));
+        }
+        names
     }
 
     fn result(&self, namesakes: &[&Test], ending: Ending, has_failures: bool) -> Option<Ran> {
@@ -264,12 +168,4 @@ impl Work {
             self.has_passed |= frame.status == Status::Passed;
         }
     }
-}
-
-fn top(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
-}
-
-fn is_no_class(name: &str) -> bool {
-    ["", "null", "classes"].contains(&name)
 }

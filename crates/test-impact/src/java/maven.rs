@@ -23,6 +23,11 @@ use crate::{Error, Result};
 const LATER_PHASES: [&str; 6] =
     ["package", "integration-test", "verify", "install", "deploy", "site"];
 
+/// The options whose value can be the next word.
+const WITH_VALUES: &str = "-b --builder --color -D --define -f --file -gs --global-settings -gt \
+    --global-toolchains -l --log-file -P --activate-profiles -pl --projects -rf --resume-from -s \
+    --settings -T --threads -t --toolchains";
+
 #[derive(Default)]
 pub struct Maven {
     /// Where Maven's own words start in the command.
@@ -59,18 +64,17 @@ impl Maven {
         Some(Self { options: find_program(command, &["mvn", "mvnw"])? + 1, ..Self::default() })
     }
 
-    /// The command without these goals.
-    fn without(&self, context: &Context<'_>, goals: &[&str]) -> Vec<OsString> {
-        let (program, words) = context.command.split_at(self.options);
-        let is_kept = |at: &usize| {
-            let is_value = *at > 0 && takes_value(&words[at - 1]);
-            is_value || !goals.iter().any(|goal| words[*at] == *goal)
-        };
-        program
-            .iter()
-            .chain((0..words.len()).filter(is_kept).map(|at| &words[at]))
-            .cloned()
-            .collect()
+    /// The command with only the goals that `keeps` accepts.
+    fn with_goals(&self, context: &Context<'_>, keeps: fn(&str) -> bool) -> Vec<OsString> {
+        let mut words = context.command[..self.options].to_vec();
+        for pair in context.command[self.options - 1..].windows(2) {
+            let word = pair[1].to_string_lossy();
+            let is_value = WITH_VALUES.split(' ').any(|option| pair[0] == option);
+            if is_value || word.starts_with('-') || keeps(&word) {
+                words.push(pair[1].clone());
+            }
+        }
+        words
     }
 
     fn start(context: &Context<'_>, words: &[OsString]) -> Result<Program> {
@@ -108,7 +112,7 @@ impl Maven {
     }
 
     /// The lines that `Plan.java` reads.
-    fn plan(&self, chosen: &HashSet<&str>) -> String {
+    fn plan(&self, order: &[&Listed], chosen: &HashSet<&str>) -> String {
         let is_chosen = |test: &&Test| chosen.contains(&*test.name);
         let classes: HashSet<_> =
             self.tests().filter(is_chosen).map(|test| &test.scanned).collect();
@@ -118,17 +122,18 @@ impl Maven {
             (false, true) => format!("test {}\n", test.name),
             (false, false) => format!("class {}\n", test.scanned),
         };
-        self.tests().map(line).collect()
+        let runs = order.iter().map(|test| format!("run {}\n", test.group));
+        runs.chain(self.tests().map(line)).collect()
     }
 }
 
 impl Runner for Maven {
     fn list(&mut self, context: &Context<'_>) -> Result<Listing> {
-        if self.without(context, &LATER_PHASES).len() < context.command.len() {
+        if self.with_goals(context, |goal| !LATER_PHASES.contains(&goal)) != context.command {
             let problem = "only a Maven build that ends with the phase `test` can be watched";
             return Err(Error::Unwatchable(problem.into()));
         }
-        agent::install(context, &self.without(context, &["clean", "compile", "test"]))?;
+        agent::install(context, &self.with_goals(context, |_| false))?;
         context.write("root", &*context.root.to_string_lossy())?;
         if context.wants_branches {
             context.write("branches", "")?;
@@ -162,7 +167,7 @@ impl Runner for Maven {
 
     fn run(&mut self, context: &Context<'_>, tests: &[&Listed]) -> Result<Results> {
         let chosen: HashSet<_> = tests.iter().map(|test| test.name.as_str()).collect();
-        let draft = context.write("plan.draft", self.plan(&chosen))?;
+        let draft = context.write("plan.draft", self.plan(tests, &chosen))?;
         let plan = context.scratch.join("plan");
         fs::rename(draft, &plan).map_err(|cause| Error::file(&plan, cause))?;
         let mut program = match self.waiting.take() {
@@ -170,7 +175,7 @@ impl Runner for Maven {
             None if tests.is_empty() || self.has_failed => {
                 return Ok(Results { has_failed: self.has_failed, ..Results::default() });
             }
-            None => Self::start(context, &self.without(context, &["clean"]))?,
+            None => Self::start(context, &self.with_goals(context, |goal| goal != "clean"))?,
         };
         let waited = program.wait(&context.deadline);
         drop(program);
@@ -179,16 +184,9 @@ impl Runner for Maven {
             has_passed: matches!(waited, Waited::Exited(status) if status.success()),
             stops_early: self.modules.iter().any(|module| module.stops_early),
         };
-        let tests: Vec<_> = self.tests().filter(|test| chosen.contains(&*test.name)).collect();
-        Ok(Results { has_failed: waited.has_failed(), ..log::read(context, &tests, ending) })
+        let results = log::read(context, &Vec::from_iter(self.tests()), &chosen, ending);
+        Ok(Results { has_failed: waited.has_failed(), ..results })
     }
-}
-
-/// Whether the word after this option is its value, as in `-pl site`.
-fn takes_value(option: &OsString) -> bool {
-    ["-P", "--activate-profiles", "-pl", "--projects", "-rf", "--resume-from", "-f", "--file"]
-        .iter()
-        .any(|own| option == *own)
 }
 
 /// Fails if the agent has given up.

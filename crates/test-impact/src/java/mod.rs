@@ -5,6 +5,7 @@
 
 mod agent;
 mod facts;
+mod jvm;
 mod log;
 mod maven;
 mod outline;
@@ -49,3 +50,6 @@ impl Language for Java {
         |folder| folder.ends_with("target") && folder.with_file_name("pom.xml").exists()
     }
 }
+
+#[cfg(test)]
+mod tests;

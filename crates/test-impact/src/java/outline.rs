@@ -80,11 +80,15 @@ impl Class<'_> {
         }));
         self.units.push(header);
 
-        let mut members = body.map(syntax::children).unwrap_or_default();
+        body.map(|body| self.members(body)).unwrap_or_default()
+    }
+
+    fn members<'t>(&mut self, body: Node<'t>) -> Vec<Node<'t>> {
+        let mut members = syntax::children(body);
         if let Some(rest) = members.pop_if(|last| last.kind() == "enum_body_declarations") {
             members.extend(syntax::children(rest));
         }
-        let (nested, members): (Vec<_>, Vec<_>) =
+        let (mut nested, members): (Vec<_>, Vec<_>) =
             members.into_iter().partition(|member| CLASSES.contains(&member.kind()));
         for member in members {
             match member.kind() {
@@ -94,7 +98,7 @@ impl Class<'_> {
                     self.method(member);
                 }
                 "field_declaration" | "constant_declaration" => self.fields(member),
-                _ => self.other(member),
+                _ => nested.extend(self.other(member)),
             }
         }
         nested
@@ -188,12 +192,18 @@ impl Class<'_> {
     }
 
     /// An initializer, a constant of an enum, or an element of an annotation.
-    fn other(&mut self, member: Node<'_>) {
+    fn other<'t>(&mut self, member: Node<'t>) -> Vec<Node<'t>> {
         let own = self.file.name(member);
         let name = format!("{}.{}", self.name, if own.is_empty() { "{…}" } else { &own });
-        let mut unit = self.unit(name, Kind::Statement, member, &[member]);
+        let body = child(member, "class_body");
+        let code = parts(member, body.as_slice());
+        let mut unit = self.unit(name.clone(), Kind::Statement, member, &code);
         unit.binds = vec![self.symbol(), symbols::field(&own)];
         self.units.push(unit);
+        // The methods of a constant are entered like any others.
+        let mut constant =
+            Class { file: self.file, name, simple: self.simple.clone(), units: self.units };
+        body.map(|body| constant.members(body)).unwrap_or_default()
     }
 
     fn unit(&self, name: String, kind: Kind, place: Node<'_>, code: &[Node<'_>]) -> Unit {

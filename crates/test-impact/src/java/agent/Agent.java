@@ -46,8 +46,9 @@ public final class Agent implements ClassFileTransformer {
         if (!isWatching) {
             isWatching = true;
             Reads.start(lines("root").get(0), folders);
+            Class<?>[] loaded = Hooks.JDK;
             instrumentation.addTransformer(new Agent(true), true);
-            instrumentation.retransformClasses(Hooks.JDK);
+            instrumentation.retransformClasses(loaded);
         }
     }
 
@@ -58,7 +59,8 @@ public final class Agent implements ClassFileTransformer {
     @Override
     public byte[] transform(
             ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-        if (name == null || isForJdk != (loader == null) || name.startsWith("sbst/")) {
+        // To look at a class of the JDK as it is first loaded might need that very class.
+        if (name == null || isForJdk != (loader == null) || isForJdk && old == null) {
             return null;
         }
         try {

@@ -35,11 +35,7 @@ public final class Build {
                 list(classes, mojo);
             }
             if (Plan.exists()) {
-                for (String type : classes) {
-                    if (!Plan.skipsClass(type)) {
-                        wanted.add(type);
-                    }
-                }
+                wanted = Plan.choose(classes);
                 watch(mojo);
             }
         } catch (Exception | LinkageError problem) {

@@ -36,8 +36,7 @@ final class Hooks implements Opcodes {
             }
             return false;
         }
-        boolean isRunner = name.endsWith("Runner") && name.startsWith("org/junit/");
-        return isRunner || Arrays.asList(MOJO, NOTIFIER, BUILDER, PLATFORM).contains(name);
+        return name.endsWith("Runner") || Arrays.asList(MOJO, NOTIFIER, BUILDER, PLATFORM).contains(name);
     }
 
     static byte[] add(String name, byte[] bytes) {

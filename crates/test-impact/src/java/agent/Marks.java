@@ -15,7 +15,7 @@ import java.util.*;
  * leaves results behind. A fact counts for the innermost frame, and for every keeper that is running.
  */
 public final class Marks {
-    private static final int MOST_FACTS = 1 << 23;
+    private static final int MOST_FACTS = 1 << 22;
     private static final int MOST_SHARED_OBJECTS = 100_000;
 
     /** The facts that all work under way has already, so that most hits cost one load. */
@@ -162,7 +162,7 @@ public final class Marks {
     }
 
     static synchronized boolean isTesting() {
-        return !frames.isEmpty();
+        return !frames.isEmpty() || !running.isEmpty();
     }
 
     static synchronized Frame open(Object key, String type, String method) {

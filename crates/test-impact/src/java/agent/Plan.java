@@ -2,8 +2,7 @@ package sbst;
 
 import java.io.File;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.*;
 
 /** What sbst has chosen. Tests are only ever left out by name, so one that we do not know runs. */
 final class Plan {
@@ -13,9 +12,20 @@ final class Plan {
         return new File(Agent.folder, "plan").exists();
     }
 
-    /** Whether none of the tests of a class that Surefire found is wanted. */
-    static boolean skipsClass(String type) throws IOException {
-        return has("class " + type);
+    /** Those of the classes that Surefire found which have a chosen test, in the chosen order. */
+    static List<String> choose(List<String> classes) throws IOException {
+        Set<String> found = new LinkedHashSet<>(classes);
+        List<String> chosen = new ArrayList<>();
+        for (String line : Agent.lines("plan")) {
+            String type = line.substring(line.indexOf(' ') + 1);
+            if (line.startsWith("run ") && found.remove(type)) {
+                chosen.add(type);
+            } else if (line.startsWith("class ")) {
+                found.remove(type);
+            }
+        }
+        chosen.addAll(found);
+        return chosen;
     }
 
     /** Whether this method is left out of a class that is about to run. A suite needs all its members. */
