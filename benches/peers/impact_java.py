@@ -24,7 +24,10 @@ from typing import Any
 from harness import print_table, sbst
 
 MAVEN = ["mvn", "-B", "-q", "-o", "-Dmaven.repo.local=/usr/share/maven-repo"]
-JUNIT_5 = ["org.junit.jupiter:junit-jupiter:debian", "org.junit.jupiter:junit-jupiter-engine:debian"]
+JUNIT_5 = [
+    "org.junit.jupiter:junit-jupiter:debian",
+    "org.junit.jupiter:junit-jupiter-engine:debian",
+]
 
 
 @dataclass
@@ -138,7 +141,9 @@ def failures(project: Path) -> set[str] | None:
     goal = "org.apache.maven.plugins:maven-surefire-plugin:2.22.3:test"
     if run(project, [*MAVEN, goal])[0] is None:
         return None
-    cases = (case for path in reports.glob("TEST-*.xml") for case in ET.parse(path).iter("testcase"))
+    cases = (
+        case for path in reports.glob("TEST-*.xml") for case in ET.parse(path).iter("testcase")
+    )
     return {
         case.attrib["classname"] + "#" + re.split(r"[(\[{]", case.attrib["name"])[0]
         for case in cases
@@ -158,7 +163,9 @@ def faults(project: Path) -> Iterator[tuple[str, Path, str]]:
         places.append(own)
     while any(places):
         for kind, path, at in [own.pop() for own in places if own]:
-            new = FAULTS[kind][1].replace("@@", f"{at[1].split()[-1]} lost_" if at[1].strip() else "")
+            new = FAULTS[kind][1].replace(
+                "@@", f"{at[1].split()[-1]} lost_" if at[1].strip() else ""
+            )
             yield kind, path, at.string[: at.start(1)] + new + at.string[at.end(1) :]
 
 

@@ -86,7 +86,7 @@ impl<'a> Places<'a> {
             }
             Fact::File(path) => vec![seen.read(Input::File(self.path(path)))],
             Fact::Folder(path) => vec![seen.read(Input::Folder(self.path(path)))],
-            Fact::Variable(name) => vec![seen.read(Input::Variable(name.clone()))],
+            Fact::Variable(name) => Vec::from_iter(Input::variable(name).map(|own| seen.read(own))),
             Fact::Bundle(name) => {
                 vec![Symbol::ANY_DATA, symbols::class(symbols::simple_name(name))]
             }
