@@ -1,7 +1,8 @@
 """Seeds faults in real Java projects, and holds `sbst test -- mvn test` against the full suite.
 
 Arguments: how many faults, then any of the subjects' names. It needs Debian 12 with the packages of
-.ci/run, and libcommons-io-java, libcommons-lang3-java, libh2-java and libjsr305-java.
+.ci/run, and libcommons-io-java, libcommons-lang3-java, libh2-java, libjsr305-java and
+libmockito-java.
 """
 
 import json
@@ -48,13 +49,22 @@ SUBJECTS = {
             "org.apache.commons:commons-lang3:debian",
             "com.h2database:h2:debian",
             "org.hamcrest:hamcrest:debian",
+            "org.mockito:mockito-core:debian",
         ],
         ["*Benchmark.java", "PerformanceTest.java"],
     ),
     "jsoup": Subject(
         "jsoup",
         [*JUNIT_5, "com.google.code.findbugs:jsr305:debian"],
-        ["servlets", "*Connect*Test.java", "*IT.java", "Session*Test.java", "TestServer.java"],
+        [
+            *["servlets", "*Connect*Test.java", "*IT.java", "Session*Test.java", "TestServer.java"],
+            *[
+                "BuildEntities.java",
+                "FormElementTest.java",
+                "PositionTest.java",
+                "XmlTree*Test.java",
+            ],
+        ],
     ),
 }
 
@@ -75,8 +85,10 @@ FAULTS = {
     "lost override": (r"(@Override\s+public \w+ )(?:toString|equals|hashCode|clone)", "public @@"),
     "new override": (
         r"^(?:public |final )*class [^{]*\{()",
-        " public boolean equals(Object o) { return false; }"
-        " public int hashCode() { throw new Error(); }",
+        (
+            " public boolean equals(Object o) { return false; }"
+            " public int hashCode() { throw new Error(); }"
+        ),
     ),
     "test helper": (r"^    (?:private|protected) [^=;\n]*\{\n()", "if (1 < 2) throw new Error();"),
     "resource": (r"\A()", "x,\n"),
@@ -96,6 +108,11 @@ def install(subject: Subject, folder: Path) -> Path:
     project = next((folder / "source").iterdir())
     for path in [own for name in subject.left_out for own in (project / "src/test").rglob(name)]:
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    # Java looks up a host just to compare two URLs, and a fault might have one opened.
+    for path in (project / "src/test").rglob("*.java"):
+        path.write_bytes(
+            re.sub(rb"https?://commons\.apache\.org", b"file:/none", path.read_bytes())
+        )
     dependency = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>"
     dependencies = (dependency.format(*own.split(":")) for own in subject.dependencies)
     (project / "pom.xml").write_text(f"""<project><modelVersion>4.0.0</modelVersion>
@@ -158,7 +175,8 @@ def faults(project: Path) -> Iterator[tuple[str, Path, str]]:
         files = {"test helper": "test/java/**/*.java", "resource": "*/resources/**/*.*"}
         paths = sorted((project / "src").glob(files.get(kind, "main/java/**/*.java")))
         texts = [(path, path.read_text("latin-1")) for path in paths if path.is_file()]
-        own = [(kind, path, at) for path, text in texts for at in re.finditer(pattern, text, re.M)]
+        find = re.compile(pattern, re.MULTILINE).finditer
+        own = [(kind, path, at) for path, text in texts for at in find(text)]
         random.Random(kind).shuffle(own)
         places.append(own)
     while any(places):

@@ -167,8 +167,11 @@ impl Class<'_> {
             };
             let value = variable.child_by_field_name("value");
             let declared = [&head[..], &parts(variable, value.as_slice())].concat();
-            let mut header = self.unit(name.clone(), Kind::Header, declaration, &declared);
-            header.mentions = self.file.mentions(&annotations(&head));
+            // Reflection sees the order of fields, and fills one with an annotation by its type.
+            let mut header = self.unit(name.clone(), Kind::Statement, declaration, &declared);
+            if annotations(&head).is_empty() {
+                header.mentions.clear();
+            }
             header.binds = vec![self.symbol(), field];
             self.units.push(header);
 

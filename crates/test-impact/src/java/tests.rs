@@ -29,6 +29,7 @@ class User {
     Object named() throws Exception { return Class.forName("p.Square"); }
     Object op() { return Op.valueOf(""); }
 }
+class Fields { int a; int b; @Deprecated Texts mock; void read() {} }
 class Marked { @Mark void marked() {} }
 "#;
 
@@ -68,7 +69,8 @@ fn each_kind_of_edit_reaches_what_it_can_break() {
         ("\"a b\"", "\"a  b\"", "Texts.text"),
         ("return 3", "return 5", "Op.ADD.apply"),
         ("LOW = 1", "LOW = 2", "Limits.most User.high User.imported"),
-        ("java.util.List", "java.awt.List", "Texts.list Texts.text"),
+        ("java.util.List", "java.awt.List", "Fields.read Texts.list Texts.text"),
+        ("int a; int b;", "int b; int a;", "Fields.read"),
         ("default 5", "default 6", "Marked.marked"),
         ("ADD {", "MUL, ADD {", "Op.ADD.apply Op.SUB.apply User.op"),
         (
@@ -85,6 +87,16 @@ fn each_kind_of_edit_reaches_what_it_can_break() {
     ];
     for (old, new, expected) in cases {
         assert_eq!(reached(old, new), expected, "{old} -> {new}");
+    }
+}
+
+#[test]
+fn lines_are_counted_as_javac_does() {
+    let lines = |source: &str| {
+        Vec::from_iter(tree(source).units(PATH).iter().map(|unit| unit.lines.clone()))
+    };
+    for ending in ["\r", "\r\n"] {
+        assert_eq!(lines(&SOURCE.replace('\n', ending)), lines(SOURCE));
     }
 }
 

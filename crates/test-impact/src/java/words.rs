@@ -94,6 +94,10 @@ impl<'a> File<'a> {
                     "identifier" | "type_identifier" => {
                         self.mention(&self.text(node), &mut mentions)
                     }
+                    // A new method in a class around this code can hide the one that it called.
+                    "method_invocation" if node.child_by_field_name("object").is_none() => {
+                        mentions.push(symbols::methods(&self.name(node)));
+                    }
                     "string_fragment" => {
                         // JUnit names a method of another class as `shop.Carts#all`.
                         let text = self.text(node);

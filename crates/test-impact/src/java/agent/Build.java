@@ -15,7 +15,8 @@ import java.util.List;
 
 /**
  * Steps in, inside Maven, when Surefire has found the test classes of a module. Without a plan it
- * lists them and lets none run. If this is the build's only run of Surefire, it then waits for the plan.
+ * lists them and lets none run. If this is the build's only run of Surefire, it then waits for the
+ * plan.
  */
 public final class Build {
     private static final String SUREFIRE = "org.apache.maven.plugins:maven-surefire-plugin";
@@ -39,7 +40,8 @@ public final class Build {
                 watch(mojo);
             }
         } catch (Exception | LinkageError problem) {
-            Throwable cause = problem instanceof InvocationTargetException ? problem.getCause() : problem;
+            Throwable cause =
+                    problem instanceof InvocationTargetException ? problem.getCause() : problem;
             Marks.giveUp("this Surefire cannot be watched (" + cause + ")");
             wanted = Plan.exists() ? classes : wanted;
         }
@@ -69,19 +71,21 @@ public final class Build {
             tests = new Lister(loader, mojo).list(classes);
         }
         Object toolchain = Reflect.has(mojo, "getToolchain", 0) ? call(mojo, "getToolchain") : null;
-        String java = System.getProperty("java.vendor") + " " + System.getProperty("java.runtime.version");
+        String java = System.getProperty("java.vendor") + " "
+                + System.getProperty("java.runtime.version");
         boolean stopsEarly = Reflect.has(mojo, "getSkipAfterFailureCount", 0)
                 && Reflect.<Integer>call(mojo, "getSkipAfterFailureCount") > 0;
-        Json module = Json.object(
-                "tests", tests, "class_path", classPath(mojo), "stops_early", stopsEarly,
-                "java", java + " " + toolchain + " " + call(mojo, "getJvm"),
-                "options", String.valueOf((Object) call(mojo, "getArgLine")));
-        Files.write(new File(Agent.folder, "listing").toPath(), module.toString().getBytes(StandardCharsets.UTF_8),
-                StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Json module = Json.object("tests", tests, "class_path", classPath(mojo), "stops_early",
+                stopsEarly, "java", java + " " + toolchain + " " + call(mojo, "getJvm"), "options",
+                String.valueOf((Object) call(mojo, "getArgLine")));
+        Files.write(new File(Agent.folder, "listing").toPath(),
+                module.toString().getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
 
         List<?> modules = call(call(mojo, "getSession"), "getProjects");
         Object plugin = call(call(mojo, "getProject"), "getPlugin", SUREFIRE);
-        if (modules.size() == 1 && plugin != null && Reflect.<List<?>>call(plugin, "getExecutions").size() <= 1) {
+        if (modules.size() == 1 && plugin != null
+                && Reflect.<List<?>>call(plugin, "getExecutions").size() <= 1) {
             File waiting = new File(Agent.folder, "waiting");
             waiting.createNewFile();
             while (!Plan.exists() && waiting.exists()) {

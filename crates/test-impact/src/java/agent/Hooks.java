@@ -14,18 +14,18 @@ import java.util.List;
  * pom, and be on the tests' class path.
  */
 final class Hooks implements Opcodes {
-    static final Class<?>[] JDK = {
-        java.io.File.class, java.io.FileInputStream.class, java.io.RandomAccessFile.class,
-        java.nio.file.Files.class, java.nio.channels.FileChannel.class,
-        java.nio.channels.AsynchronousFileChannel.class, java.util.ResourceBundle.class,
-        ProcessBuilder.class, System.class
-    };
+    static final Class<?>[] JDK = {java.io.File.class, java.io.FileInputStream.class,
+            java.io.RandomAccessFile.class, java.nio.file.Files.class,
+            java.nio.channels.FileChannel.class, java.nio.channels.AsynchronousFileChannel.class,
+            java.util.ResourceBundle.class, ProcessBuilder.class, System.class};
 
     private static final String MOJO = "org/apache/maven/plugin/surefire/AbstractSurefireMojo";
     private static final String NOTIFIER = "org/junit/runner/notification/RunNotifier";
     private static final String BUILDER = "org/junit/runners/model/RunnerBuilder";
-    private static final String PLATFORM = "org/junit/platform/launcher/core/ExecutionListenerAdapter";
-    private static final List<String> LOOKS = Arrays.asList("exists", "isFile", "isDirectory", "length");
+    private static final String PLATFORM =
+            "org/junit/platform/launcher/core/ExecutionListenerAdapter";
+    private static final List<String> LOOKS =
+            Arrays.asList("exists", "isFile", "isDirectory", "length");
 
     static boolean wants(String name) {
         if (name.startsWith("java/")) {
@@ -36,7 +36,8 @@ final class Hooks implements Opcodes {
             }
             return false;
         }
-        return name.endsWith("Runner") || Arrays.asList(MOJO, NOTIFIER, BUILDER, PLATFORM).contains(name);
+        return name.endsWith("Runner")
+                || Arrays.asList(MOJO, NOTIFIER, BUILDER, PLATFORM).contains(name);
     }
 
     static byte[] add(String name, byte[] bytes) {
@@ -45,7 +46,8 @@ final class Hooks implements Opcodes {
             if (method.instructions.size() == 0) {
                 continue;
             } else if (name.startsWith("java/")) {
-                method.instructions.insert(inJdk(name.substring(name.lastIndexOf('/') + 1), method));
+                method.instructions.insert(
+                        inJdk(name.substring(name.lastIndexOf('/') + 1), method));
             } else if (name.equals(MOJO) && method.name.equals("execute")) {
                 inSurefire(method);
             } else {
@@ -72,7 +74,8 @@ final class Hooks implements Opcodes {
         String name = method.name;
         if (owner.equals(PLATFORM) && name.startsWith("execution")) {
             AbstractInsnNode result = local(name.equals("executionFinished") ? 2 : 1);
-            method.instructions.insert(call("Junit5.on(OOO)V", new LdcInsnNode(name), local(1), result));
+            method.instructions.insert(
+                    call("Junit5.on(OOO)V", new LdcInsnNode(name), local(1), result));
         } else if (owner.equals(NOTIFIER) && name.startsWith("fireTest")) {
             method.instructions.insert(call("Junit4.on(OO)V", new LdcInsnNode(name), local(1)));
         } else if (owner.equals(BUILDER) && name.equals("safeRunnerForClass")) {
@@ -85,7 +88,8 @@ final class Hooks implements Opcodes {
     private static void around(MethodNode method, String event, int subject) {
         method.instructions.insert(call("Junit4.on(OO)V", new LdcInsnNode(event), local(subject)));
         for (AbstractInsnNode end : Rewriter.returns(method)) {
-            InsnList code = call("Junit4.on(OO)V", new LdcInsnNode(event + " ends"), local(subject));
+            InsnList code =
+                    call("Junit4.on(OO)V", new LdcInsnNode(event + " ends"), local(subject));
             method.instructions.insertBefore(end, code);
         }
     }
@@ -94,15 +98,18 @@ final class Hooks implements Opcodes {
         String name = method.name;
         boolean isPublic = (method.access & ACC_PUBLIC) != 0;
         boolean isStatic = (method.access & ACC_STATIC) != 0;
-        if (name.equals("<init>") && !owner.equals("File") && method.desc.startsWith("(Ljava/io/File;")) {
+        if (name.equals("<init>") && !owner.equals("File")
+                && method.desc.startsWith("(Ljava/io/File;")) {
             return call("Reads.opened(O)V", local(1));
         } else if (owner.equals("File") && LOOKS.contains(name)) {
             return call("Reads.lookedAt(O)V", local(0));
         } else if (owner.equals("File") && name.startsWith("list") && !isStatic) {
             return call("Reads.listed(O)V", local(0));
         } else if (isPublic && isStatic && method.desc.startsWith("(Ljava/nio/file/Path;")) {
-            boolean writes = name.startsWith("create") || name.startsWith("write") || name.startsWith("delete");
-            String target = name.equals("newDirectoryStream") ? "Reads.listed(O)V" : "Reads.opened(O)V";
+            boolean writes = name.startsWith("create") || name.startsWith("write")
+                    || name.startsWith("delete");
+            String target =
+                    name.equals("newDirectoryStream") ? "Reads.listed(O)V" : "Reads.opened(O)V";
             return writes ? new InsnList() : call(target, local(0));
         } else if (owner.equals("ProcessBuilder") && name.startsWith("start")) {
             return call("Reads.startedProgram()V");

@@ -57,7 +57,8 @@ public final class Junit4 {
     private static Marks.Frame open(Object description) throws Exception {
         String method = call(description, "getMethodName");
         String bare = method == null ? null : method.split("\\[", -1)[0];
-        return Marks.open(description, String.valueOf((Object) call(description, "getClassName")), bare);
+        return Marks.open(
+                description, String.valueOf((Object) call(description, "getClassName")), bare);
     }
 
     /** A class that fails, and a test that is ignored, have never started. */
@@ -78,7 +79,8 @@ public final class Junit4 {
             Object suite = Reflect.field(runner, "test", "fTest").get(runner);
             Field field = Reflect.field(suite, "fTests");
             if (field != null) {
-                field.set(suite, new java.util.Vector<>(wanted((Collection<?>) field.get(suite), frame)));
+                field.set(suite,
+                        new java.util.Vector<>(wanted((Collection<?>) field.get(suite), frame)));
             }
         }
     }
@@ -86,7 +88,8 @@ public final class Junit4 {
     private static List<Object> wanted(Collection<?> children, Marks.Frame frame) throws Exception {
         List<Object> wanted = new ArrayList<>();
         for (Object child : children) {
-            boolean isMethod = Reflect.is(child.getClass(), "org.junit.runners.model.FrameworkMethod")
+            boolean isMethod =
+                    Reflect.is(child.getClass(), "org.junit.runners.model.FrameworkMethod")
                     || Reflect.is(child.getClass(), "junit.framework.TestCase");
             if (!isMethod || !Plan.skips(frame, call(child, "getName"))) {
                 wanted.add(child);

@@ -26,12 +26,17 @@ public final class Junit5 {
             leaveOut(node, frame);
             return;
         }
-        String status = event.equals("executionSkipped") ? "ABORTED" : call(result, "getStatus").toString();
-        frame.status = status.equals("FAILED") ? "failed" : status.equals("ABORTED") ? "skipped" : "passed";
+        String status =
+                event.equals("executionSkipped") ? "ABORTED" : call(result, "getStatus").toString();
+        frame.status = status.equals("FAILED") ? "failed"
+                : status.equals("ABORTED")     ? "skipped"
+                                               : "passed";
         Marks.close(frame);
     }
 
-    /** The cases of a parameterized test or of a factory count as the method that they come from. */
+    /**
+     * The cases of a parameterized test or of a factory count as the method that they come from.
+     */
     private static Marks.Frame open(Object node) throws Exception {
         Object test = null;
         String type = "";

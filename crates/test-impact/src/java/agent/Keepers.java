@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Finds the methods that leave results in fields, so that a later test uses work which it never does.
- * A field is known by its name and type, since code may name it through any subclass.
+ * Finds the methods that leave results in fields, so that a later test uses work which it never
+ * does. A field is known by its name and type, since code may name it through any subclass.
  */
 final class Keepers implements Opcodes {
     private static final String STATIC = "static ";
-    private static final List<String> STORING =
-            Arrays.asList("add", "compareAndSet", "compute", "merge", "offer", "push", "put", "set", "update");
+    private static final List<String> STORING = Arrays.asList(
+            "add", "compareAndSet", "compute", "merge", "offer", "push", "put", "set", "update");
     private static final List<String> CACHES = Arrays.asList("cache", "memo", "lazy", "supplier");
 
     /** Each keeper with the fields that it fills. */
@@ -31,8 +31,10 @@ final class Keepers implements Opcodes {
             Set<String> fields = new TreeSet<>(direct.get(method.name + method.desc));
             // One method often works out what a helper of its class stores.
             for (AbstractInsnNode step : method.instructions.toArray()) {
-                MethodInsnNode callee = step instanceof MethodInsnNode ? (MethodInsnNode) step : null;
-                if (callee != null && callee.owner.equals(type.name) && !callee.desc.startsWith("()")) {
+                MethodInsnNode callee =
+                        step instanceof MethodInsnNode ? (MethodInsnNode) step : null;
+                if (callee != null && callee.owner.equals(type.name)
+                        && !callee.desc.startsWith("()")) {
                     Set<String> theirs = direct.get(callee.name + callee.desc);
                     fields.addAll(theirs == null ? fields : theirs);
                 }
@@ -102,7 +104,8 @@ final class Keepers implements Opcodes {
             if (step.getOpcode() == ofClass || step.getOpcode() == ofObject) {
                 FieldInsnNode field = (FieldInsnNode) step;
                 if (!field.name.startsWith("$") && !field.owner.startsWith("java/")) {
-                    fields.add((step.getOpcode() == ofClass ? STATIC : "") + field.name + " " + field.desc);
+                    fields.add((step.getOpcode() == ofClass ? STATIC : "") + field.name + " "
+                            + field.desc);
                 }
             }
         }

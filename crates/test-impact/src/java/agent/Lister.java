@@ -11,9 +11,9 @@ import java.util.*;
 /** Finds the tests in the classes that Surefire would run, without running any of their code. */
 final class Lister {
     /** The runners of JUnit 4 whose tests are just the methods with `@Test`. */
-    private static final List<String> PLAIN_RUNNERS = Arrays.asList(
-            "BlockJUnit4ClassRunner", "JUnit4", "MockitoJUnitRunner", "Parameterized",
-            "SpringJUnit4ClassRunner", "SpringRunner");
+    private static final List<String> PLAIN_RUNNERS =
+            Arrays.asList("BlockJUnit4ClassRunner", "JUnit4", "MockitoJUnitRunner", "Parameterized",
+                    "SpringJUnit4ClassRunner", "SpringRunner");
     /** The tests of such a class may build on each other. */
     private static final List<String> ORDERED = Arrays.asList("FixMethodOrder", "TestMethodOrder");
 
@@ -27,7 +27,8 @@ final class Lister {
     }
 
     List<Json> list(List<String> classes) throws Exception {
-        boolean hasJunit = has("org/junit/runner/Runner") || has("org/junit/platform/commons/JUnitException");
+        boolean hasJunit =
+                has("org/junit/runner/Runner") || has("org/junit/platform/commons/JUnitException");
         if (!classes.isEmpty() && (!hasJunit || has("org/testng/TestNG"))) {
             Marks.giveUp("only JUnit 4 and later can be watched, without TestNG");
         }
@@ -35,7 +36,8 @@ final class Lister {
             int before = tests.size();
             try {
                 Class<?> type = loader.loadClass(name);
-                if (Modifier.isAbstract(type.getModifiers()) && annotation(type, "RunWith") == null) {
+                if (Modifier.isAbstract(type.getModifiers())
+                        && annotation(type, "RunWith") == null) {
                     continue;
                 } else if (!addMethods(type, name, new ArrayList<Class<?>>())
                         || tests.size() == before && mayBeTest(type)) {
@@ -55,7 +57,8 @@ final class Lister {
     }
 
     /** Adds the tests of a class and of those nested in it. False if they only run as a whole. */
-    private boolean addMethods(Class<?> type, String scanned, List<Class<?>> outer) throws Exception {
+    private boolean addMethods(Class<?> type, String scanned, List<Class<?>> outer)
+            throws Exception {
         List<Class<?>> ancestry = Reflect.ancestry(type);
         List<Class<?>> all = new ArrayList<>(outer);
         all.addAll(ancestry);

@@ -10,9 +10,10 @@ import java.util.*;
 /**
  * Notes which facts hold during which work, and writes them to this JVM's log.
  *
- * <p>A <i>fact</i> is numbered once: a method was entered, a file was read. A <i>frame</i> is a test
- * or a test class that is under way. A <i>keeper</i> is a static initializer, or a method that
- * leaves results behind. A fact counts for the innermost frame, and for every keeper that is running.
+ * <p>A <i>fact</i> is numbered once: a method was entered, a file was read. A <i>frame</i> is a
+ * test or a test class that is under way. A <i>keeper</i> is a static initializer, or a method that
+ * leaves results behind. A fact counts for the innermost frame, and for every keeper that is
+ * running.
  */
 public final class Marks {
     private static final int MOST_FACTS = 1 << 22;
@@ -149,7 +150,8 @@ public final class Marks {
     }
 
     public static synchronized void made(Object self, int type) {
-        if (!running.isEmpty() || frames.isEmpty() || frames.get(frames.size() - 1).method == null) {
+        if (!running.isEmpty() || frames.isEmpty()
+                || frames.get(frames.size() - 1).method == null) {
             HAS_SHARED[type] = true;
             if (sharedObjects.size() < MOST_SHARED_OBJECTS) {
                 sharedObjects.put(self, self);
@@ -206,10 +208,10 @@ public final class Marks {
             running.remove(0).depth = 0;
         }
         write(Json.variant("session", drain(session)));
-        write(Json.object("frame", Json.object(
-                "class", frame.type, "method", frame.method, "around", frame.around,
-                "status", frame.status, "is_run", frame.isRun,
-                "seconds", (System.nanoTime() - frame.start) / 1e9, "facts", drain(frame.facts))));
+        write(Json.object("frame",
+                Json.object("class", frame.type, "method", frame.method, "around", frame.around,
+                        "status", frame.status, "is_run", frame.isRun, "seconds",
+                        (System.nanoTime() - frame.start) / 1e9, "facts", drain(frame.facts))));
         try {
             log.write(pending.toString().getBytes(StandardCharsets.UTF_8));
             pending.setLength(0);

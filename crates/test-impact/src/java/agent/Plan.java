@@ -28,7 +28,10 @@ final class Plan {
         return chosen;
     }
 
-    /** Whether this method is left out of a class that is about to run. A suite needs all its members. */
+    /**
+     * Whether this method is left out of a class that is about to run. A suite needs all its
+     * members.
+     */
     static boolean skips(Marks.Frame type, String method) throws IOException {
         for (String outer : type.around) {
             if (has("whole " + outer)) {

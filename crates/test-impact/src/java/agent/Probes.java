@@ -53,9 +53,10 @@ final class Probes implements Opcodes, IExecutionDataAccessorGenerator {
         }
         boolean isStatic = (method.access & ACC_STATIC) != 0;
         Set<String> writes = keepers.get(method);
-        Integer id = Marks.number(Json.object("method", Json.object(
-                "class", owner, "name", method.name, "is_static", isStatic, "lines", lines,
-                "reads", Keepers.reads(method), "writes", writes == null ? new TreeSet<String>() : writes)));
+        Integer id = Marks.number(Json.object("method",
+                Json.object("class", owner, "name", method.name, "is_static", isStatic, "lines",
+                        lines, "reads", Keepers.reads(method), "writes",
+                        writes == null ? new TreeSet<String>() : writes)));
         if (WANTS_BRANCHES) {
             markBranches(method, id);
         }
@@ -73,7 +74,8 @@ final class Probes implements Opcodes, IExecutionDataAccessorGenerator {
             }
         } else if (method.name.equals("<init>") && !keepers.isEmpty()) {
             for (AbstractInsnNode end : Rewriter.returns(method)) {
-                method.instructions.insertBefore(end, call("Marks.made(OI)V", local(0), new LdcInsnNode(owner)));
+                method.instructions.insertBefore(
+                        end, call("Marks.made(OI)V", local(0), new LdcInsnNode(owner)));
             }
         }
     }
@@ -92,7 +94,8 @@ final class Probes implements Opcodes, IExecutionDataAccessorGenerator {
                 array = ((VarInsnNode) steps[at]).var;
             } else if (steps[at].getOpcode() == ALOAD && ((VarInsnNode) steps[at]).var == array) {
                 int branch = Marks.number(Json.variant("branch", id, count++));
-                method.instructions.insertBefore(steps[at], call("Marks.hit(I)V", new LdcInsnNode(branch)));
+                method.instructions.insertBefore(
+                        steps[at], call("Marks.hit(I)V", new LdcInsnNode(branch)));
             }
         }
     }

@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 
 /** What the JDK's hooks report: files, folders, variables and child processes. */
 public final class Reads {
-    /** Libraries read their settings from such resources once, and keep them where we cannot see. */
+    /**
+     * Libraries read their settings from such resources once, and keep them where we cannot see.
+     */
     private static final Pattern SETTINGS = Pattern.compile(
             ".*classes/(META-INF/.*|(config/)?[^/]*\\.(properties|xml|ya?ml|conf))");
 
@@ -54,7 +56,8 @@ public final class Reads {
     /** The JDK keeps bundles, so only the first test to ask would be seen to read one. */
     public static void askedForBundle(Object name) {
         String bundle = String.valueOf(name);
-        if (!bundle.startsWith("sun.") && !bundle.startsWith("com.sun.") && !bundle.contains(".jacoco.")) {
+        if (!bundle.startsWith("sun.") && !bundle.startsWith("com.sun.")
+                && !bundle.contains(".jacoco.")) {
             Marks.hit(number("bundle", bundle));
         }
     }
@@ -83,7 +86,9 @@ public final class Reads {
 
     /** The absolute path of a file or a path, if that is the project's. */
     private static String ours(Object file) {
-        if (file == null || file instanceof Path && ((Path) file).getFileSystem() != FileSystems.getDefault()) {
+        if (file == null
+                || file instanceof Path
+                        && ((Path) file).getFileSystem() != FileSystems.getDefault()) {
             return null;
         }
         String path = new File(file.toString()).getAbsolutePath();

@@ -33,7 +33,8 @@ final class Rewriter extends ClassVisitor implements Opcodes {
     }
 
     @Override
-    public void visit(int version, int access, String name, String generic, String up, String[] faces) {
+    public void visit(
+            int version, int access, String name, String generic, String up, String[] faces) {
         this.name = name;
         this.access = access;
         super.visit(version, access, name, generic, up, faces);
@@ -46,7 +47,8 @@ final class Rewriter extends ClassVisitor implements Opcodes {
     }
 
     @Override
-    public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
+    public MethodVisitor visitMethod(
+            int access, String name, String type, String generic, String[] thrown) {
         methods.add(new MethodNode(api, access, name, type, generic, thrown));
         return methods.get(methods.size() - 1);
     }
@@ -69,7 +71,8 @@ final class Rewriter extends ClassVisitor implements Opcodes {
         int types = target.indexOf('(');
         String owner = "sbst/" + target.substring(0, dot);
         String type = target.substring(types).replace("O", "Ljava/lang/Object;");
-        code.add(new MethodInsnNode(INVOKESTATIC, owner, target.substring(dot + 1, types), type, false));
+        code.add(new MethodInsnNode(
+                INVOKESTATIC, owner, target.substring(dot + 1, types), type, false));
         return code;
     }
 
