@@ -28,7 +28,6 @@ const SOURCES: [(&str, &str); 14] = sources![
 const MANIFEST: &str = "Manifest-Version: 1.0\nPremain-Class: sbst.Agent\n\
     Boot-Class-Path: sbst.jar\nCan-Retransform-Classes: true\n";
 const DEBIAN_REPOSITORY: &str = "/usr/share/maven-repo";
-const OLDEST_JACOCO: [u32; 3] = [0, 8, 6];
 const FETCHED_JACOCO: &str = "org.jacoco:org.jacoco.agent:0.8.13:jar:runtime";
 
 /// The files of a jar, each with its path.
@@ -78,7 +77,6 @@ fn find_jacoco(maven: &[OsString]) -> Option<Entries> {
             Some((numbers?, entry.path()))
         })
         .collect();
-    versions.retain(|(version, _)| version[..] >= OLDEST_JACOCO[..]);
     versions.sort_unstable();
     versions.iter().rev().find_map(|(_, folder)| jacoco_in(folder))
 }
@@ -102,8 +100,10 @@ fn jacoco_in(folder: &Path) -> Option<Entries> {
             entries = unpack(inner).ok()?;
         }
         entries.retain(|(name, _)| name.starts_with("org/jacoco/agent/rt/internal"));
-        let has_classes = entries.iter().any(|(name, _)| name.ends_with(".class"));
-        has_classes.then(|| entries.into_iter().map(relocate).collect())
+        // Sealed classes need the ninth version of the ASM in it.
+        let (_, opcodes) = entries.iter().find(|(name, _)| name.ends_with("/asm/Opcodes.class"))?;
+        let is_recent = opcodes.windows(4).any(|word| word == b"ASM9");
+        is_recent.then(|| entries.into_iter().map(relocate).collect())
     })
 }
 

@@ -10,7 +10,6 @@ import jacoco.core.instr.Instrumenter;
 import jacoco.core.runtime.IExecutionDataAccessorGenerator;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,13 +21,9 @@ import java.util.TreeSet;
 final class Probes implements Opcodes, IExecutionDataAccessorGenerator {
     private static final boolean WANTS_BRANCHES = new File(Agent.folder, "branches").exists();
 
-    static byte[] add(byte[] bytes, File file) throws IOException {
-        // The project may run JaCoCo itself, and then its probes are there already.
-        if (WANTS_BRANCHES && !new String(bytes, StandardCharsets.ISO_8859_1).contains("$jacoco")) {
-            int version = Rewriter.version(bytes);
-            byte[] known = Rewriter.withVersion(bytes, Math.min(version, V11));
-            bytes = new Instrumenter(new Probes()).instrument(known, file.getPath());
-            bytes = Rewriter.withVersion(bytes, version);
+    static byte[] add(byte[] bytes, File file) {
+        if (WANTS_BRANCHES) {
+            bytes = withJacoco(bytes, file);
         }
         Rewriter type = new Rewriter(bytes);
         if ((type.access & ACC_SYNTHETIC) != 0) {
@@ -42,6 +37,18 @@ final class Probes implements Opcodes, IExecutionDataAccessorGenerator {
             }
         }
         return type.finish();
+    }
+
+    private static byte[] withJacoco(byte[] bytes, File file) {
+        int version = Rewriter.version(bytes);
+        byte[] known = Rewriter.withVersion(bytes, Math.min(version, V11));
+        try {
+            byte[] probed = new Instrumenter(new Probes()).instrument(known, file.getPath());
+            return Rewriter.withVersion(probed, version);
+        } catch (IOException refused) {
+            // The project's own JaCoCo has put the probes in, or ours is too old for this class.
+            return bytes;
+        }
     }
 
     private static void mark(MethodNode method, int owner, Map<MethodNode, Set<String>> keepers) {
@@ -92,7 +99,8 @@ final class Probes implements Opcodes, IExecutionDataAccessorGenerator {
         for (int at = 0; at < steps.length; at++) {
             if (array < 0 && steps[at].getOpcode() == ASTORE) {
                 array = ((VarInsnNode) steps[at]).var;
-            } else if (steps[at].getOpcode() == ALOAD && ((VarInsnNode) steps[at]).var == array) {
+            } else if (steps[at].getOpcode() == ALOAD && ((VarInsnNode) steps[at]).var == array
+                    && at + 3 < steps.length && steps[at + 3].getOpcode() == BASTORE) {
                 int branch = Marks.number(Json.variant("branch", id, count++));
                 method.instructions.insertBefore(
                         steps[at], call("Marks.hit(I)V", new LdcInsnNode(branch)));

@@ -2,7 +2,6 @@ package sbst;
 
 import jacoco.asm.*;
 import jacoco.asm.tree.*;
-import jacoco.core.internal.instr.InstrSupport;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,10 +15,12 @@ final class Rewriter extends ClassVisitor implements Opcodes {
     private final byte[] original;
 
     Rewriter(byte[] bytes) {
-        super(InstrSupport.ASM_API_VERSION, new ClassWriter(0));
+        super(ASM9);
         original = bytes;
         // ASM refuses versions that it does not know, though it can copy their code.
-        new ClassReader(withVersion(bytes, Math.min(version(bytes), V11))).accept(this, 0);
+        ClassReader reader = new ClassReader(withVersion(bytes, Math.min(version(bytes), V11)));
+        cv = new ClassWriter(reader, 0);
+        reader.accept(this, 0);
     }
 
     static int version(byte[] bytes) {
