@@ -138,7 +138,7 @@ def run(project: Path, command: Sequence[object]) -> tuple[str | None, float]:
         start_new_session=True,
     ) as child:
         try:
-            printed = child.communicate(timeout=90)[0]
+            printed = child.communicate(timeout=150)[0]
         except subprocess.TimeoutExpired:
             os.killpg(child.pid, signal.SIGKILL)
             return None, 0
@@ -158,9 +158,9 @@ def failures(project: Path) -> set[str] | None:
     goal = "org.apache.maven.plugins:maven-surefire-plugin:2.22.3:test"
     if run(project, [*MAVEN, goal])[0] is None:
         return None
-    cases = (
-        case for path in reports.glob("TEST-*.xml") for case in ET.parse(path).iter("testcase")
-    )
+    # Surefire copies characters into its reports that XML does not allow.
+    texts = (re.sub(rb"[^\n -~]", b"", path.read_bytes()) for path in reports.glob("TEST-*.xml"))
+    cases = (case for text in texts for case in ET.fromstring(text).iter("testcase"))
     return {
         case.attrib["classname"] + "#" + re.split(r"[(\[{]", case.attrib["name"])[0]
         for case in cases
