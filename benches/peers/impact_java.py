@@ -57,7 +57,14 @@ SUBJECTS = {
         "jsoup",
         [*JUNIT_5, "com.google.code.findbugs:jsr305:debian"],
         [
-            *["servlets", "*Connect*Test.java", "*IT.java", "Session*Test.java", "TestServer.java"],
+            *[
+                "servlets",
+                "*Connect*Test.java",
+                "*IT.java",
+                "Fuzz*Test.java",
+                "Session*Test.java",
+                "TestServer.java",
+            ],
             *[
                 "BuildEntities.java",
                 "FormElementTest.java",
@@ -201,6 +208,9 @@ def measure(name: str, count: int, project: Path) -> list[object]:
     plain = run(project, [*MAVEN, "test"])[1]
     shutil.rmtree(project / "target")
     first, recording = ours(project)
+    if not first["total"]:
+        raise SystemExit(f"the tests of {name} do not build, or cannot be watched")
+    print(f"{name}: {first['total']} tests, {plain:.1f} s, {recording:.1f} s", file=sys.stderr)
     failing = failures(project) or set()
     seeded, caught, missed, tests, time = 0, 0, 0, 0.0, 0.0
     for kind, path, text in faults(project):
