@@ -72,13 +72,11 @@ impl Binary {
 
     /// The lines that the binary prints as its list, or else how it failed to start.
     pub fn list(&self, context: &Context<'_>) -> Result<Result<String, String>> {
-        let answer =
-            context.ask(&mut self.command(&[format!("-test.list={}|^$", self.top_pattern())]))?;
+        let pattern = if self.pattern.0.is_empty() { "." } else { &self.pattern.0 };
+        let answer = context.ask(&mut self.command(&[format!("-test.list={pattern}")]));
+        // It may be built for another system, or lie where no program may run.
+        let answer = answer.map_err(|error| Error::Unwatchable(error.to_string()))?;
         Ok(if answer.succeeded() { Ok(answer.stdout) } else { Err(answer.stdout + &answer.stderr) })
-    }
-
-    fn top_pattern(&self) -> &str {
-        if self.pattern.0.is_empty() { "." } else { &self.pattern.0 }
     }
 
     /// `None` if the run was stopped.

@@ -83,6 +83,8 @@ fn function(source: &Source<'_>, node: Node<'_>) -> [Unit; 2] {
     };
     body.mentions.extend((header.binds == [source.start()]).then(symbols::early));
     if source.is_test {
+        // A test file may give a method to one of the package's own types.
+        header.binds.extend(receiver.map(|name| symbols::local(source.folder, name, false)));
         body.binds.clone_from(&header.binds);
     }
     [header, body]

@@ -183,6 +183,10 @@ impl Runner for GoTest {
         let is_built =
             self.build(context, environment.get("GOVERSION").map_or("", String::as_str))?;
         self.is_broken = !(self.find_suites(context)? && is_built);
+        let tested = self.packages.named().filter(|own| self.packages.linked(own).next().is_some());
+        if is_built && tested.count() != self.suites.len() {
+            return Err(Error::Unwatchable("go test did not hand over every test binary".into()));
+        }
 
         let mut counts: HashMap<String, usize> = HashMap::default();
         for test in self.suites.iter().flat_map(|suite| &suite.tests) {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use tree_sitter::Node;
 
-use super::items::Item;
+use super::item::Item;
 use super::symbols;
 use super::tokens::{Source, child_of_kind};
 use crate::symbol::Symbol;

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::items::Item;
+use super::item::Item;
 use super::symbols;
 use super::tokens::{Source, is_among, is_word};
 use crate::symbol::Symbol;
@@ -21,7 +21,7 @@ pub fn definition(source: Source<'_>, item: &Item<'_>) -> Unit {
     let mut unit = item.unit(source, &format!("{name}!"), Kind::Statement, None);
     unit.binds.push(symbols::name(&name));
     unit.mentions.push(symbols::expansions(&name));
-    for pair in tokens(source, item.node).windows(2) {
+    for pair in tokens(item.node).windows(2) {
         match (source.text(pair[0]), source.text(pair[1])) {
             (called, "!") => unit.binds.push(symbols::expansions(called)),
             (keyword, name)
@@ -38,7 +38,7 @@ pub fn definition(source: Source<'_>, item: &Item<'_>) -> Unit {
 /// `name! { … }`
 pub fn invocation(source: Source<'_>, item: &Item<'_>) -> Unit {
     let name = source.macro_name(item.node);
-    let tokens = tokens(source, item.node);
+    let tokens = tokens(item.node);
     let words: Vec<_> =
         source.words(item.node).into_iter().skip_while(|word| *word != name).skip(1).collect();
     let label = format!("{name}!({} …)", words.first().unwrap_or(&""));
@@ -68,10 +68,10 @@ pub fn invocation(source: Source<'_>, item: &Item<'_>) -> Unit {
     unit
 }
 
-fn tokens<'t>(source: Source<'_>, root: Node<'t>) -> Vec<Node<'t>> {
+fn tokens(root: Node<'_>) -> Vec<Node<'_>> {
     let mut tokens = Vec::new();
     syntax::walk(root, |node, _| {
-        tokens.extend((node.child_count() == 0 && !source.text(node).is_empty()).then_some(node));
+        tokens.extend((node.child_count() == 0 && !node.is_extra()).then_some(node));
         !node.is_extra()
     });
     tokens

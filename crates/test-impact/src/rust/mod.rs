@@ -3,8 +3,10 @@
 mod artifacts;
 mod attempts;
 mod coverage;
+mod declarations;
+mod hooks;
 mod imports;
-mod items;
+mod item;
 mod macros;
 mod nextest;
 mod options;
@@ -51,7 +53,7 @@ impl Language for Rust {
         let Some(tree) = syntax::parse(tree_sitter_rust::LANGUAGE, source) else {
             return vec![Unit::unreadable(source)];
         };
-        let mut units = items::outline(path, source, tree.root_node());
+        let mut units = declarations::outline(path, source, tree.root_node());
         if tree.root_node().has_error() {
             units.push(Unit::unreadable(source));
         }

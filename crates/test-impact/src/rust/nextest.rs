@@ -5,13 +5,15 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::process::Command;
 
+use sbst_io::process::Ending;
 use serde_json::json;
 
 use super::artifacts::Build;
 use super::attempts::Attempts;
+use super::hooks;
 use super::options::{self, Options};
 use super::traces::Code;
-use super::workspace::{self, Workspace};
+use super::workspace::Workspace;
 use crate::context::{Context, Waited};
 use crate::runner::{Listed, Listing, Results, Runner, find_program};
 use crate::{Error, Result};
@@ -60,7 +62,7 @@ impl Nextest {
             let own = std::env::var_os("RUSTC_WORKSPACE_WRAPPER").unwrap_or_default();
             command
                 .env("SBST_RUSTC_WRAPPER", own)
-                .env("RUSTC_WORKSPACE_WRAPPER", workspace.compiler()?);
+                .env("RUSTC_WORKSPACE_WRAPPER", hooks::compiler(context, workspace)?);
             // Build scripts, macros and the listing would leave their profiles in the project.
             command.env("LLVM_PROFILE_FILE", "/dev/null");
         }
@@ -88,9 +90,7 @@ impl Nextest {
             _ if plain.succeeded() => {
                 "the tests build only without `-C instrument-coverage`".into()
             }
-            sbst_io::process::Ending::Exited(status)
-                if status.code().is_some_and(|code| BROKEN.contains(&code)) =>
-            {
+            Ending::Exited(status) if status.code().is_some_and(|code| BROKEN.contains(&code)) => {
                 return Ok(());
             }
             _ => format!("nextest cannot list the tests: {}", plain.last_words()),
@@ -127,7 +127,7 @@ impl Nextest {
         is_all: bool,
     ) -> Result<Vec<Command>> {
         let script = context.write("runner.sh", include_str!("hooks/runner.sh"))?;
-        let watcher = workspace.watcher(context).unwrap_or_default();
+        let watcher = hooks::watcher(context, workspace).unwrap_or_default();
         let runner = ["/bin/sh".as_ref(), &*script, context.scratch, &watcher]
             .map(|path| path.to_string_lossy());
         let runner = format!("target.\"cfg(all())\".runner={}", json!(runner));
@@ -180,7 +180,7 @@ impl Runner for Nextest {
             options.value("--config")
         );
         self.check_runner(context, &workspace, &settings)?;
-        let version = context.ask(workspace::rustc(context).arg("-vV")).map(|answer| answer.stdout);
+        let version = context.ask(hooks::rustc(context).arg("-vV")).map(|answer| answer.stdout);
         environment.insert("the toolchain".into(), version.unwrap_or_default());
         environment.extend(build.hidden_inputs(context, &workspace));
         let mut tests = Vec::new();

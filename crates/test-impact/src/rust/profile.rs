@@ -20,6 +20,10 @@ pub fn entered(bytes: &[u8]) -> Option<Vec<(FunctionKey, Vec<u64>)>> {
     let rest = bytes.get(8 * header_words..)?.get(header(2)?..)?;
     let (records, rest) = rest.split_at_checked(header(3)?.checked_mul(RECORD_BYTES)?)?;
     let counters = rest.get(header(4)?..)?.get(..header(5)?.checked_mul(8)?)?;
+    // A dynamic library adds a profile of its own, whose functions we have no mapping for.
+    if rest.as_chunks().0.contains(&MAGIC.to_le_bytes()) {
+        return None;
+    }
     // A record points to its counters from its own place in memory.
     let mut distance = word(bytes, 80)?;
     let mut functions = Vec::new();

@@ -24,13 +24,17 @@ pub struct Code {
     /// The files that are in the project's tree.
     paths: HashMap<Rc<Path>, Option<String>>,
     traces: HashMap<FunctionKey, Trace>,
+    /// The units that may start a process.
+    starters: HashSet<Symbol>,
     /// For each line that the watcher wrote.
     inputs: HashMap<String, Option<Symbol>>,
 }
 
 impl Code {
     pub fn read<'a>(context: &Context<'_>, binaries: impl Iterator<Item = &'a Path>) -> Self {
-        let mut code = Self::default();
+        let units = context.tree.files.values().flat_map(|file| file.units.iter());
+        let starters = units.filter(|unit| unit.mentions.contains(&symbols::name("Command")));
+        let mut code = Self { starters: starters.map(|unit| unit.id).collect(), ..Self::default() };
         for binary in binaries {
             // A binary without code has no mapping. Functions that are missing count as unwatched.
             coverage::read(binary, &mut code.functions);
@@ -92,7 +96,9 @@ impl Code {
             }
         }
         let Ok(lines) = fs::read(folder.join("inputs")) else {
-            return test.trace.push(Symbol::ANY_DATA);
+            // Without the watcher, a child that leaves no profile goes unnoticed.
+            let has_children = test.trace.iter().any(|unit| self.starters.contains(unit));
+            return test.trace.push(if has_children { Symbol::ANY_FILE } else { Symbol::ANY_DATA });
         };
         for line in String::from_utf8_lossy(&lines).split_terminator('\0') {
             if !self.inputs.contains_key(line) {

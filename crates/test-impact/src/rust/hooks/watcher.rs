@@ -85,6 +85,11 @@ watch! {
 
 #[no_mangle]
 pub unsafe extern "C" fn getenv(name: Text) -> Text {
+    // While LLVM finds this unset, each process makes its profile's file as it starts. An empty
+    // file then tells of a child that was killed.
+    if bytes(name) == b"__LLVM_PROFILE_RT_INIT_ONCE" {
+        return null_mut();
+    }
     note(&[b"V", bytes(name)]);
     variable(environ, bytes(name))
 }
