@@ -34,7 +34,10 @@ impl Input {
                 part => path.push(part),
             }
         }
-        let path = path.canonicalize().unwrap_or(path);
+        // A link in the project counts under its own name, as it may come to point elsewhere.
+        if !path.starts_with(root) {
+            path = path.canonicalize().unwrap_or(path);
+        }
         // A way out of the project, such as `../fixtures`, still leads to the user's own files.
         let leads_out = folder.join(spelled).starts_with(root) && !root.starts_with(&path);
         let name = relative(root, &path).or(leads_out.then(|| path.display().to_string()))?;

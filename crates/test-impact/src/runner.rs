@@ -114,3 +114,17 @@ pub struct Ran {
     /// Only if [`Context::wants_branches`].
     pub branches: Vec<Branch>,
 }
+
+/// The signs of `source` that can be dropped without a change to any unit.
+#[cfg(test)]
+pub fn unnoticed_signs(language: &dyn Language, path: &str, source: &str) -> String {
+    let outline = |text: &str| -> Vec<_> {
+        let units = language.outline(path, text.as_bytes());
+        units.into_iter().map(|unit| (unit.name, unit.fingerprint)).collect()
+    };
+    let whole = outline(source);
+    assert!(whole.iter().all(|(name, _)| *name != Unit::unreadable(b"").name));
+    let without = |place: usize| outline(&[&source[..place], &source[place + 1..]].concat());
+    let signs = source.char_indices().filter(|(_, sign)| !sign.is_whitespace());
+    signs.filter(|&(place, _)| without(place) == whole).map(|(_, sign)| sign).collect()
+}

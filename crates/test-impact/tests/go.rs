@@ -22,13 +22,13 @@ fn each_kind_of_edit_selects_the_tests_that_it_can_break() {
     project.check(
         r#"
         shop.go | // Total adds | // Total\n// now adds |
-        shop.go | tax.On(price) | tax.On(\n\t\tprice,\n\t) |
+        shop.go | tax.On(price) | tax.On(\nprice,\n) |
         README.md | shop | store |
         shop.go | price + tax | price - tax | ExampleTotal shop.TestTotal
         tax/tax.go | Rate = 20 | Rate = 21 | ExampleTotal shop.TestTotal tax.TestTotal
         shop.go | return 7 | return 8 | TestAgain TestStock
         shop.go | value / 2 | value / 3 | FuzzHalf TestHalf
-        shop.go | iota\n | iota\n\tMedium\n | TestSize
+        shop.go | iota\n | iota\nMedium\n | TestSize
         shop.go | json:"name" | json:"title" | TestJSON
         shop.go | var (\n | func (Item) MarshalText() ([]byte, error) { return nil, nil }\nvar (\n | TestJSON
         shop.go | embed banner.txt | embed README.md | TestBanner

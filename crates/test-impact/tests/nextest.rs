@@ -58,14 +58,19 @@ fn a_test_that_fails_aborts_or_is_killed_stays_due() {
         #[test] fn aborts() { std::process::abort() }
         #[test] fn hangs() { loop { std::thread::park() } }
         #[test] fn flaky() { std::fs::create_dir(\"target/tried\").unwrap_err(); }";
-    let project = one_file(code, "cargo nextest run --no-fail-fast --retries 1");
+    let mut project = one_file(code, "cargo nextest run --no-fail-fast --retries 1");
     let timeout = "[profile.default]\nslow-timeout = { period = '3s', terminate-after = 1 }";
     project.write(".config/nextest.toml", timeout);
     let outcome = project.run();
     let mut failed: Vec<_> = outcome.failed().collect();
     failed.sort_unstable();
-    assert_eq!(failed, ["one aborts", "one fails", "one hangs"]);
-    assert_eq!(names(&project.tests().select().unwrap()), "aborts fails hangs");
+    assert_eq!(failed, ["one aborts", "one fails", "one flaky", "one hangs"]);
+    assert_eq!(names(&project.tests().select().unwrap()), "aborts fails flaky hangs");
+
+    // Where nextest lets a retry count, it counts here too.
+    std::fs::remove_dir(project.root().join("target/tried")).unwrap();
+    project.command.push("flaky");
+    assert!(project.run().passed);
 }
 
 #[test]

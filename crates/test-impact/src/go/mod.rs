@@ -50,3 +50,19 @@ impl Language for Go {
         units
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_sign_counts() {
+        let source = r#"import (a "b"; . "c")
+            const (D, E uint8 = 1 << iota, 'x'; F, G)
+            var (H = map[string]*I{"j\n": nil}; K chan<- []float64)
+            type L[T ~int | uint] struct { *M; N, O T `p:"q"` }
+            type R = interface { S(...int) (u error) }
+            func (v *L[T]) W() { for x := 0; ; x++ { go a.Y(-1.5i, v.N[:x], z...) } }"#;
+        assert_eq!(crate::runner::unnoticed_signs(&Go, "one.go", source), "");
+    }
+}

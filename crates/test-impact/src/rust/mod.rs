@@ -64,3 +64,19 @@ impl Language for Rust {
         |folder| folder.ends_with("target") && folder.with_file_name("Cargo.toml").exists()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_sign_counts() {
+        let source = r##"#![no_std] pub(crate) use a::{b as c, d::*}; #[path = "x"] mod e;
+            #[repr(u8)] enum F<'a, const N: usize> { G = -1, H(&'a mut [u8; N]) }
+            static mut I: (f32,) = (1.5e3,); unsafe impl<T: ?Sized> J<T> for K { type L = fn() -> !; }
+            macro_rules! m { ($($a:expr);+ => $b:tt) => { $(n!($a <= 'x' && $b..=2))|* }; }
+            trait O: P { const Q: u8; async fn r(&self) { 's: loop { t(b"u\n", r#"v"#, |w| { w; })?; } } }"##;
+        let unnoticed = crate::runner::unnoticed_signs(&Rust, "lib.rs", source);
+        assert_eq!(unnoticed, "");
+    }
+}

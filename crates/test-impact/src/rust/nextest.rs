@@ -16,6 +16,8 @@ use super::traces::Code;
 use super::workspace::Workspace;
 use crate::context::{Context, Waited};
 use crate::runner::{Listed, Listing, Results, Runner, find_program};
+use crate::symbol::Symbol;
+use crate::trace::join;
 use crate::{Error, Result};
 
 /// nextest's exit statuses when cargo's metadata, the build or a binary's list fails.
@@ -173,12 +175,13 @@ impl Runner for Nextest {
         };
 
         let mut environment = workspace.settings(context.root);
-        let names: Vec<_> = environment.keys().collect();
-        let settings = format!(
-            "{names:?} {} {:?}",
-            environment["cargo's configuration"],
-            options.value("--config")
-        );
+        for option in ["--config", "--config-file"] {
+            let file = options.value(option).map(|path| context.root.join(path));
+            let text = file.and_then(|file| fs::read_to_string(file).ok());
+            environment.extend(text.map(|text| (format!("the file of {option}"), text)));
+        }
+        let cargo_settings = environment.iter().filter(|(name, _)| !name.starts_with("Cargo."));
+        let settings = format!("{:?} {:?}", Vec::from_iter(cargo_settings), options.0);
         self.check_runner(context, &workspace, &settings)?;
         let version = context.ask(hooks::rustc(context).arg("-vV")).map(|answer| answer.stdout);
         environment.insert("the toolchain".into(), version.unwrap_or_default());
@@ -190,7 +193,11 @@ impl Runner for Nextest {
             tests.extend(names.map(|name| Listed { group: name.clone(), name }));
         }
         let code = Code::read(context, build.executables());
-        let seen = code.follow_the_rest(context);
+        let mut seen = code.follow_the_rest(context);
+        if environment.values().any(|settings| settings.contains("setup-scripts")) {
+            // nextest starts those without our runner.
+            join(&mut seen.shared, Symbol::EVERYTHING, &[Symbol::ANY_FILE]);
+        }
         self.built = Some((workspace, build, code));
         Ok(Listing { tests, environment, is_broken: false, loads_files: false, seen })
     }

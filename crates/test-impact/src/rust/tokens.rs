@@ -11,7 +11,7 @@ const INERT: &str = "allow clippy deny deprecated doc expect forbid must_use rus
 /// Attributes and derives that are known not to read doc comments.
 const BLIND_TO_DOCS: &str = "Clone Copy Debug Default Deserialize Eq Error Hash Ord PartialEq \
     PartialOrd Serialize cfg cfg_attr cold derive error ignore inline macro_export macro_use \
-    non_exhaustive path repr serde should_panic test track_caller";
+    non_exhaustive path repr serde should_panic test thiserror track_caller";
 /// Macros that are known to evaluate their arguments at run time.
 const AT_RUN_TIME: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq \
     debug_assert_ne eprint eprintln format format_args matches panic print println todo \
@@ -84,7 +84,7 @@ impl<'a> Source<'a> {
         let mut asks_for_its_place = false;
         let fingerprint = syntax::fingerprint(root, self.bytes, |node, parent| {
             let text = &self.bytes[node.byte_range()];
-            let is_in_macro = parent.is_some_and(|parent| parent.kind().starts_with("token_"));
+
             match node.kind() {
                 _ if Some(node) == left_out => Counts::Nothing,
                 "line_comment" | "block_comment" => {
@@ -99,13 +99,15 @@ impl<'a> Source<'a> {
                 "," if is_idle_comma(node, parent) => Counts::Nothing,
                 "block" if only_groups(node) => Counts::ByChildren,
                 "{" | "}" if parent.is_some_and(only_groups) => Counts::Nothing,
-                // The grammar has no node for some of the signs between a macro's tokens.
-                "token_repetition" | "token_repetition_pattern" => Counts::As(text),
+                // The grammar has no node for the separator in `$(…),*`.
+                ")" if let Some(own) = parent.filter(|own| own.kind().starts_with("token_rep")) => {
+                    Counts::As(&self.bytes[node.start_byte()..own.end_byte()])
+                }
                 "identifier" if matches!(text, b"line" | b"column") => {
                     asks_for_its_place |= self.bytes[node.end_byte()..].starts_with(b"!");
                     Counts::AsUsual
                 }
-                _ if is_in_macro && node.kind() != "token_tree" => Counts::As(text),
+
                 _ => Counts::AsUsual,
             }
         });
