@@ -98,7 +98,8 @@ impl Call<'_> {
         }
         let tests: Vec<_> = chosen.iter().map(|&at| plan.candidates[at].test).collect();
         let names = tests.iter().map(|test| test.name.as_str());
-        context.watched = names.filter(|name| record.has_watched(name)).collect();
+        context.watched =
+            names.filter(|name| !settings.wants_all && record.has_watched(name)).collect();
         let results = runner.run(&context, &tests)?;
         outcome.add(&results);
         if results.tests.len() < tests.len() {

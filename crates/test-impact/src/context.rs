@@ -40,7 +40,7 @@ pub struct Context<'a> {
     /// An empty folder outside the project, which is removed afterwards.
     pub scratch: &'a Path,
     pub wants_branches: bool,
-    /// The tests to run whose last run could be watched in full.
+    /// The tests to run whose last run could be watched in full. Asking for all tests empties it.
     pub watched: HashSet<&'a str>,
     pub echo: Echo,
     pub deadline: Deadline<'a>,

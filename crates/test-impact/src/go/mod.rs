@@ -58,8 +58,10 @@ mod tests {
     #[test]
     fn every_sign_counts() {
         let source = r#"import (a "b"; . "c")
-            const (D, E uint8 = 1 << iota, 'x'; F, G)
-            var (H = map[string]*I{"j\n": nil}; K chan<- []float64)
+            const (D, E uint8 = 1 << iota, 'x'; F, G
+            )
+            var (H = map[string]*I{"j\n": nil}; K chan<- []float64
+            )
             type L[T ~int | uint] struct { *M; N, O T `p:"q"` }
             type R = interface { S(...int) (u error) }
             func (v *L[T]) W() { for x := 0; ; x++ { go a.Y(-1.5i, v.N[:x], z...) } }"#;

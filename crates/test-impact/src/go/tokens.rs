@@ -131,7 +131,12 @@ impl<'a> Source<'a> {
     /// Adds what `package.name` stands for, if `package` may be one.
     fn add_qualified(&self, package: &str, name: &str, mentions: &mut Vec<Symbol>) {
         for import in self.imports.iter().filter(|own| own.name == package || own.name.is_empty()) {
-            mentions.extend([symbols::imported(self.path, import.name), symbols::exported(name)]);
+            mentions.push(symbols::imported(self.path, import.name));
+            // Every test names `testing.T`, and a project may have a `T` too.
+            if import.path == "testing" {
+                continue;
+            }
+            mentions.push(symbols::exported(name));
             mentions.extend(self.is_test.then(|| symbols::local(self.folder, name, true)));
             if READERS.iter().any(|start| name.starts_with(start)) && !name.starts_with("Status") {
                 mentions.push(symbols::reader());
