@@ -4,6 +4,7 @@
 //! *regions* of source, and for each a *counter*: zero, a count of the profile, or the sum or
 //! difference of two other counters. <https://llvm.org/docs/CoverageMappingFormat.html> defines it.
 
+use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -35,9 +36,9 @@ pub fn read(binary: &Path, functions: &mut HashMap<FunctionKey, Function>) -> Op
     let mut rest = section("__llvm_covfun")?;
     while !rest.is_empty() {
         let (key, size) = ((word(rest, 0)?, word(rest, 12)?), word(rest, 8)? as u32 as usize);
-        if !functions.contains_key(&key) {
+        if let Entry::Vacant(entry) = functions.entry(key) {
             let mapping = Numbers(rest.get(28..)?.get(..size)?);
-            functions.insert(key, Function::read(mapping, lists.get(&word(rest, 20)?)?)?);
+            entry.insert(Function::read(mapping, lists.get(&word(rest, 20)?)?)?);
         }
         rest = rest.get((28 + size).next_multiple_of(8)..).unwrap_or_default();
     }
