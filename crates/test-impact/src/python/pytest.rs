@@ -21,15 +21,17 @@ macro_rules! plugin {
     };
 }
 
-const PLUGIN: [(&str, &str); 11] = plugin![
+const PLUGIN: [(&str, &str); 13] = plugin![
     "sitecustomize.py",
     "_sbst/__init__.py",
     "_sbst/branches.py",
     "_sbst/children.py",
+    "_sbst/code.py",
     "_sbst/environment.py",
     "_sbst/hooks.py",
     "_sbst/inputs.py",
     "_sbst/log.py",
+    "_sbst/objects.py",
     "_sbst/plugin.py",
     "_sbst/project.py",
     "_sbst/tracer.py"

@@ -8,14 +8,15 @@ import zlib
 from types import FrameType
 from typing import Any
 
-from .tracer import OPTIMIZED, TRACER
+from .code import OPTIMIZED, path_of
+from .tracer import TRACER
 
 # The function's file, line and bytecode, and the places in it that a step leads from and to.
 steps: set[tuple[str, int, bytes, int, int]] = set()
 
 
 def trace_call(frame: FrameType, event: str, argument: object) -> Any:
-    code, path = frame.f_code, TRACER.path_of(frame)
+    code, path = frame.f_code, path_of(frame)
     if path is None or not code.co_flags & OPTIMIZED:
         return None
     function, last = (path, code.co_firstlineno, code.co_code), frame.f_lasti

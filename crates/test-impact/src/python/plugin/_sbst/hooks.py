@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import sys
 import threading
+from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-from .tracer import TRACER, current_frame
+from .tracer import TRACER
 
-seen, enter, leave = TRACER.seen, TRACER.enter, TRACER.leave
+current_frame = sys._getframe
+NONE: frozenset[int] = frozenset()
+seen_lines, enter, leave = TRACER.seen.lines.get, TRACER.enter, TRACER.leave
 
 
 class Monitoring:
@@ -19,16 +22,16 @@ class Monitoring:
         ends = events.PY_RETURN | events.PY_YIELD
 
         def on_start(code: CodeType, offset: int) -> object:
-            if id(code) in seen:
+            if code.co_firstlineno in seen_lines(code.co_filename, NONE):
                 return None
-            if enter(current_frame(1), code):
+            if enter(current_frame(1), code, code.co_firstlineno):
                 monitoring.set_local_events(tool, code, ends)
-            known = codes.get(id(code))
             # Other people's code is never heard of again, and runs at full speed.
-            return disable if known and known.is_plain and not known.facts else None
+            known = codes.get(id(code))
+            return disable if known and known.is_plain and known.fact is None else None
 
         def on_throw(code: CodeType, offset: int, error: BaseException) -> None:
-            if id(code) not in seen and enter(current_frame(1), code):
+            if enter(current_frame(1), code, code.co_firstlineno):
                 monitoring.set_local_events(tool, code, ends)
 
         def on_end(code: CodeType, offset: int, value: object) -> None:
@@ -47,6 +50,9 @@ class Monitoring:
     def give_way(self, event: str) -> None:
         """Other tools have their own places."""
 
+    def unwatched(self, work: Callable[..., Any]) -> Callable[..., Any]:
+        return work
+
     def has_watched(self) -> bool:
         return bool(self.monitoring.get_events(self.tool) == self.events)
 
@@ -55,8 +61,9 @@ class Monitoring:
 
 
 def trace_call(frame: FrameType, event: str, argument: object) -> Any:
-    code = frame.f_code
-    if id(code) not in seen and enter(frame, code):
+    if frame.f_lineno in seen_lines(frame.f_globals.get("__file__"), NONE):
+        return None
+    if enter(frame, frame.f_code, frame.f_lineno or 0):
         frame.f_trace_lines = False
         return trace_return
     return None
@@ -70,9 +77,8 @@ def trace_return(frame: FrameType, event: str, argument: object) -> Any:
 
 def profile(frame: FrameType, event: str, argument: object) -> None:
     if event == "call":
-        code = frame.f_code
-        if id(code) not in seen:
-            enter(frame, code)
+        if frame.f_lineno not in seen_lines(frame.f_globals.get("__file__"), NONE):
+            enter(frame, frame.f_code, frame.f_lineno or 0)
     elif event == "return" and (TRACER.keeping or TRACER.loading):
         leave(frame)
 
@@ -107,6 +113,25 @@ class Tracing:
                 self.install()
         elif event == "sys.setprofile" and self.is_profiling:
             self.was_displaced = True
+
+    def unwatched(self, work: Callable[..., Any]) -> Callable[..., Any]:
+        """`work` at full speed. It must not call the project's code."""
+
+        def paused(*arguments: Any, **options: Any) -> Any:
+            if sys.gettrace() is not trace_call:
+                return work(*arguments, **options)
+            self.set_trace(None)
+            try:
+                return work(*arguments, **options)
+            finally:
+                self.set_trace(trace_call)
+
+        return paused
+
+    def set_trace(self, function: Any) -> None:
+        self.is_installing = True
+        sys.settrace(function)
+        self.is_installing = False
 
     def has_watched(self) -> bool:
         """Whether no call was missed since the last time. An error in a hook, as by too deep a

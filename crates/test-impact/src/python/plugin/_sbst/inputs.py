@@ -8,7 +8,8 @@ from types import FrameType
 from typing import Any
 
 from . import children, hooks, project
-from .tracer import TRACER, current_frame
+from .code import is_standard, module_of, path_of
+from .tracer import TRACER
 
 # What these read says nothing of the tests. pytest's settings are noted by the plugin.
 TOOLS = ("_pytest.", "_sbst.", "coverage.", "execnet.", "importlib.metadata", "pytest_cov", "xdist")
@@ -39,7 +40,7 @@ def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
             hook.give_way(event)
             return
         try:
-            handlers[event](event, arguments, current_frame().f_back)
+            handlers[event](event, arguments, sys._getframe().f_back)
         except Exception:
             # An error here would be the test's, which has done nothing wrong.
             TRACER.note("blind")
@@ -47,20 +48,11 @@ def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
     sys.addaudithook(audit)
 
 
-def module_of(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__"))
-
-
-def is_standard(frame: FrameType) -> bool:
-    name = frame.f_code.co_filename
-    return name.startswith(("<frozen", project.STANDARD_LIBRARY)) and "site-packages" not in name
-
-
 def is_for_a_tool(frame: FrameType | None) -> bool:
     """Whether the nearest caller outside the standard library only runs or measures the tests."""
-    while frame and is_standard(frame) and not module_of(frame).startswith(TOOLS):
+    while frame and is_standard(frame.f_code.co_filename) and not module_of(frame).startswith(TOOLS):
         frame = frame.f_back
-    if frame is None or TRACER.path_of(frame):
+    if frame is None or path_of(frame):
         return False
     return module_of(frame).startswith(TOOLS) and module_of(frame) != "_pytest.pytester"
 
@@ -103,13 +95,13 @@ def on_import(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -
     """Only a compiled extension comes with its file's name. Its calls cannot be seen."""
     name = project.name_of(arguments[1]) if arguments[1] else None
     if name is not None:
-        TRACER.log.add([TRACER.log.number("session")], TRACER.log.number("file", name))
+        TRACER.log.add([TRACER.log.number("session")], [TRACER.log.number("file", name)])
 
 
 def on_start(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
     if event == "os.posix_spawn" and frame and module_of(frame) == "subprocess":
         return
-    while frame and not TRACER.path_of(frame):
+    while frame and not path_of(frame):
         is_library_loading = frame.f_code.co_name == "<module>" and module_of(frame) != "__main__"
         if is_library_loading or module_of(frame).startswith(MACHINE):
             return

@@ -30,13 +30,10 @@ class Log:
                 self.new_facts.append(as_json(fact))
             return self.numbers[fact]
 
-    def add(self, works: list[int], fact: int) -> None:
+    def add(self, works: list[int], facts: list[int]) -> None:
         with self.lock:
             for work in works:
-                if work in self.works:
-                    self.works[work].add(fact)
-                else:
-                    self.works[work] = {fact}
+                self.works.setdefault(work, set()).update(facts)
 
     def write(self, result: tuple[str, str, float] | None = None) -> None:
         with self.lock:

@@ -35,6 +35,10 @@ class Recorder:
                 self.note_file(path)
         self.hook = hooks.start()
         inputs.watch(self.hook)
+        # Rewriting assertions makes more calls than most suites do.
+        rewriter: Any = sys.modules.get("_pytest.assertion.rewrite")
+        if hasattr(rewriter, "rewrite_asserts"):
+            rewriter.rewrite_asserts = self.hook.unwatched(rewriter.rewrite_asserts)
 
     def note_file(self, path: Path | str) -> None:
         name = project.name_of(str(path))
@@ -65,7 +69,7 @@ class Recorder:
         yield
         if not self.hook.has_watched():
             TRACER.note("blind")
-        TRACER.log.write()
+        TRACER.write()
         tests = [{"name": name, "group": name.partition("::")[0]} for name in by_name(items)]
         listing = {"tests": tests, "environment": environment.describe(), "is_broken": self.is_broken}
         draft = SCRATCH / f"listing-{self.process}.draft"
@@ -113,7 +117,7 @@ class Recorder:
         if not self.hook.has_watched():
             TRACER.note("blind")
         TRACER.close(TRACER.works, work)
-        TRACER.log.write(result(item, self.reports, was_cut_short=outcome.excinfo is not None))
+        TRACER.write(result(item, self.reports, was_cut_short=outcome.excinfo is not None))
 
     def note_place(self, item: Item) -> None:
         """What a test depends on even if it is skipped, or inherits its code."""
@@ -138,7 +142,7 @@ class Recorder:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
-        TRACER.log.write()
+        TRACER.write()
         self.hook.stop()
 
 

@@ -34,6 +34,10 @@ TOOLS_FOLDERS = {
 }
 
 
+def is_installed(path: str) -> bool:
+    return path.startswith(INSTALLED) or "site-packages" in path or "dist-packages" in path
+
+
 def name_of(path: str) -> str | None:
     """A path from the root, an absolute path outside it, or None for a file that does not count."""
     path = abspath(path)

@@ -1,0 +1,204 @@
+"""`sbst test` beside pytest-testmon, on real Python projects from PyPI.
+
+`faults` seeds faults and asks both which tests to run, `recording` times the first run, `deciding`
+times a choice among 50,000 tests, and `history FOLDER PACKAGE` replays a git clone of yours.
+"""
+
+import json
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tarfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness import HERE, print_table, sbst
+from python_faults import faults
+
+WORK = Path(os.environ.get("SBST_WORK", HERE / "target/impact"))
+FAULTS_PER_PROJECT = 40
+# Each with the folder of its code.
+PROJECTS = {
+    "jinja2==3.1.6": "src/jinja2",
+    "click==8.3.0": "src/click",
+    "marshmallow==4.0.1": "src/marshmallow",
+    "sqlparse==0.5.3": "sqlparse",
+    "toolz==1.0.0": "toolz",
+}
+# testmon crashes on code whose file name has no dot, which one of jinja's tests makes.
+OPTIONS = ["-q", "-p", "no:cacheprovider", "-p", "times", "-W", "default", "--tb=no"]
+# A plugin that writes what was collected, and how each test ended.
+TIMES = """
+import json, os
+found = {"selected": [], "seconds": {}, "failed": [], "broken": False}
+def pytest_collectreport(report):
+    found["broken"] |= report.failed
+def pytest_collection_finish(session):
+    found["selected"] = [item.nodeid for item in session.items]
+def pytest_runtest_logreport(report):
+    found["seconds"][report.nodeid] = found["seconds"].get(report.nodeid, 0) + report.duration
+    found["failed"] += [report.nodeid] * report.failed
+def pytest_unconfigure():
+    with open(os.environ["TIMES"], "w") as file:
+        json.dump(found, file)
+"""
+
+
+@dataclass
+class Project:
+    root: Path
+    package: str
+
+    def run(self, *command: object, timeout: float = 600) -> tuple[str, float]:
+        """What the command printed, and the CPU seconds that it took."""
+        search_path = [self.root / Path(self.package).parent, WORK / "plugins"]
+        variables = {
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(map(str, search_path)),
+            # An edit within the same second would otherwise leave stale bytecode.
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTHONHASHSEED": "0",
+            "TIMES": str(self.root.with_suffix(".times")),
+        }
+        self.root.with_suffix(".times").unlink(missing_ok=True)
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        words = [str(word) for word in command]
+        done = subprocess.run(
+            words, cwd=self.root, env=variables, capture_output=True, text=True, timeout=timeout
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    def found(self, cpu: float) -> dict[str, Any]:
+        path = self.root.with_suffix(".times")
+        broken = {"selected": [], "seconds": {}, "failed": [], "broken": True}
+        return {**(json.loads(path.read_text()) if path.exists() else broken), "cpu": cpu}
+
+    def plain(self, timeout: float = 600) -> dict[str, Any]:
+        return self.found(self.run(*pytest(), timeout=timeout)[1])
+
+    def testmon(self, *options: str) -> dict[str, Any]:
+        return self.found(self.run(*pytest(), "--testmon", *options)[1])
+
+    def ours(self, *options: str) -> dict[str, Any]:
+        printed, cpu = self.run(sbst(), "test", "--json", *options, "--", *pytest())
+        return {**self.found(cpu), **{key: json.loads(printed)[key] for key in ("selected", "due")}}
+
+    def forget(self) -> None:
+        shutil.rmtree(self.root / ".sbst", ignore_errors=True)
+        for path in self.root.glob(".testmondata*"):
+            path.unlink()
+
+
+def pytest() -> list[object]:
+    return [sys.executable, "-m", "pytest", *OPTIONS]
+
+
+def install(requirement: str, package: str) -> Project:
+    name = requirement.replace("==", "-")
+    if not (WORK / name).exists():
+        download = ["download", "-q", "--no-deps", "--no-binary", requirement.split("==")[0]]
+        subprocess.run([sys.executable, "-m", "pip", *download, requirement], cwd=WORK, check=True)
+        with tarfile.open(WORK / f"{name}.tar.gz") as archive:
+            archive.extractall(WORK, filter="data")
+    return Project(WORK / name, package)
+
+
+def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, Any]]:
+    """For each fault that loads and breaks a test: what each tool left out, and its share of the time."""
+    project.forget()
+    whole = project.plain()
+    project.ours()
+    project.testmon()
+    stored = {path: path.read_bytes() for path in project.root.glob(".testmondata*")}
+    for fault in faults(project.root, project.package, seed):
+        path = project.root / fault.path
+        original = path.read_bytes()
+        try:
+            path.write_bytes(fault.text.encode())
+            truth = project.plain(timeout=10 * whole["cpu"])
+            failed = set(truth["failed"]) - set(whole["failed"])
+            if truth["broken"] or not failed:
+                continue
+            chosen = {"sbst": project.ours("--dry-run"), "testmon": project.testmon("--co")}
+        except subprocess.TimeoutExpired:
+            continue
+        finally:
+            path.write_bytes(original)
+            for database in project.root.glob(".testmondata*"):
+                database.unlink()
+            for database, content in stored.items():
+                database.write_bytes(content)
+        row: dict[str, Any] = {"fault": f"{fault.kind} at {fault.path}:{fault.line}"}
+        for tool, found in chosen.items():
+            seconds = sum(whole["seconds"].get(test, 0) for test in found["selected"])
+            row[tool] = (len(failed - set(found["selected"])), seconds / sum(whole["seconds"].values()))
+        yield row
+        count -= 1
+        if count == 0:
+            return
+
+
+def fault_rows() -> Iterator[list[object]]:
+    for requirement, package in PROJECTS.items():
+        rows = list(judge_faults(install(requirement, package), FAULTS_PER_PROJECT, seed=1))
+        cells: list[object] = [requirement, len(rows)]
+        for tool in ("sbst", "testmon"):
+            cells.append(sum(row[tool][0] > 0 for row in rows))
+            cells.append(f"{statistics.mean(row[tool][1] for row in rows):.0%}")
+        yield cells
+
+
+def recording_rows() -> Iterator[list[object]]:
+    for requirement, package in PROJECTS.items():
+        project, times = install(requirement, package), []
+        for _ in range(3):
+            project.forget()
+            times.append([run()["cpu"] for run in (project.plain, project.ours, project.testmon)])
+        plain, ours, testmon = map(min, zip(*times, strict=True))
+        share = (ours - plain) / (testmon - plain)
+        yield [requirement, *(f"{cpu:.2f}" for cpu in (plain, ours, testmon)), f"{share:.2f}"]
+
+
+def history_rows(folder: str, package: str, commits: str = "100") -> Iterator[list[object]]:
+    project = Project(Path(folder).resolve(), package)
+    listed, _ = project.run("git", "rev-list", "--first-parent", f"-{int(commits) + 1}", "HEAD")
+    totals = {tool: Counter[str]() for tool in ("sbst", "testmon")}
+    project.forget()
+    for number, commit in enumerate(reversed(listed.split())):
+        project.run("git", "checkout", "--quiet", commit)
+        truth, chosen = project.plain(), {"sbst": project.ours(), "testmon": project.testmon()}
+        for tool, found in chosen.items() if number > 0 else ():
+            seconds = sum(truth["seconds"].get(test, 0) for test in found["selected"])
+            totals[tool]["share"] += 100_000 * seconds // (sum(truth["seconds"].values()) or 1)
+            totals[tool]["all"] += len(found["selected"]) >= len(truth["selected"])
+            totals[tool]["missed"] += bool(set(truth["failed"]) - set(found["selected"]))
+            totals[tool]["cpu"] += found["cpu"]
+    for tool, total in totals.items():
+        share = f"{total['share'] / 100_000 / int(commits):.0%}"
+        yield [tool, share, total["all"], total["missed"], f"{total['cpu']:.0f}"]
+
+
+def main() -> None:
+    (WORK / "plugins").mkdir(parents=True, exist_ok=True)
+    (WORK / "plugins/times.py").write_text(TIMES)
+    tables = sys.argv[1:] or ["faults", "recording"]
+    if tables[0] == "history":
+        header = ["Tool", "Share of the time", "Commits that ran all", "With a miss", "CPU s"]
+        print_table(header, history_rows(*tables[1:]))
+    if "faults" in tables:
+        header = ["Project", "Faults", "sbst misses", "Its share", "testmon misses", "Its share"]
+        print_table(header, fault_rows())
+    if "recording" in tables:
+        header = ["Project", "Plain CPU s", "sbst", "testmon", "Our overhead over testmon's"]
+        print_table(header, recording_rows())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Looks at the objects that functions are given, without running any of their code."""
+
+from __future__ import annotations
+
+import gc
+import weakref
+from types import FrameType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+
+class SharedObjects:
+    """The objects that several tests can meet: made in work that outlasts a test, and still alive."""
+
+    def __init__(self) -> None:
+        self.made: list[weakref.ref[Any]] = []
+        self.ids: set[int] = set()
+        self.types: set[type] = set()
+
+    def note_made(self, new: object) -> None:
+        try:
+            self.made.append(weakref.ref(new))
+        except TypeError:
+            self.add(new)
+
+    def find_survivors(self) -> None:
+        made, self.made = self.made, []
+        if gc.isenabled() and any(reference() is not None for reference in made):
+            gc.collect(1)
+        for reference in made:
+            self.add(reference())
+
+    def add(self, survivor: object) -> None:
+        if survivor is not None:
+            self.ids.add(id(survivor))
+            self.types.add(type(survivor))
+
+
+def arguments(frame: FrameType) -> list[Any]:
+    code, values = frame.f_code, frame.f_locals
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return [values[name] for name in names if name in values]
+
+
+def docstring_owners(value: Any) -> list[str]:
+    """The names of the definitions whose docstrings `value` can show."""
+    kind = type(value)
+    if kind is MethodType:
+        return docstring_owners(value.__func__)
+    if kind is property:
+        return docstring_owners(value.fget)
+    if kind is FunctionType or kind is ModuleType:
+        return [str(getattr(value, "__name__", "")).rpartition(".")[2]]
+    if kind.__module__ == "builtins" and kind is not type:
+        return []
+    classes = type.__dict__["__mro__"].__get__(value if issubclass(kind, type) else kind)
+    names = [type.__dict__["__name__"].__get__(own) for own in classes]
+    try:
+        wrapped = object.__getattribute__(value, "__dict__").get("__wrapped__")
+    except AttributeError:
+        return names
+    return names + (docstring_owners(wrapped) if type(wrapped) is FunctionType else [])
