@@ -63,6 +63,7 @@ class Project:
             "PYTHONPATH": os.pathsep.join(map(str, search_path)),
             # An edit within the same second would otherwise leave stale bytecode.
             "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             "PYTHONHASHSEED": "0",
             "TIMES": str(self.root.with_suffix(".times")),
         }
@@ -84,7 +85,7 @@ class Project:
         return self.found(self.run(*pytest(), timeout=timeout)[1])
 
     def testmon(self, *options: str) -> dict[str, Any]:
-        return self.found(self.run(*pytest(), "--testmon", *options)[1])
+        return self.found(self.run(*pytest(), "-p", "pytest-testmon", "--testmon", *options)[1])
 
     def ours(self, *options: str) -> dict[str, Any]:
         printed, cpu = self.run(sbst(), "test", "--json", *options, "--", *pytest())

@@ -69,6 +69,9 @@ impl Call<'_> {
         let tree = self.scan(language, &earlier)?;
         let mut context = self.context(&tree);
         let listing = runner.list(&context)?;
+        if let Some(stop) = self.deadline.reason() {
+            return Ok(Outcome { ran: self.runs, stop, ..Outcome::empty() });
+        }
         if listing.is_broken && context.echo == Echo::Nowhere {
             log::warn!("not all tests could be listed: {}", context.last_words());
         }
@@ -86,8 +89,7 @@ impl Call<'_> {
         let plan = Plan::new(&listing.tests, &record, settings.wants_all, settings.wants_branches);
         let chosen = plan.choose(settings.shard, settings.within);
         let mut outcome = Outcome::of_plan(&plan, &chosen, &listing, &record, changed);
-        outcome.stop = self.deadline.reason().unwrap_or(StopReason::Converged);
-        if !self.runs || outcome.stop != StopReason::Converged {
+        if !self.runs {
             return Ok(outcome);
         }
 
@@ -119,16 +121,11 @@ impl Call<'_> {
         let context = self.context(&tree);
         let waited = context.start(&mut context.command_with(1, &[""; 0]))?.wait(&self.deadline);
         Ok(Outcome {
-            selected: Vec::new(),
-            due: Vec::new(),
-            total: 0,
-            seconds: None,
-            total_seconds: None,
-            changed: Vec::new(),
             ran: true,
             unwatched: true,
             passed: !waited.has_failed(),
             stop: self.deadline.reason().unwrap_or(StopReason::Converged),
+            ..Outcome::empty()
         })
     }
 
@@ -210,9 +207,7 @@ impl Call<'_> {
             self.store.remove(merged)?;
         }
         record.learn(self.root, &results.seen);
-        for test in results.tests {
-            record.add(test, self.settings.wants_branches, doubt.as_ref());
-        }
+        record.add(results.tests, self.settings.wants_branches, doubt.as_ref());
         record.prune();
         self.store.save(record, shard)?;
         if shard.is_none() {

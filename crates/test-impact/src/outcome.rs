@@ -80,6 +80,8 @@ impl Outcome {
                 StopReason::Converged => format!("The whole command ran, and {verdict}."),
                 stop => format!("The command was stopped, as {stop}."),
             };
+        } else if self.total == 0 && self.stop != StopReason::Converged {
+            return format!("No test has run, as {} before they were listed.", self.stop);
         }
         let mut text =
             match self.due.is_empty() && self.passed && self.stop == StopReason::Converged {
@@ -111,6 +113,21 @@ impl Outcome {
             count => _ = write!(text, " {count} other tests stay due."),
         }
         text
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self {
+            selected: Vec::new(),
+            due: Vec::new(),
+            total: 0,
+            seconds: None,
+            total_seconds: None,
+            changed: Vec::new(),
+            ran: false,
+            unwatched: false,
+            passed: true,
+            stop: StopReason::Converged,
+        }
     }
 
     /// The outcome before any test has run.
@@ -153,10 +170,8 @@ impl Outcome {
             seconds: plan.has_times.then(|| plan.seconds(chosen.iter().copied())),
             total_seconds: plan.has_times.then(|| plan.seconds(0..plan.candidates.len())),
             changed,
-            ran: false,
-            unwatched: false,
             passed: !listing.is_broken,
-            stop: StopReason::Converged,
+            ..Self::empty()
         }
     }
 

@@ -111,11 +111,24 @@ impl Record {
         }
     }
 
-    /// Adds a run of one test. With a `doubt`, it stays due even if it passed.
-    pub fn add(&mut self, mut ran: Ran, has_branches: bool, doubt: Option<&Reason>) {
+    /// Adds the tests of one run. With a `doubt`, even those that passed stay due.
+    pub fn add(&mut self, tests: Vec<Ran>, has_branches: bool, doubt: Option<&Reason>) {
+        let failures = tests.iter().filter(|test| test.status == Status::Failed).count();
+        for ran in tests {
+            self.add_one(ran, failures, has_branches, doubt);
+        }
+    }
+
+    fn add_one(
+        &mut self,
+        mut ran: Ran,
+        failures: usize,
+        has_branches: bool,
+        doubt: Option<&Reason>,
+    ) {
         let has_failed = ran.status == Status::Failed;
         let mut past = self.tests.remove(&ran.name).map(|test| test.past).unwrap_or_default();
-        past.add(has_failed, ran.seconds);
+        past.add_among(has_failed, ran.seconds, failures);
         tidy(&mut ran.trace);
         ran.branches.sort_unstable();
         ran.branches.dedup();

@@ -46,7 +46,7 @@ impl Outline<'_> {
         let is_test = module.is_test_code() && name.starts_with("test");
         if tokens::is_special(name) {
             // Python calls it without naming it.
-            names.push(place.class.unwrap_or(Symbol::EVERYTHING));
+            names = vec![place.class.unwrap_or(Symbol::EVERYTHING)];
         } else if !is_test {
             // A new method can be found by a name that is computed, or by another class's library.
             header.binds_if_new.extend(place.class);

@@ -19,6 +19,7 @@ use crate::unit::Kind;
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Fact {
+    Nothing,
     /// The function that starts at this line was entered.
     Code(String, u32),
     /// A way through that function was taken.
@@ -50,7 +51,7 @@ enum Fact {
 struct Line {
     facts: Vec<Fact>,
     works: Vec<(usize, Vec<usize>)>,
-    result: Option<(String, Status, f64)>,
+    results: Vec<(String, Status, f64)>,
 }
 
 /// All processes' facts, numbered once.
@@ -122,7 +123,7 @@ impl Log {
                     .or_default()
                     .extend(facts.iter().filter_map(|&own| numbers.get(own)));
             }
-            self.results.extend(line.result);
+            self.results.extend(line.results);
         }
     }
 

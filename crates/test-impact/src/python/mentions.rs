@@ -36,6 +36,8 @@ impl Reader<'_> {
             ("identifier", "keyword_argument" | "function_definition" | "class_definition")
                 if is("name") => {}
             ("identifier", outer) => self.name(&self.module.text(node), outer == "attribute"),
+            // Storing to an attribute does not depend on what was there.
+            ("attribute", "assignment") if is("left") => {}
             ("attribute", outer) => self.attribute(node, outer == "attribute", ancestors),
             ("string_content", _) => self.string(&self.module.text(node)),
             ("import_statement" | "import_from_statement", _) => {
@@ -91,24 +93,19 @@ impl Reader<'_> {
         } else if import.is_some() && !has_attribute {
             self.found.push(symbols::contents(&name));
         }
-        if name == "__doc__" && !self.is_only_watched(node, ancestors) {
+        if name == "__doc__" && !self.is_of_argument(node, ancestors) {
             let is_named = import.is_some() || module.definitions.contains(&chain.root);
             self.found.push(symbols::docstring(if is_named { owner } else { "" }));
         }
     }
 
-    /// Whether `x.__doc__` needs no mention: it is only assigned, or `x` is an argument, which the
-    /// plugin looks at.
-    fn is_only_watched(&self, node: Node<'_>, ancestors: &[Node<'_>]) -> bool {
-        let is_assigned = ancestors.last().and_then(|up| up.child_by_field_name("left"))
-            == Some(node)
-            && ancestors.last().is_some_and(|up| up.kind() == "assignment");
+    /// Whether this is an attribute of an argument. The plugin sees whose docstring that is.
+    fn is_of_argument(&self, node: Node<'_>, ancestors: &[Node<'_>]) -> bool {
         let object = node.child_by_field_name("object").map(|object| self.module.text(object));
         let function = ancestors.iter().rfind(|up| up.kind() == "function_definition");
         let parameters =
             function.map(|function| super::keepers::parameters(self.module, *function));
-        is_assigned
-            || parameters.into_iter().flatten().any(|(name, _)| object.as_deref() == Some(&name))
+        parameters.into_iter().flatten().any(|(name, _)| object.as_deref() == Some(&name))
     }
 
     /// A string may name an attribute, as for `getattr` or `mock.patch`, or a file.

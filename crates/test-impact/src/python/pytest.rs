@@ -21,7 +21,7 @@ macro_rules! plugin {
     };
 }
 
-const PLUGIN: [(&str, &str); 13] = plugin![
+const PLUGIN: [(&str, &str); 14] = plugin![
     "sitecustomize.py",
     "_sbst/__init__.py",
     "_sbst/branches.py",
@@ -32,6 +32,7 @@ const PLUGIN: [(&str, &str); 13] = plugin![
     "_sbst/inputs.py",
     "_sbst/log.py",
     "_sbst/objects.py",
+    "_sbst/places.py",
     "_sbst/plugin.py",
     "_sbst/project.py",
     "_sbst/tracer.py"

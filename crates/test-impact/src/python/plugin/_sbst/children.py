@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
-import shutil
-import sys
-from collections.abc import Mapping
+from io import FileIO
+from os import access
 from typing import Any
 
 from . import project
@@ -14,22 +12,38 @@ from .tracer import TRACER
 
 # This variable names the file in which a test process's descendants write their ids.
 PARENT = "SBST_PARENT"
-# With these options Python does not run our sitecustomize.py.
-ISOLATING = re.compile(r"-[a-zA-Z]*[EIS]")
+# The `subprocess.Popen` objects since the last look.
+started: list[Any] = []
 
 
 class Children:
     def __init__(self) -> None:
         self.path = os.environ[PARENT] = os.path.join(project.SCRATCH, f"{os.getpid()}.children")
-        self.file = open(self.path, "a+", encoding="ascii")
+        self.read_bytes = 0
         self.alive: list[int] = []
         follow_forks(self.path)
 
-    def since_last_time(self) -> list[int]:
-        """Those that were alive at any time since the last call."""
-        children = self.alive + [int(line) for line in self.file.readlines()]
+    def note(self) -> None:
+        """Gives the open work each child that was alive at any time since the last call."""
+        lines = self.new_lines()
+        children = self.alive + [int(line.split()[0]) for line in lines]
         self.alive = [child for child in children if is_alive(child)]
-        return children
+        for child in children:
+            TRACER.note("process", child)
+        while started:
+            # One that could not be started has no id. One that is no Python has not signed in.
+            process = started.pop().pid
+            if process is not None and f"{process} started" not in lines:
+                TRACER.note("blind")
+
+    def new_lines(self) -> list[str]:
+        if not access(self.path, os.F_OK):
+            return []
+        with FileIO(self.path) as file:
+            file.seek(self.read_bytes)
+            new = file.readall()
+        self.read_bytes += len(new)
+        return new.decode().splitlines()
 
 
 def is_alive(process: int) -> bool:
@@ -43,15 +57,15 @@ def is_alive(process: int) -> bool:
     return True
 
 
-def sign_in(path: str) -> None:
+def sign_in(path: str, how: str) -> None:
     TRACER.become_child()
     with open(path, "a", encoding="ascii") as file:
-        file.write(f"{os.getpid()}\n")
+        file.write(f"{os.getpid()} {how}\n")
 
 
 def follow_forks(path: str) -> None:
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: sign_in(path))
+        os.register_at_fork(after_in_child=lambda: sign_in(path, "forked"))
 
 
 def join() -> None:
@@ -59,27 +73,6 @@ def join() -> None:
     from . import hooks, inputs
 
     path = os.environ[PARENT]
-    sign_in(path)
+    sign_in(path, "started")
     follow_forks(path)
     inputs.watch(hooks.start())
-
-
-def will_join(program: Any, words: Any, folder: Any, variables: Mapping[Any, Any] | None) -> bool:
-    """Whether `subprocess.Popen` is about to start a Python like this one that runs `join`."""
-    variables = os.environ if variables is None else variables
-    search_path = str(variables.get("PYTHONPATH", "")).split(os.pathsep)
-    if PARENT not in variables or project.PLUGIN not in search_path or isinstance(words, str):
-        return False
-    path = os.fsdecode(program or words[0])
-    path = shutil.which(path, path=variables.get("PATH")) or path
-    options = [os.fsdecode(word) for word in words[1:]]
-    with open(os.path.join(folder or "", path), "rb") as file:
-        first_line = file.readline(300)
-    if first_line.startswith(b"#!"):
-        path, *options = os.fsdecode(first_line[2:]).split()
-    for option in options:
-        if ISOLATING.match(option):
-            return False
-        if option in ("-c", "-m") or option.endswith(".py"):
-            break
-    return os.path.realpath(path) == os.path.realpath(sys.executable)

@@ -1,4 +1,4 @@
-"""What the tracer needs to know of each code object, and which of them it has seen."""
+"""What the tracer needs to know of each code object."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from os.path import basename, isfile, realpath
 from types import CodeType, FrameType
 
 from . import project
-from .log import Log
+from .log import NOTHING, Log
 
 # Code with this flag is a function, and not a module or the body of a class.
 OPTIMIZED = 1
@@ -46,14 +46,13 @@ class Code:
 
     def __init__(self, frame: FrameType, log: Log, keepers: dict[tuple[str, int], str]) -> None:
         self.code = code = frame.f_code
-        self.id = id(code)
         self.path = path = path_of(frame)
         name, module = code.co_filename, module_of(frame)
         file = frame.f_globals.get("__file__")
         is_from_file = file == name or name.startswith("<frozen")
         self.file = file if is_from_file and isinstance(file, str) else None
 
-        self.fact = None
+        self.fact = NOTHING
         if path is not None:
             self.fact = log.number("code", path, code.co_firstlineno)
         elif code.co_names and not (name.startswith("<frozen") or project.is_installed(name)):
@@ -77,32 +76,40 @@ class Code:
         )
 
 
-class Seen:
-    """The code that all open work already knows of.
+class Shortcuts:
+    """For each file and line, the fact that a call there stands for. The hooks need no more.
 
-    The hooks look a call up by its file and line, since `id` and `f_code` raise audit events,
-    which would take more time than all the rest.
+    They go by lines since `id` and `f_code` raise audit events, which would take more time than all
+    the rest.
     """
 
-    def __init__(self) -> None:
-        self.ids: set[int] = set()
-        self.lines: dict[object, set[int]] = {}
-        self.own_lines: list[set[int]] = []
+    def __init__(self, facts: dict[object, dict[int, int]]) -> None:
+        self.facts = facts
+        self.own: dict[object, dict[int, int]] = {}
+        self.temporary: list[tuple[dict[int, int], int]] = []
+        self.are_own_off = False
 
-    def add(self, code: Code, line: int) -> None:
+    def add(self, code: Code, line: int, fact: int, *, is_temporary: bool = False) -> None:
         # A module starts at line 1 too, and code from a string would share its module's lines.
-        if code.file is None or line <= 1:
-            self.ids.add(code.id)
+        if code.file is None or line <= 1 or (code.path and self.are_own_off):
             return
-        lines = self.lines.get(code.file)
-        if lines is None:
-            lines = self.lines[code.file] = set()
-        if not lines and code.fact is not None:
-            self.own_lines.append(lines)
-        lines.add(line)
+        lines = self.facts.setdefault(code.file, {})
+        lines[line] = fact
+        if code.path:
+            self.own[code.file] = lines
+        if is_temporary:
+            self.temporary.append((lines, line))
 
-    def forget(self) -> None:
-        """Code outside the project is of no interest to any work, and stays."""
-        self.ids.clear()
-        while self.own_lines:
-            self.own_lines.pop().clear()
+    def drop_temporary(self) -> None:
+        while self.temporary:
+            lines, line = self.temporary.pop()
+            lines.pop(line, None)
+
+    def turn_own_off(self, are_off: bool) -> None:
+        """While they are off, each call in the project goes to the tracer."""
+        if are_off and not self.are_own_off:
+            for file in self.own:
+                self.facts.pop(file, None)
+        elif self.are_own_off and not are_off:
+            self.facts.update(self.own)
+        self.are_own_off = are_off

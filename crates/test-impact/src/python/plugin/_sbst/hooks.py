@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
+from .log import NOTHING
 from .tracer import TRACER
 
 current_frame = sys._getframe
-NONE: frozenset[int] = frozenset()
-seen_lines, enter, leave = TRACER.seen.lines.get, TRACER.enter, TRACER.leave
+enter, leave = TRACER.enter, TRACER.leave
+shortcuts_in, add = TRACER.shortcuts.facts.get, TRACER.facts.add
+NONE: dict[int, int] = {}
 
 
 class Monitoring:
@@ -22,13 +23,14 @@ class Monitoring:
         ends = events.PY_RETURN | events.PY_YIELD
 
         def on_start(code: CodeType, offset: int) -> object:
-            if code.co_firstlineno in seen_lines(code.co_filename, NONE):
-                return None
+            fact = shortcuts_in(code.co_filename, NONE).get(code.co_firstlineno)
+            if fact:
+                return add(fact)
             if enter(current_frame(1), code, code.co_firstlineno):
                 monitoring.set_local_events(tool, code, ends)
             # Other people's code is never heard of again, and runs at full speed.
             known = codes.get(id(code))
-            return disable if known and known.is_plain and known.fact is None else None
+            return disable if known and known.is_plain and known.fact == NOTHING else None
 
         def on_throw(code: CodeType, offset: int, error: BaseException) -> None:
             if enter(current_frame(1), code, code.co_firstlineno):
@@ -50,8 +52,11 @@ class Monitoring:
     def give_way(self, event: str) -> None:
         """Other tools have their own places."""
 
-    def unwatched(self, work: Callable[..., Any]) -> Callable[..., Any]:
-        return work
+    def pause(self) -> None:
+        """Other people's code runs at full speed anyway."""
+
+    def resume(self) -> None:
+        pass
 
     def has_watched(self) -> bool:
         return bool(self.monitoring.get_events(self.tool) == self.events)
@@ -61,8 +66,9 @@ class Monitoring:
 
 
 def trace_call(frame: FrameType, event: str, argument: object) -> Any:
-    if frame.f_lineno in seen_lines(frame.f_globals.get("__file__"), NONE):
-        return None
+    fact = shortcuts_in(frame.f_globals.get("__file__"), NONE).get(frame.f_lineno)
+    if fact is not None:
+        return add(fact)
     if enter(frame, frame.f_code, frame.f_lineno or 0):
         frame.f_trace_lines = False
         return trace_return
@@ -77,7 +83,10 @@ def trace_return(frame: FrameType, event: str, argument: object) -> Any:
 
 def profile(frame: FrameType, event: str, argument: object) -> None:
     if event == "call":
-        if frame.f_lineno not in seen_lines(frame.f_globals.get("__file__"), NONE):
+        fact = shortcuts_in(frame.f_globals.get("__file__"), NONE).get(frame.f_lineno)
+        if fact is not None:
+            add(fact)
+        else:
             enter(frame, frame.f_code, frame.f_lineno or 0)
     elif event == "return" and (TRACER.keeping or TRACER.loading):
         leave(frame)
@@ -88,7 +97,7 @@ class Tracing:
 
     def __init__(self) -> None:
         self.is_profiling = sys.gettrace() is not None
-        self.was_displaced = False
+        self.was_displaced = self.is_paused = False
         self.install()
 
     def install(self) -> None:
@@ -103,8 +112,7 @@ class Tracing:
 
     def give_way(self, event: str) -> None:
         """Called just before someone sets a trace or profile function."""
-        is_new_thread = current_frame(2).f_code.co_name == "_bootstrap_inner"
-        if self.is_installing or is_new_thread:
+        if self.is_installing or current_frame(2).f_code.co_name == "_bootstrap_inner":
             return
         if event == "sys.settrace" and not self.is_profiling:
             self.is_profiling = True
@@ -114,19 +122,16 @@ class Tracing:
         elif event == "sys.setprofile" and self.is_profiling:
             self.was_displaced = True
 
-    def unwatched(self, work: Callable[..., Any]) -> Callable[..., Any]:
-        """`work` at full speed. It must not call the project's code."""
-
-        def paused(*arguments: Any, **options: Any) -> Any:
-            if sys.gettrace() is not trace_call:
-                return work(*arguments, **options)
+    def pause(self) -> None:
+        """Lets work that never calls the project's code run at full speed."""
+        if not self.is_profiling and sys.gettrace() is trace_call:
+            self.is_paused = True
             self.set_trace(None)
-            try:
-                return work(*arguments, **options)
-            finally:
-                self.set_trace(trace_call)
 
-        return paused
+    def resume(self) -> None:
+        if self.is_paused and not self.is_profiling:
+            self.set_trace(trace_call)
+        self.is_paused = False
 
     def set_trace(self, function: Any) -> None:
         self.is_installing = True
@@ -136,6 +141,7 @@ class Tracing:
     def has_watched(self) -> bool:
         """Whether no call was missed since the last time. An error in a hook, as by too deep a
         recursion, also removes it."""
+        self.resume()
         current = sys.getprofile() if self.is_profiling else sys.gettrace()
         if current is None:
             self.install()

@@ -101,6 +101,7 @@ def on_import(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -
 def on_start(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
     if event == "os.posix_spawn" and frame and module_of(frame) == "subprocess":
         return
+    popen = frame.f_locals if frame and event == "subprocess.Popen" else {}
     while frame and not path_of(frame):
         is_library_loading = frame.f_code.co_name == "<module>" and module_of(frame) != "__main__"
         if is_library_loading or module_of(frame).startswith(MACHINE):
@@ -110,6 +111,10 @@ def on_start(event: str, arguments: tuple[Any, ...], frame: FrameType | None) ->
         # A plugin of pytest asks for something, such as the commit for its report.
         return
     # A child counts for the tests during which it runs, so it is lost to what outlasts them.
-    is_watched = event == "subprocess.Popen" and children.will_join(*arguments)
-    if not is_watched or TRACER.keeping or TRACER.loading or not TRACER.works:
+    is_for_tests = TRACER.works and not (TRACER.keeping or TRACER.loading or TRACER.is_child)
+    if is_for_tests and "self" in popen and not popen.get("shell"):
+        children.started.append(popen["self"])
+        # It may be a script of the project's that ends by starting Python.
+        on_read(event, arguments, None)
+    else:
         TRACER.note("blind")

@@ -2,7 +2,7 @@
 
 A fact is a tuple that starts with its kind, such as ("code", "cart.py", 12). A piece of work, such
 as a test, is named by a fact too. Each line of the log is a JSON object. Its `facts` get the next
-numbers, its `works` pair a work's number with the numbers seen in it, and it may have a `result`.
+numbers, its `works` pair a work's number with the numbers seen in it, and `results` are of tests.
 """
 
 from __future__ import annotations
@@ -14,6 +14,9 @@ from typing import Any
 
 from .project import SCRATCH
 
+# The number of the fact that says nothing, for calls outside the project.
+NOTHING = 0
+
 
 class Log:
     def __init__(self) -> None:
@@ -21,7 +24,9 @@ class Log:
         self.numbers: dict[tuple[Any, ...], int] = {}
         self.new_facts: list[Any] = []
         self.works: dict[int, set[int]] = {}
+        self.results: list[tuple[str, str, float]] = []
         self.lock = threading.RLock()
+        self.number("nothing")
 
     def number(self, *fact: Any) -> int:
         with self.lock:
@@ -35,12 +40,13 @@ class Log:
             for work in works:
                 self.works.setdefault(work, set()).update(facts)
 
-    def write(self, result: tuple[str, str, float] | None = None) -> None:
+    def write(self) -> None:
         with self.lock:
             facts, self.new_facts = self.new_facts, []
             works, self.works = self.works, {}
+            results, self.results = self.results, []
             pairs = [(work, list(seen)) for work, seen in works.items()]
-            line = encode({"facts": facts, "works": pairs, "result": result}) + "\n"
+            line = encode({"facts": facts, "works": pairs, "results": results}) + "\n"
             # The file is not kept open, since tests close or count file descriptors.
             file = open_file(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
             try:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-import inspect
 import json
 import os
 import sys
-import time
 from collections.abc import Generator
 from pathlib import Path
+from time import monotonic, sleep
 from typing import Any
 
 import pytest
 
 from . import branches, environment, hooks, inputs, project
 from .children import Children
+from .places import Places, fixture_work
 from .tracer import TRACER
 
 SCRATCH = Path(project.SCRATCH)
+# A kill loses the results since the last write, and those tests stay due.
+SECONDS_BETWEEN_WRITES = 0.25
+BETWEEN_PHASES = ("pytest_runtest_", "pytest_report", "pytest_exception", "pytest_warning")
 Config, Item = pytest.Config, pytest.Item
 
 
@@ -27,6 +30,9 @@ class Recorder:
         self.is_broken = False
         self.children: Children | None = None
         self.reports: list[Any] = []
+        self.places = Places()
+        self.has_own_hooks = True
+        self.last_write = monotonic()
         TRACER.read_keepers()
         # What was loaded before this plugin, such as another plugin, can affect any test.
         for module in list(sys.modules.values()):
@@ -35,10 +41,23 @@ class Recorder:
                 self.note_file(path)
         self.hook = hooks.start()
         inputs.watch(self.hook)
-        # Rewriting assertions makes more calls than most suites do.
+        self.spare_the_rewriter()
+
+    def spare_the_rewriter(self) -> None:
+        """Rewriting assertions makes more calls than most suites do."""
         rewriter: Any = sys.modules.get("_pytest.assertion.rewrite")
-        if hasattr(rewriter, "rewrite_asserts"):
-            rewriter.rewrite_asserts = self.hook.unwatched(rewriter.rewrite_asserts)
+        rewrite = getattr(rewriter, "rewrite_asserts", None)
+        if rewrite is None:
+            return
+
+        def rewrite_unwatched(*arguments: Any, **options: Any) -> Any:
+            self.hook.pause()
+            try:
+                return rewrite(*arguments, **options)
+            finally:
+                self.hook.resume()
+
+        rewriter.rewrite_asserts = rewrite_unwatched
 
     def note_file(self, path: Path | str) -> None:
         name = project.name_of(str(path))
@@ -46,8 +65,8 @@ class Recorder:
             TRACER.note("file", name)
 
     def note_children(self) -> None:
-        for child in self.children.since_last_time() if self.children else ():
-            TRACER.note("process", child)
+        if self.children:
+            self.children.note()
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         if session.config.inipath:
@@ -77,7 +96,8 @@ class Recorder:
         draft.replace(SCRATCH / "listing.json")
 
         while not (SCRATCH / "plan.json").exists():
-            time.sleep(0.002)
+            sleep(0.002)
+        self.has_own_hooks = has_own_hooks(config)
         others = by_name(items)
         plan = json.loads((SCRATCH / "plan.json").read_bytes())
         items[:] = [item for name in plan for item in others.pop(name, [])]
@@ -108,33 +128,28 @@ class Recorder:
         outcome = yield
         if project.SETTINGS["branches"]:
             branches.finish()
-        self.note_place(item)
-        TRACER.note("fixtures", tuple(sorted({*getattr(item, "fixturenames", ()), *fixtures})))
-        for fixture in fixtures.values():
-            if fixture.scope != "function":
-                TRACER.add(fixture_work(fixture))
+        has_watched = self.hook.has_watched()
+        self.hook.pause()
+        TRACER.facts.update(self.places.facts(item, fixtures))
         self.note_children()
-        if not self.hook.has_watched():
+        if not has_watched:
             TRACER.note("blind")
         TRACER.close(TRACER.works, work)
-        TRACER.write(result(item, self.reports, was_cut_short=outcome.excinfo is not None))
+        TRACER.log.results += result(item, self.reports, was_cut_short=outcome.excinfo is not None)
+        if monotonic() > self.last_write + SECONDS_BETWEEN_WRITES:
+            TRACER.write()
+            self.last_write = monotonic()
+        self.hook.resume()
 
-    def note_place(self, item: Item) -> None:
-        """What a test depends on even if it is skipped, or inherits its code."""
-        path = project.name_of(os.path.realpath(item.path))
-        classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
-        nested = tuple(".".join(classes[: depth + 1]) for depth in range(len(classes)))
-        TRACER.note("place", path or "", nested)
-        for node in item.listchain()[:-1]:
-            TRACER.note("set_up", node.nodeid)
-        function = inspect.unwrap(item.function) if isinstance(item, pytest.Function) else None
-        code = getattr(function, "__code__", None)
-        home = getattr(function, "__globals__", {}).get("__file__")
-        home = project.name_of(os.path.realpath(home)) if code and home else None
-        if code and home:
-            TRACER.note("code", home, code.co_firstlineno)
-        else:
-            self.note_file(item.path)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_call(self) -> Generator[None]:
+        """Between the phases of a test, only the project's own hooks could run its code."""
+        self.hook.resume()
+        yield
+        if not self.has_own_hooks:
+            self.hook.pause()
+
+    pytest_runtest_setup = pytest_runtest_teardown = pytest_runtest_call
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if self.children:
@@ -153,21 +168,27 @@ def by_name(items: list[Item]) -> dict[str, list[Item]]:
     return named
 
 
-def fixture_work(fixture: Any) -> int:
-    return TRACER.log.number("set_up", f"{getattr(fixture, 'baseid', '')} fixture {fixture.argname}")
+def has_own_hooks(config: Config) -> bool:
+    """Whether the project has a hook that may run between the phases of a test."""
+    for name, hook in vars(config.hook).items():
+        for own in hook.get_hookimpls() if name.startswith(BETWEEN_PHASES) else ():
+            path = getattr(own.function, "__globals__", {}).get("__file__")
+            if path is None or not project.is_installed(path):
+                return True
+    return False
 
 
-def result(item: Item, reports: list[Any], was_cut_short: bool) -> tuple[str, str, float] | None:
+def result(item: Item, reports: list[Any], was_cut_short: bool) -> list[tuple[str, str, float]]:
     if any(report.failed for report in reports):
         status = "failed"
     elif was_cut_short or not any(report.when == "call" or report.skipped for report in reports):
         # It was interrupted, or only set up as under --setup-only.
-        return None
+        return []
     elif any(report.skipped or hasattr(report, "wasxfail") for report in reports):
         status = "skipped"
     else:
         status = "passed"
-    return item.nodeid, status, sum(report.duration for report in reports)
+    return [(item.nodeid, status, sum(report.duration for report in reports))]
 
 
 # It starts now and not in a hook, since pytest loads conftest.py before it calls most hooks.

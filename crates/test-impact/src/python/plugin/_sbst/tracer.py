@@ -4,8 +4,8 @@ A function counts for all work that is open when it is entered: the test, a fixt
 tests share, each keeper that is running, and the statement of a module that is being loaded. A
 keeper is a function that leaves results behind; `keepers.rs` finds them.
 
-The hooks run on every call, and mostly find it in `seen`. That has the code which all open work
-already knows of, so it is emptied whenever new work opens.
+The hooks run on every call. For most they find a shortcut, and only add its fact to `facts`. Those
+are given to the open work whenever that is about to change.
 """
 
 from __future__ import annotations
@@ -16,21 +16,22 @@ from types import CodeType, FrameType
 from typing import Any
 
 from . import project
-from .code import GET_VARIABLE, Code, Seen, path_of
-from .log import Log
+from .code import GET_VARIABLE, Code, Shortcuts, path_of
+from .log import NOTHING, Log
 from .objects import SharedObjects, arguments, docstring_owners
 
 
 class Tracer:
     def __init__(self) -> None:
         self.log = Log()
-        self.seen = Seen()
+        self.shortcuts = Shortcuts({})
         self.codes: dict[int, Code] = {}
         self.keepers: dict[tuple[str, int], str] = {}
         self.shared = SharedObjects()
         self.is_child = False
+        self.written: set[int] = set()
         # The facts since the open work last changed.
-        self.facts: list[int] = []
+        self.facts: set[int] = set()
         # The open work: tests and shared fixtures, what counts if there is none, keepers, modules.
         self.works: list[int] = []
         self.background = [self.log.number("session")]
@@ -46,31 +47,33 @@ class Tracer:
         """From now on all work is this process's, and is written at once, as it may be killed."""
         self.log, self.is_child, self.keepers = Log(), True, {}
         self.works = [self.log.number("process", os.getpid())]
-        self.facts, self.keeping, self.loading = [], [], []
+        self.keeping, self.loading = [], []
+        self.facts.clear()
+        self.written.clear()
         self.codes.clear()
-        self.seen.forget()
+        self.shortcuts.facts.clear()
+        self.shortcuts = Shortcuts(self.shortcuts.facts)
 
     def open(self, works: list[int], work: int) -> None:
         self.settle()
         works.append(work)
-        self.seen.forget()
 
     def close(self, works: list[int], work: int) -> None:
         self.settle()
         if work in works:
             works.remove(work)
-        self.seen.forget()
 
-    def write(self, result: tuple[str, str, float] | None = None) -> None:
+    def write(self) -> None:
         self.settle()
-        self.log.write(result)
+        self.log.write()
 
     def note(self, *fact: Any) -> None:
         self.add(self.log.number(*fact))
 
     def add(self, fact: int) -> None:
-        self.facts.append(fact)
-        if self.is_child:
+        self.facts.add(fact)
+        if self.is_child and fact not in self.written:
+            self.written.add(fact)
             self.write()
         elif self.loading:
             # The next fact may be another statement's.
@@ -78,10 +81,14 @@ class Tracer:
 
     def settle(self) -> None:
         """Gives the new facts to the open work."""
-        facts, self.facts = self.facts, []
+        # Another thread may be adding more.
+        facts = list(self.facts)
+        self.facts.difference_update(facts)
         if facts:
             outermost = self.statement() or ([] if self.works else self.background[-1:])
             self.log.add(self.running() + outermost, facts)
+        if self.shortcuts.temporary:
+            self.shortcuts.drop_temporary()
 
     def running(self) -> list[int]:
         return self.works + [work for _, work in self.keeping]
@@ -95,15 +102,12 @@ class Tracer:
     def enter(self, frame: FrameType, code_object: CodeType, line: int) -> bool:
         """Notes a call that the hook did not find at `line`. True if `leave` must hear of its end."""
         key = id(code_object)
-        if key in self.seen.ids:
-            return False
         code = self.codes.get(key)
         if code is None:
             code = self.codes[key] = Code(frame, self.log, self.keepers)
         if code.is_plain:
-            if code.fact is None or not self.loading:
-                self.seen.add(code, line)
-            if code.fact is not None:
+            self.shortcuts.add(code, line, code.fact)
+            if code.fact != NOTHING:
                 self.add(code.fact)
             return False
         if code.is_loader and self.start_loading(frame, code):
@@ -111,8 +115,7 @@ class Tracer:
 
         # Some code must be looked at on each call, since its arguments matter.
         is_keeping, must_look = self.start_keeping(frame, code) if code.keeps else (False, False)
-        if code.fact is not None:
-            self.add(code.fact)
+        self.add(code.fact)
         if code.reads_docstrings:
             for argument in arguments(frame):
                 for name in docstring_owners(argument):
@@ -122,8 +125,8 @@ class Tracer:
         elif code.is_constructor and self.is_lasting():
             for new in arguments(frame)[:1]:
                 self.shared.note_made(new)
-        elif not (must_look or code.reads_docstrings or self.loading):
-            self.seen.add(code, line)
+        elif not (must_look or code.reads_docstrings or code.is_loader):
+            self.shortcuts.add(code, line, code.fact, is_temporary=not self.is_child)
         return is_keeping
 
     def leave(self, frame: FrameType) -> None:
@@ -131,8 +134,7 @@ class Tracer:
             self.settle()
             self.keeping = [own for own in self.keeping if own[0] is not frame]
             self.loading = [own for own in self.loading if own[0] is not frame]
-            if self.shared.made:
-                self.seen.forget()
+            self.shortcuts.turn_own_off(bool(self.loading))
 
     def start_loading(self, frame: FrameType, code: Code) -> bool:
         if code.code.co_name == "<module>":
@@ -148,7 +150,7 @@ class Tracer:
             return False
         self.settle()
         self.loading.append((frame, code.path or ""))
-        self.seen.forget()
+        self.shortcuts.turn_own_off(True)
         return True
 
     def start_keeping(self, frame: FrameType, code: Code) -> tuple[bool, bool]:
@@ -164,7 +166,6 @@ class Tracer:
         self.log.add(self.statement(), [work])
         self.settle()
         self.keeping.append((frame, work))
-        self.seen.forget()
         return True, True
 
     def note_variable(self, frame: FrameType) -> None:

@@ -1,0 +1,144 @@
+//! Which tests each kind of edit selects. Those that really fail must be among them.
+
+use std::fs;
+
+use crate::{Project, names, selected};
+
+const ALL: &str = "*";
+const CART: &str = "shop/cart.py";
+const RATES: &str = "shop/rates.py";
+const PRINTER: &str = "shop/printer.py";
+const TESTS: &str = "tests/test_cart.py";
+const CATALOGUE: &str = "label[1] label[2] worth[1] worth[2] size";
+
+/// A file, a text in it, what replaces that, and the tests that are then selected.
+type Edit = (&'static str, &'static str, &'static str, &'static str);
+
+const HARMLESS: &[Edit] = &[
+    (CART, "# Prices are net.", "# Prices are net,\n\n        # as ever.", ""),
+    (CART, "sum(self.prices) * (100 + VAT) // 100", "(\n sum(self.prices,)*(100+VAT)//100)", ""),
+    (CART, "\"EUR\"", "'EUR'", ""),
+    (CART, "Puts an article in.", "Adds an article.", ""),
+    (CART, "A cart.", "A basket.", ""),
+    (CART, "", "def unused():\n    return 1\n", ""),
+    ("README.md", "Notes", "Words", ""),
+    ("release.py", "", "print('never imported')\n", ""),
+    (TESTS, "", "def test_new():\n    assert Cart().currency\n", "new"),
+    ("tests/test_more.py", "", "import os\ndef test_more():\n    assert os.sep\n", "more"),
+];
+
+const BREAKING: &[Edit] = &[
+    // What is entered.
+    (CART, "// 100", "// 10", "total"),
+    (
+        CART,
+        "if len(self.prices) > 100:\n            raise",
+        "if len(self.prices) > 100:\n            pass\n        raise",
+        "full",
+    ),
+    (TESTS, "== 12", "== 13", "total"),
+    (TESTS, "@pytest.mark.skip(reason=\"later\")\n", "", "skipped"),
+    (RATES, "lambda: 4", "lambda: 5", "fee"),
+    // What is named.
+    (CART, "LIMIT = 3", "LIMIT = 4", "full"),
+    (RATES, "VAT = 20", "VAT = 50", "total"),
+    (CART, "import VAT", "import WIDTH as VAT", "total"),
+    (CART, "count=1", "count=2", "total full"),
+    (CART, "currency = \"EUR\"", "currency = __bool__ = lambda self: False", "total full empty"),
+    (
+        CART,
+        "    def total(",
+        "    def __len__(self):\n        return 0\n\n    def total(",
+        "total full empty",
+    ),
+    (CART, "    pass\n", "    def visit_pen(self):\n        return 1\n", "visit"),
+    (CART, "Shouter(Visitor)", "Shouter", "visit"),
+    (CART, "Greets.", "Waves.", "doc"),
+    (RATES, "MARGIN = 1", "MARGIN = 2", "evaluated"),
+    // What runs once for many tests.
+    (CART, "\"hello\"", "\"hi\"", "welcome_first welcome_second"),
+    ("tests/conftest.py", "upper", "lower", "welcome_first welcome_second"),
+    (RATES, "return 5", "return 6", "rate[1] rate[2]"),
+    (RATES, "\"near\": 1", "\"near\": 2", "zones[1] zones[2]"),
+    (RATES, "[\"new\"]", "[\"old\"]", "label[1] label[2]"),
+    (RATES, "return 6", "return 7", "worth[1] worth[2]"),
+    (RATES, "self.size = 2", "self.size = 3", CATALOGUE),
+    (RATES, "return 9", "return 8", "width"),
+    ("shop/payments.py", "(\"card\")", "(\"cash\")", "pay"),
+    ("shop/payments.py", "", "@method(\"card\")\ndef by_cheque():\n    return 0\n", "pay"),
+    ("shop/late.py", "1 / 1", "1 / 0", "late[1] late[2]"),
+    // What lies outside the test's own thread and code.
+    (PRINTER, "\"SHOP\"", "\"STORE\"", "child"),
+    (PRINTER, "print(banner())", "print()", "child"),
+    (PRINTER, "2 * number", "number", "pool"),
+    (PRINTER, "\"woven\"", "\"torn\"", "thread"),
+    ("tests/data/stock.txt", "7", "8", "file"),
+    ("tests/data/more.txt", "", "1", "folder"),
+    // What nobody names.
+    (TESTS, "", "@pytest.fixture\ndef welcome():\n    return ''\n", "welcome_first welcome_second"),
+    ("tests/conftest.py", "", "@pytest.fixture(autouse=True)\ndef trap():\n    1 / 0\n", ALL),
+    ("tests/conftest.py", "", "def pytest_runtest_call():\n    1 / 0\n", ALL),
+    (RATES, "VAT = 20\n", "VAT = 20\nos.environ[\"SHOP_REGION\"] = \"south\"\n", ALL),
+    ("pytest.ini", "pythonpath = .", "pythonpath = .\nusefixtures = missing", ALL),
+];
+
+fn check(project: &Project, edits: &[Edit], breaks: bool) {
+    let mut wrong = Vec::new();
+    for &(name, old, new, expected) in edits {
+        let original = fs::read(project.path(name));
+        project.edit(name, old, new);
+        let outcome = project.tests().select().unwrap();
+        let (chosen, failing) =
+            (selected(&outcome), if breaks { project.failing() } else { names("") });
+        let is_right =
+            if expected == ALL { chosen.len() == outcome.total } else { chosen == names(expected) };
+        if !is_right || !failing.is_subset(&chosen) || failing.is_empty() == breaks {
+            wrong.push(format!(
+                "{new:?} selects {chosen:?} and breaks {failing:?}. {}",
+                outcome.summary()
+            ));
+        }
+        match original {
+            Ok(bytes) => fs::write(project.path(name), bytes).unwrap(),
+            Err(_) => fs::remove_file(project.path(name)).unwrap(),
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn check_all(python: &str) {
+    let project = Project::recorded(python, &[]);
+    check(&project, HARMLESS, false);
+    check(&project, BREAKING, true);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn each_kind_of_edit_selects_its_tests() {
+    check_all("python3");
+}
+
+#[test]
+#[ignore = "needs Python 3.14 with pytest, at SBST_PYTHON_3_14"]
+fn each_kind_of_edit_selects_its_tests_on_python_3_14() {
+    check_all(&std::env::var("SBST_PYTHON_3_14").expect("SBST_PYTHON_3_14 is set"));
+}
+
+/// An edit to a function, to a shared fixture, to a cached result and to a child's code.
+fn samples() -> Vec<Edit> {
+    let is_sample =
+        |edit: &&Edit| ["// 100", "\"hello\"", "return 5", "\"SHOP\""].contains(&edit.1);
+    BREAKING.iter().filter(is_sample).copied().collect()
+}
+
+#[test]
+#[ignore = "needs pytest-xdist"]
+fn workers_are_watched_too() {
+    check(&Project::recorded("python3", &["-n", "2"]), &samples(), true);
+}
+
+#[test]
+#[ignore = "needs pytest-cov"]
+fn coverage_py_can_measure_the_same_run() {
+    check(&Project::recorded("python3", &["--cov=shop"]), &samples(), true);
+}

@@ -1,0 +1,5 @@
+UNUSED = 1 / 1
+
+
+def answer():
+    return 42

@@ -1,0 +1,18 @@
+METHODS = {}
+
+
+def method(name):
+    def register(function):
+        METHODS[name] = function
+        return function
+
+    return register
+
+
+@method("card")
+def by_card():
+    return "paid"
+
+
+def pay(name):
+    return METHODS[name]()
