@@ -6,12 +6,16 @@ times a choice among 50,000 tests, and `history FOLDER PACKAGE` replays a git cl
 
 import json
 import os
+import random
+import re
 import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import tarfile
+import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,8 +35,9 @@ PROJECTS = {
     "sqlparse==0.5.3": "sqlparse",
     "toolz==1.0.0": "toolz",
 }
-# testmon crashes on code whose file name has no dot, which one of jinja's tests makes.
-OPTIONS = ["-q", "-p", "no:cacheprovider", "-p", "times", "-W", "default", "--tb=no"]
+# testmon crashes on code whose file name has no dot, which this test of jinja's makes.
+LEFT_OUT = ["--deselect", "tests/test_loader.py::TestLoaders::test_filesystem_loader_overlapping"]
+OPTIONS = [*LEFT_OUT, "-q", "-p", "no:cacheprovider", "-p", "times", "-W", "default", "--tb=no"]
 # A plugin that writes what was collected, and how each test ended.
 TIMES = """
 import json, os
@@ -55,10 +60,9 @@ class Project:
     root: Path
     package: str
 
-    def run(self, *command: object, timeout: float = 600) -> tuple[str, float]:
-        """What the command printed, and the CPU seconds that it took."""
+    def variables(self) -> dict[str, str]:
         search_path = [self.root / Path(self.package).parent, WORK / "plugins"]
-        variables = {
+        return {
             **os.environ,
             "PYTHONPATH": os.pathsep.join(map(str, search_path)),
             # An edit within the same second would otherwise leave stale bytecode.
@@ -67,11 +71,14 @@ class Project:
             "PYTHONHASHSEED": "0",
             "TIMES": str(self.root.with_suffix(".times")),
         }
+
+    def run(self, *command: object, timeout: float = 600) -> tuple[str, float]:
+        """What the command printed, and the CPU seconds that it took."""
         self.root.with_suffix(".times").unlink(missing_ok=True)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         words = [str(word) for word in command]
         done = subprocess.run(
-            words, cwd=self.root, env=variables, capture_output=True, text=True, timeout=timeout
+            words, cwd=self.root, env=self.variables(), capture_output=True, text=True, timeout=timeout
         )
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -81,8 +88,8 @@ class Project:
         broken = {"selected": [], "seconds": {}, "failed": [], "broken": True}
         return {**(json.loads(path.read_text()) if path.exists() else broken), "cpu": cpu}
 
-    def plain(self, timeout: float = 600) -> dict[str, Any]:
-        return self.found(self.run(*pytest(), timeout=timeout)[1])
+    def plain(self, *tests: str, timeout: float = 600) -> dict[str, Any]:
+        return self.found(self.run(*pytest(), *tests, timeout=timeout)[1])
 
     def testmon(self, *options: str) -> dict[str, Any]:
         return self.found(self.run(*pytest(), "-p", "pytest-testmon", "--testmon", *options)[1])
@@ -124,7 +131,11 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
         try:
             path.write_bytes(fault.text.encode())
             truth = project.plain(timeout=10 * whole["cpu"])
-            failed = set(truth["failed"]) - set(whole["failed"])
+            # A test that is named after the time of day cannot be compared between runs.
+            failed = (set(truth["failed"]) & set(whole["seconds"])) - set(whole["failed"])
+            if 0 < len(failed) < 10:
+                # Some of click's tests fail now and then by themselves.
+                failed &= set(project.plain(*failed)["failed"])
             if truth["broken"] or not failed:
                 continue
             chosen = {"sbst": project.ours("--dry-run"), "testmon": project.testmon("--co")}
@@ -186,16 +197,65 @@ def history_rows(folder: str, package: str, commits: str = "100") -> Iterator[li
         yield [tool, share, total["all"], total["missed"], f"{total['cpu']:.0f}"]
 
 
+def write_large_project(root: Path) -> None:
+    """20,000 functions in 500 modules, and 50,000 tests that each enter 200 of them."""
+    generator = random.Random(1)
+    (root / "large").mkdir(parents=True, exist_ok=True)
+    (root / "tests").mkdir(exist_ok=True)
+    for module in range(500):
+        functions = [f"def f{n}(x):\n    return f{n + 1}(x) + STEP\n" for n in range(39)]
+        text = "\n".join(["STEP = 0", *functions, "def f39(x):\n    return x\n"])
+        (root / f"large/m{module}.py").write_text(text)
+    for file in range(1000):
+        modules = [f"m{module}" for module in generator.sample(range(500), 20)]
+        lines = [f"from large import {', '.join(modules)}"]
+        for test in range(50):
+            calls = [f"    {module}.f0(1)" for module in generator.sample(modules, 5)]
+            lines += [f"def test_{test}():", *calls]
+        (root / f"tests/test_{file}.py").write_text("\n".join(lines) + "\n")
+
+
+def own_cost(project: Project, *options: str) -> list[object]:
+    """The tests selected, and the CPU time and peak memory of sbst without those of pytest."""
+    command = [str(word) for word in (sbst(), "test", "--json", *options, "--", *pytest())]
+    with tempfile.TemporaryFile() as printed:
+        process = subprocess.Popen(
+            command, cwd=project.root, env=project.variables(), stdout=printed, stderr=subprocess.DEVNULL
+        )
+        peak, status = 0, Path(f"/proc/{process.pid}/status")
+        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):
+            peak = max([peak, *map(int, re.findall(r"VmHWM:\s+(\d+)", status.read_text()))])
+            time.sleep(0.005)
+        ticks = status.with_name("stat").read_text().split()[13:15]
+        process.wait()
+        printed.seek(0)
+        selected = len(json.load(printed)["selected"])
+    return [selected, sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"), peak // 1000]
+
+
+def deciding_rows() -> Iterator[list[object]]:
+    project = Project(WORK / "large", "large")
+    write_large_project(project.root)
+    project.forget()
+    yield ["The first run", *own_cost(project)]
+    module = project.root / "large/m0.py"
+    module.write_text(module.read_text().replace("STEP = 0", "STEP = 1"))
+    yield ["Deciding after an edit", *own_cost(project, "--dry-run")]
+    yield ["Deciding, running and storing", *own_cost(project)]
+
+
 def main() -> None:
     (WORK / "plugins").mkdir(parents=True, exist_ok=True)
     (WORK / "plugins/times.py").write_text(TIMES)
-    tables = sys.argv[1:] or ["faults", "recording"]
+    tables = sys.argv[1:] or ["faults", "recording", "deciding"]
     if tables[0] == "history":
         header = ["Tool", "Share of the time", "Commits that ran all", "With a miss", "CPU s"]
         print_table(header, history_rows(*tables[1:]))
     if "faults" in tables:
         header = ["Project", "Faults", "sbst misses", "Its share", "testmon misses", "Its share"]
         print_table(header, fault_rows())
+    if "deciding" in tables:
+        print_table(["50,000 tests", "Selected", "sbst's own CPU s", "MB"], deciding_rows())
     if "recording" in tables:
         header = ["Project", "Plain CPU s", "sbst", "testmon", "Our overhead over testmon's"]
         print_table(header, recording_rows())

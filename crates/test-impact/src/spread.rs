@@ -36,8 +36,7 @@ pub struct Spread<'a> {
 struct Way {
     change: usize,
     steps: u32,
-    /// The last unit on the way, unless that is the changed one.
-    through: Option<Symbol>,
+    from: Option<Symbol>,
 }
 
 impl<'a> Spread<'a> {
@@ -57,18 +56,18 @@ impl<'a> Spread<'a> {
         let mut queue = VecDeque::new();
         for (change, Change { touches, .. }) in changes.iter().enumerate() {
             queue.extend(
-                touches.iter().map(|&symbol| (symbol, Way { change, steps: 0, through: None })),
+                touches.iter().map(|&symbol| (symbol, Way { change, steps: 0, from: None })),
             );
         }
-        while let Some((symbol, mut way)) = queue.pop_front() {
+        while let Some((symbol, way)) = queue.pop_front() {
             let Entry::Vacant(entry) = reached.entry(symbol) else { continue };
-            if way.steps > 0 && units.contains_key(&symbol) {
-                way.through = Some(symbol);
-            }
             entry.insert(way);
             let first = edges.partition_point(|edge| edge.0 < symbol);
             let targets = edges[first..].iter().take_while(|edge| edge.0 == symbol);
-            queue.extend(targets.map(|edge| (edge.1, Way { steps: way.steps + 1, ..way })));
+            queue.extend(
+                targets
+                    .map(|edge| (edge.1, Way { steps: way.steps + 1, from: Some(symbol), ..way })),
+            );
         }
         Self { changes, units, reached, reasons: HashMap::default() }
     }
@@ -90,8 +89,18 @@ impl<'a> Spread<'a> {
 
     fn explain(&self, symbol: Symbol, way: Way) -> Reason {
         let mut sentence = self.changes[way.change].sentence.clone();
-        if let Some((path, unit)) = way.through.and_then(|id| self.units.get(&id)) {
-            sentence += &format!(", and with it {}", unit.label(path));
+        let back = std::iter::successors(Some(symbol), |later| self.reached.get(later)?.from);
+        let later = back.take_while(|symbol| self.reached[symbol].steps > 0);
+        let mut units: Vec<_> = later.filter_map(|symbol| self.units.get(&symbol)).collect();
+        units.dedup_by_key(|(path, unit)| (*path, &unit.name));
+        units.retain(|(_, unit)| !sentence.contains(&format!("`{}`", unit.name)));
+        if let Some(((path, last), earlier)) = units.split_first() {
+            sentence += ", and with it ";
+            // An import only passes a name on.
+            for (_, unit) in earlier.iter().rev().filter(|(_, unit)| !unit.name.contains(' ')) {
+                sentence += &format!("`{}`, then ", unit.name);
+            }
+            sentence += &last.label(path);
         }
         match symbol {
             Symbol::EVERYTHING => return Reason::Everything(sentence.into()),

@@ -39,6 +39,9 @@ impl Seen {
         let units = tree.units_at(path, line, &[Kind::Body, Kind::Statement]);
         let mut trace: Trace = units.map(|unit| unit.id).collect();
         if trace.is_empty() {
+            trace.extend(tree.units_at(path, line, &[Kind::Header]).map(|unit| unit.id));
+        }
+        if trace.is_empty() {
             trace.push(self.read(Input::File(path.into())));
         }
         trace

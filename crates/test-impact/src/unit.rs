@@ -49,11 +49,11 @@ pub enum Kind {
 }
 
 /// When a function leaves something behind.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Keeps {
-    /// If it is given an object that outlives the test.
-    InSharedObjects,
+    /// If the parameter of this name is given an object that outlives the test.
+    IfShared(String),
     Always,
 }
 

@@ -34,7 +34,7 @@ pub struct Args {
     /// Files that matter only to tests that are seen to read them, such as '*.md'
     #[arg(long, value_name = "GLOB", num_args = 1..)]
     ignore: Vec<String>,
-    /// Also record branches, for `sbst select`
+    /// Also record branches, for `sbst select --recorded`
     #[arg(long)]
     branches: bool,
     #[command(flatten)]

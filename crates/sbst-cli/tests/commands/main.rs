@@ -7,6 +7,7 @@ mod java_bisect;
 mod java_metrics;
 mod java_minimize;
 mod optimize;
+mod test;
 mod tune;
 
 /// The exit status, standard output and standard error.

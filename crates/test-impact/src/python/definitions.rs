@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::keepers::{self, Objects};
 use super::statements::{Outline, Place};
-use super::{mentions, symbols, tokens};
+use super::{mentions, scope, symbols, tokens};
 use crate::symbol::Symbol;
 use crate::syntax;
 use crate::unit::{Kind, Unit};
@@ -50,6 +50,7 @@ impl Outline<'_> {
         } else if !is_test {
             // A new method can be found by a name that is computed, or by another class's library.
             header.binds_if_new.extend(place.class);
+            names.extend(place.class.map(|_| symbols::member(name)));
         }
         header.binds.extend(&names);
         header.binds.extend(self.tests_served(definition, place));
@@ -63,7 +64,8 @@ impl Outline<'_> {
         header.binds.push(link);
         if definition.decorators.is_empty() {
             // Without a decorator to read them, the types in a signature matter only to a call.
-            let defaults = keepers::parameters(module, *inner).into_iter().filter_map(|own| own.1);
+            let defaults =
+                scope::parameters(*inner, module.source).into_iter().filter_map(|own| own.1);
             header.mentions = defaults.flat_map(|value| mentions::of(module, value, &[])).collect();
             header.mentions.extend(&place.mentions);
         }
@@ -78,7 +80,7 @@ impl Outline<'_> {
         let class = self.module.local(&format!("class {}", header.name));
         let names = self.ways_to(&definition.name, place);
         header.binds.extend(names.iter().chain([&class]).chain(&place.class));
-        header.binds_if_new.push(symbols::member("__subclasses__"));
+        header.binds.push(symbols::member("__subclasses__"));
         // Its members affect it, and so does a statement that changes it afterwards.
         let own_names = [
             self.module.local(&definition.name),

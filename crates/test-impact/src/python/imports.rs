@@ -75,7 +75,7 @@ impl Import {
         if !self.is_plain() {
             let name = if self.name == "*" { "__all__" } else { &self.name };
             mentions.push(symbols::qualified(&self.from, name));
-            mentions.push(symbols::global(&self.name));
+            mentions.push(symbols::exported(&self.name));
         }
         mentions
     }

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use tree_sitter::Node;
 
 use super::module::Module;
+use super::scope::{self, Scope};
 use super::symbols;
 use super::tokens::{self, Chain};
 use crate::symbol::Symbol;
@@ -45,16 +46,6 @@ pub struct Objects {
     pub have_no_constructor: bool,
 }
 
-/// The parameters of a function, each with its default.
-pub fn parameters<'t>(module: &Module<'_>, function: Node<'t>) -> Vec<(String, Option<Node<'t>>)> {
-    let parameters = function.child_by_field_name("parameters").map(syntax::children);
-    let describe = |parameter: Node<'t>| {
-        let name = *tokens::targets(parameter).first()?;
-        Some((module.text(name).into(), parameter.child_by_field_name("value")))
-    };
-    parameters.into_iter().flatten().filter_map(describe).collect()
-}
-
 /// Notes in `unit` the keepers among `definition` and the functions nested in it.
 /// `names` are the ways to call the outermost.
 pub fn note(
@@ -71,10 +62,10 @@ pub fn note(
         let decorated = ancestors.last().filter(|up| up.kind() == "decorated_definition");
         let is_nested = ancestors.iter().any(|up| up.kind() == "function_definition");
         let mut function = Function::read(module, node);
-        let mut keeps = None;
+        let mut keeps = Vec::new();
         for target in std::mem::take(&mut function.stores) {
             if let Some((when, state)) = function.judge(target, objects, is_nested) {
-                keeps = keeps.max(Some(when));
+                keeps.push(when);
                 unit.writes.extend(state);
             }
         }
@@ -84,13 +75,13 @@ pub fn note(
         if cache.is_some() || module.wrapped_in_caches.contains(&function.name) {
             let is_per_object = cache.is_some_and(|cache| cache.last() == "cached_property");
             let is_watched = is_per_object && !objects.have_no_constructor;
-            keeps =
-                keeps.max(Some(if is_watched { Keeps::InSharedObjects } else { Keeps::Always }));
+            keeps.push(if is_watched { function.if_own_object_is_shared() } else { Keeps::Always });
             unit.writes.extend(names);
         }
         // Python counts a function from its first decorator.
         let line = *syntax::lines(*decorated.unwrap_or(&node)).start();
-        unit.keeps.extend(keeps.map(|keeps| (line, keeps)));
+        keeps.dedup();
+        unit.keeps.extend(keeps.into_iter().map(|keeps| (line, keeps)));
         true
     });
 }
@@ -99,10 +90,7 @@ pub fn note(
 struct Function<'a, 't> {
     module: &'a Module<'a>,
     name: String,
-    parameters: Vec<(String, Option<Node<'t>>)>,
-    locals: HashSet<String>,
-    /// The names that it declares `global` or `nonlocal`.
-    outer: HashSet<String>,
+    scope: Scope<'t>,
     /// Locals that are another name for something, as after `cache = self.cache`.
     aliases: HashMap<String, Chain>,
     /// All that it stores to or into.
@@ -114,37 +102,18 @@ impl<'a, 't> Function<'a, 't> {
         let mut function = Self {
             module,
             name: tokens::field(node, "name", module.source),
-            parameters: parameters(module, node),
-            locals: HashSet::default(),
-            outer: HashSet::default(),
+            scope: Scope::of(node, module.source),
             aliases: HashMap::default(),
             stores: Vec::new(),
         };
-        syntax::walk(node, |inner, _| inner == node || function.visit(inner));
+        scope::walk_own(node, |inner| function.visit(inner));
         function
     }
 
-    fn visit(&mut self, node: Node<'_>) -> bool {
+    fn visit(&mut self, node: Node<'_>) {
         let module = self.module;
         match node.kind() {
-            "function_definition" | "class_definition" => {
-                self.locals.insert(tokens::field(node, "name", module.source));
-                return false;
-            }
-            "global_statement" | "nonlocal_statement" => {
-                self.outer.extend(
-                    syntax::children(node).into_iter().map(|name| module.text(name).into()),
-                );
-            }
-            "assignment" | "augmented_assignment" | "for_statement" | "for_in_clause" => {
-                let value =
-                    node.child_by_field_name("right").filter(|_| node.kind() == "assignment");
-                self.assign(node.child_by_field_name("left"), value);
-            }
-            "named_expression" => {
-                self.assign(node.child_by_field_name("name"), node.child_by_field_name("value"))
-            }
-            "as_pattern_target" => self.assign(Some(node), None),
+            "assignment" | "augmented_assignment" => self.assign(node),
             "call" => {
                 let mut callee = module.chain(node);
                 let first =
@@ -158,23 +127,24 @@ impl<'a, 't> Function<'a, 't> {
             }
             _ => {}
         }
-        true
     }
 
-    fn assign(&mut self, left: Option<Node<'_>>, value: Option<Node<'_>>) {
-        for target in left.map(tokens::targets).unwrap_or_default() {
+    fn assign(&mut self, node: Node<'_>) {
+        let value = node.child_by_field_name("right").filter(|_| node.kind() == "assignment");
+        for target in node.child_by_field_name("left").map(tokens::targets).unwrap_or_default() {
             let chain = self.module.chain(target);
-            if target.kind() != "identifier" || self.outer.contains(&chain.root) {
+            if target.kind() != "identifier" || self.scope.outer.contains(&chain.root) {
                 self.stores.push(chain);
-                continue;
-            }
-            if let Some(value) = value
+            } else if let Some(value) = value
                 && matches!(value.kind(), "identifier" | "attribute" | "subscript")
             {
-                self.aliases.insert(chain.root.clone(), self.module.chain(value));
+                self.aliases.insert(chain.root, self.module.chain(value));
             }
-            self.locals.insert(chain.root);
         }
+    }
+
+    fn if_own_object_is_shared(&self) -> Keeps {
+        self.scope.parameters.first().map_or(Keeps::Always, |(name, _)| Keeps::IfShared(name.clone()))
     }
 
     /// When a store outlives the call, and the names under which it is found again.
@@ -191,7 +161,7 @@ impl<'a, 't> Function<'a, 't> {
         let root = target.root.as_str();
         let attribute = target.attributes.iter().rfind(|name| !tokens::is_special(name));
         let named = attribute.map(|name| symbols::attribute(name).to_vec());
-        let parameter = self.parameters.iter().find(|(name, _)| name == root);
+        let parameter = self.scope.parameters.iter().find(|(name, _)| name == root);
 
         let when = if matches!(root, "cls" | "type")
             || target.words().any(|word| word == "__class__")
@@ -205,7 +175,7 @@ impl<'a, 't> Function<'a, 't> {
             } else if CONSTRUCTORS.contains(&self.name.as_str()) {
                 return None;
             } else {
-                Keeps::InSharedObjects
+                self.if_own_object_is_shared()
             }
         } else if let Some((_, default)) = parameter {
             let is_mutable =
@@ -213,14 +183,14 @@ impl<'a, 't> Function<'a, 't> {
             if default.is_some_and(is_mutable) || is_cache(root) {
                 Keeps::Always
             } else {
-                Keeps::InSharedObjects
+                Keeps::IfShared(root.into())
             }
-        } else if self.locals.contains(root) || root.is_empty() {
+        } else if self.scope.locals.contains(root) || root.is_empty() {
             return is_cache(root).then(|| (Keeps::Always, Vec::new()));
         } else if self.module.owns(root) || self.module.imports.contains_key(root) || !is_nested {
-            // `numpy.append(a, b)` stores nothing in `numpy`.
+            // `numpy.append(a, b)` stores nothing, and `sys.stdout = …` no result.
             let is_module = self.module.imports.get(root).is_some_and(|import| import.is_plain());
-            if is_module && target.attributes.is_empty() {
+            if is_module && (target.attributes.is_empty() || matches!(root, "os" | "sys")) {
                 return None;
             }
             return Some((Keeps::Always, named.unwrap_or_else(|| self.module.ways_to(root))));

@@ -33,6 +33,8 @@ enum Fact {
     Place(String, Vec<String>),
     Fixtures(Vec<String>),
     Docstring(String),
+    /// A module was asked for by a name that may be computed.
+    Module(String),
     File(String),
     Folder(String),
     Variable(String),
@@ -177,6 +179,9 @@ impl Fact {
             }
             Self::Fixtures(names) => names.iter().map(|name| symbols::fixture(name)).collect(),
             Self::Docstring(name) => vec![symbols::docstring(name)],
+            Self::Module(stem) => {
+                vec![symbols::contents(stem), symbols::existence(stem), symbols::loading(stem)]
+            }
             Self::File(path) => vec![seen.read(Input::File(path.clone()))],
             Self::Folder(path) => vec![seen.read(Input::Folder(path.clone()))],
             Self::Variable(name) => vec![seen.read(Input::Variable(name.clone()))],

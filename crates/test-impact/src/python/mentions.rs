@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::imports::Import;
 use super::module::Module;
+use super::scope::Scope;
 use super::symbols;
 use crate::symbol::Symbol;
 use crate::syntax;
@@ -15,31 +16,42 @@ const LONGEST_NAME: usize = 200;
 
 /// What `root` mentions, apart from the nodes that are `left_out`.
 pub fn of(module: &Module<'_>, root: Node<'_>, left_out: &[Node<'_>]) -> Vec<Symbol> {
-    let mut reader = Reader { module, found: Vec::new() };
+    let mut reader = Reader { module, found: Vec::new(), scopes: Vec::new() };
     syntax::walk(root, |node, ancestors| {
         !left_out.contains(&node) && reader.visit(node, ancestors)
     });
     reader.found
 }
 
-struct Reader<'a> {
+struct Reader<'a, 't> {
     module: &'a Module<'a>,
     found: Vec<Symbol>,
+    /// The functions whose bodies are being read, the outermost first, each with where it ends.
+    scopes: Vec<(usize, Scope<'t>)>,
 }
 
-impl Reader<'_> {
-    fn visit(&mut self, node: Node<'_>, ancestors: &[Node<'_>]) -> bool {
+impl<'t> Reader<'_, 't> {
+    fn visit(&mut self, node: Node<'t>, ancestors: &[Node<'t>]) -> bool {
+        while self.scopes.pop_if(|(end, _)| *end <= node.start_byte()).is_some() {}
         let parent = ancestors.last().copied();
         let is = |field| parent.and_then(|parent| parent.child_by_field_name(field)) == Some(node);
         match (node.kind(), parent.map_or("", |parent| parent.kind())) {
+            ("block", "function_definition") => {
+                self.scopes
+                    .extend(parent.map(|function| {
+                        (node.end_byte(), Scope::of(function, self.module.source))
+                    }));
+            }
+            ("identifier", "parameters" | "typed_parameter") => {}
+            ("identifier", "default_parameter" | "typed_default_parameter") if is("name") => {}
             ("identifier", "attribute") if is("attribute") => {}
             ("identifier", "keyword_argument" | "function_definition" | "class_definition")
                 if is("name") => {}
+            // Storing to a name or an attribute does not depend on what was there.
+            ("identifier" | "attribute", "assignment") if is("left") => {}
             ("identifier", outer) => self.name(&self.module.text(node), outer == "attribute"),
-            // Storing to an attribute does not depend on what was there.
-            ("attribute", "assignment") if is("left") => {}
-            ("attribute", outer) => self.attribute(node, outer == "attribute", ancestors),
-            ("string_content", _) => self.string(&self.module.text(node)),
+            ("attribute", outer) => self.attribute(node, outer == "attribute"),
+            ("string_content", _) => self.string(&self.module.text(node), ancestors),
             ("import_statement" | "import_from_statement", _) => {
                 for import in Import::all_in(node, self.module.path, self.module.source) {
                     self.found.extend(import.mentions());
@@ -52,8 +64,23 @@ impl Reader<'_> {
         true
     }
 
+    /// Whether `name` is a function's own variable here.
+    fn is_variable(&self, name: &str) -> bool {
+        for (_, scope) in self.scopes.iter().rev() {
+            if scope.has_parameter(name) || scope.locals.contains(name) {
+                return true;
+            } else if scope.outer.contains(name) {
+                break;
+            }
+        }
+        false
+    }
+
     fn name(&mut self, name: &str, has_attribute: bool) {
         let module = self.module;
+        if self.is_variable(name) {
+            return;
+        }
         self.found.push(module.local(name));
         match module.imports.get(name) {
             // A module that is handed on can be searched for anything.
@@ -61,18 +88,22 @@ impl Reader<'_> {
             None if module.imports.contains_key("*") => self.found.push(symbols::global(name)),
             _ => {}
         }
-        if REFLECTION.contains(&name) {
+        if name == "__import__" {
+            // Unlike `import_module`, the plugin cannot see what it is asked for.
+            self.found.push(symbols::contents(""));
+        } else if REFLECTION.contains(&name) {
             self.found.push(symbols::contents(module.stem));
         } else if name == "__doc__" {
             self.found.push(symbols::docstring(module.stem));
         }
     }
 
-    fn attribute(&mut self, node: Node<'_>, has_attribute: bool, ancestors: &[Node<'_>]) {
+    fn attribute(&mut self, node: Node<'_>, has_attribute: bool) {
         let module = self.module;
         let mut chain = module.chain(node);
         let Some(name) = chain.attributes.pop() else { return };
-        let import = module.imports.get(&chain.root);
+        let is_variable = self.is_variable(&chain.root);
+        let import = if is_variable { None } else { module.imports.get(&chain.root) };
         let owner = match import {
             Some(import)
                 if chain.attributes.is_empty()
@@ -84,7 +115,10 @@ impl Reader<'_> {
         };
         self.found.push(symbols::member(&name));
         if !matches!(owner, "self" | "cls") {
-            self.found.extend([symbols::global(&name), symbols::qualified(owner, &name)]);
+            let is_direct = import.is_some() && chain.attributes.is_empty();
+            let anywhere =
+                if is_direct { symbols::exported(&name) } else { symbols::global(&name) };
+            self.found.extend([anywhere, symbols::qualified(owner, &name)]);
         }
         if name == "__dict__" {
             self.found.push(symbols::contents(owner));
@@ -93,23 +127,18 @@ impl Reader<'_> {
         } else if import.is_some() && !has_attribute {
             self.found.push(symbols::contents(&name));
         }
-        if name == "__doc__" && !self.is_of_argument(node, ancestors) {
-            let is_named = import.is_some() || module.definitions.contains(&chain.root);
+        // The plugin sees whose docstring an argument has.
+        let is_of_argument = chain.attributes.is_empty()
+            && self.scopes.last().is_some_and(|(_, scope)| scope.has_parameter(owner));
+        if name == "__doc__" && !is_of_argument {
+            let is_named =
+                import.is_some() || (!is_variable && module.definitions.contains(&chain.root));
             self.found.push(symbols::docstring(if is_named { owner } else { "" }));
         }
     }
 
-    /// Whether this is an attribute of an argument. The plugin sees whose docstring that is.
-    fn is_of_argument(&self, node: Node<'_>, ancestors: &[Node<'_>]) -> bool {
-        let object = node.child_by_field_name("object").map(|object| self.module.text(object));
-        let function = ancestors.iter().rfind(|up| up.kind() == "function_definition");
-        let parameters =
-            function.map(|function| super::keepers::parameters(self.module, *function));
-        parameters.into_iter().flatten().any(|(name, _)| object.as_deref() == Some(&name))
-    }
-
     /// A string may name an attribute, as for `getattr` or `mock.patch`, or a file.
-    fn string(&mut self, text: &str) {
+    fn string(&mut self, text: &str, ancestors: &[Node<'_>]) {
         if text.len() > LONGEST_NAME || text.contains(char::is_whitespace) {
             return;
         }
@@ -117,9 +146,13 @@ impl Reader<'_> {
             self.found.push(Symbol::file_name(text));
         }
         let words: Vec<_> = text.split(['.', ':']).collect();
-        let is_name =
-            |word: &&str| word.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        if words.iter().all(is_name) {
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let is_name = |word: &&str| !word.is_empty() && word.chars().all(is_letter);
+        let is_for_lookup = matches!(ancestors, [.., call, _, _] if call.kind() == "call" && {
+            let callee = self.module.chain(*call);
+            callee.last().contains("attr") || callee.last() == "methodcaller"
+        });
+        if words.iter().all(is_name) && (words.len() > 1 || is_for_lookup) {
             self.found.extend(words.iter().flat_map(|word| symbols::attribute(word)));
             for pair in words.windows(2) {
                 self.found.push(symbols::qualified(pair[0], pair[1]));

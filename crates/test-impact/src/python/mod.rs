@@ -7,6 +7,7 @@ mod log;
 mod mentions;
 mod module;
 mod pytest;
+mod scope;
 mod statements;
 mod symbols;
 mod tokens;

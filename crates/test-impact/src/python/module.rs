@@ -99,6 +99,9 @@ impl<'a> Module<'a> {
             symbols::qualified(self.stem, name),
             symbols::contents(self.stem),
         ];
+        if !self.is_test_code() {
+            ways.extend([symbols::exported(name), symbols::contents("")]);
+        }
         if let Some(import) = self.imports.get(name) {
             ways.push(symbols::qualified(&import.from, &import.name));
         }

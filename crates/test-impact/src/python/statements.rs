@@ -129,13 +129,11 @@ impl Outline<'_> {
         }
     }
 
-    /// The ways to reach what is bound to `name` at `place`.
+    /// The ways to reach what is bound to `name` at `place`. From outside a class, the way to its
+    /// members leads through the class.
     pub fn ways_to(&self, name: &str, place: &Place) -> Vec<Symbol> {
         if place.class.is_some() {
-            return vec![
-                symbols::member(name),
-                self.module.local(&format!("{}{name}", place.prefix)),
-            ];
+            return vec![self.module.local(&format!("{}{name}", place.prefix))];
         }
         let mut ways = self.module.ways_to(name);
         // pytest looks for these itself.
@@ -231,7 +229,8 @@ impl Outline<'_> {
             } else if module.is_test_code() {
                 unit.binds.push(symbols::fixture(&import.alias));
             } else if module.path.ends_with("__init__.py") && !import.is_plain() {
-                unit.binds.push(symbols::global(&import.alias));
+                unit.binds
+                    .extend([symbols::global(&import.alias), symbols::exported(&import.alias)]);
             }
             self.units.push(unit);
         }

@@ -15,6 +15,11 @@ pub fn global(name: &str) -> Symbol {
     Symbol::new(&["global", name])
 }
 
+/// As [`global`], but not in test code. An import may reach it through a `*` in another module.
+pub fn exported(name: &str) -> Symbol {
+    Symbol::new(&["exported", name])
+}
+
 /// An attribute of any class or object.
 pub fn member(name: &str) -> Symbol {
     Symbol::new(&["member", name])
@@ -30,7 +35,7 @@ pub fn qualified(stem: &str, name: &str) -> Symbol {
     Symbol::new(&["qualified", stem, name])
 }
 
-/// Any name in a module, as `getattr` or `vars` can reach it.
+/// Any name in a module, as `getattr` or `vars` can reach it. An empty stem stands for any.
 pub fn contents(stem: &str) -> Symbol {
     Symbol::new(&["contents", stem])
 }

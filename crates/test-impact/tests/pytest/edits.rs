@@ -55,6 +55,7 @@ const BREAKING: &[Edit] = &[
     (CART, "Shouter(Visitor)", "Shouter", "visit"),
     (CART, "Greets.", "Waves.", "doc"),
     (RATES, "MARGIN = 1", "MARGIN = 2", "evaluated"),
+    ("shop/payments.py", "fee = 3", "fee = 4", "plugin"),
     // What runs once for many tests.
     (CART, "\"hello\"", "\"hi\"", "welcome_first welcome_second"),
     ("tests/conftest.py", "upper", "lower", "welcome_first welcome_second"),
@@ -64,8 +65,8 @@ const BREAKING: &[Edit] = &[
     (RATES, "return 6", "return 7", "worth[1] worth[2]"),
     (RATES, "self.size = 2", "self.size = 3", CATALOGUE),
     (RATES, "return 9", "return 8", "width"),
-    ("shop/payments.py", "(\"card\")", "(\"cash\")", "pay"),
-    ("shop/payments.py", "", "@method(\"card\")\ndef by_cheque():\n    return 0\n", "pay"),
+    ("shop/payments.py", "(\"card\")", "(\"cash\")", "pay plugin"),
+    ("shop/payments.py", "", "@method(\"card\")\ndef by_cheque():\n    return 0\n", "pay plugin"),
     ("shop/late.py", "1 / 1", "1 / 0", "late[1] late[2]"),
     // What lies outside the test's own thread and code.
     (PRINTER, "\"SHOP\"", "\"STORE\"", "child"),

@@ -74,6 +74,20 @@ pub struct Input {
     pub(crate) doubts: Vec<String>,
 }
 
+impl From<Suite> for Input {
+    /// A suite that comes from no files, so that it too has filters and a page.
+    fn from(suite: Suite) -> Self {
+        Self {
+            members: vec![Vec::new(); suite.tests().len()],
+            suite,
+            changed: None,
+            mismatches: Mismatches::default(),
+            test_files: Vec::new(),
+            doubts: Vec::new(),
+        }
+    }
+}
+
 /// The names that one file has and another lacks.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

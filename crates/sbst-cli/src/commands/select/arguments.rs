@@ -15,12 +15,15 @@ use crate::options::GranularityName;
 #[command(next_help_heading = "Files")]
 pub struct FileOptions {
     /// Costs and failures: JUnit XML, folders of it, or a table `test,cost[,failure_rate]`
-    #[arg(long, value_name = "PATH", num_args = 1.., required_unless_present = "coverage")]
+    #[arg(long, value_name = "PATH", num_args = 1.., required_unless_present_any = ["coverage", "recorded"])]
     tests: Vec<PathBuf>,
     /// What each test covers: coverage.py's JSON, LCOV, a folder of JaCoCo, LCOV, Cobertura or Go
     /// reports, a table `test,unit`, or lines of a name and its elements
     #[arg(long, value_name = "PATH", group = "basis")]
     coverage: Option<PathBuf>,
+    /// Take the tests, their times and their coverage from what `sbst test` last recorded here
+    #[arg(long, conflicts_with_all = ["tests", "basis", "coverage_by", "faults", "suite", "always", "changed"])]
+    recorded: bool,
     /// What an element of a coverage report is
     #[arg(long, value_name = "UNIT", default_value = "line")]
     coverage_by: GranularityName,
@@ -45,7 +48,10 @@ pub struct FileOptions {
 }
 
 impl FileOptions {
-    pub fn read(&self) -> test_selector::Result<Input> {
+    pub fn read(&self) -> Result<Input> {
+        if self.recorded {
+            return Ok(test_impact::recorded_suite(".")?.into());
+        }
         let files = Files {
             tests: self.tests.clone(),
             coverage: self.coverage.clone(),
@@ -57,7 +63,7 @@ impl FileOptions {
             side: if self.coverage_is_new { Side::New } else { Side::Old },
             ignore: self.ignore.clone(),
         };
-        files.read()
+        Ok(files.read()?)
     }
 
     pub fn order(&self) -> test_selector::Result<Order> {

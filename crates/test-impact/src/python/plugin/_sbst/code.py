@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 from os.path import basename, isfile, realpath
 from types import CodeType, FrameType
@@ -15,6 +16,7 @@ CONSTRUCTORS = ("__init__", "__post_init__")
 # The standard library mostly copies docstrings. These modules use them.
 DOCSTRING_READERS = ("inspect", "pydoc", "cmd")
 GET_VARIABLE = type(os.environ).__getitem__.__code__
+IMPORT_MODULE = importlib.import_module.__code__
 
 paths: dict[str, str | None] = {}
 
@@ -44,7 +46,7 @@ def is_standard(name: str) -> bool:
 class Code:
     """It keeps the code object alive, so that no other gets its id."""
 
-    def __init__(self, frame: FrameType, log: Log, keepers: dict[tuple[str, int], str]) -> None:
+    def __init__(self, frame: FrameType, log: Log, keepers: dict[tuple[str, int], set[str]]) -> None:
         self.code = code = frame.f_code
         self.path = path = path_of(frame)
         name, module = code.co_filename, module_of(frame)
@@ -53,13 +55,13 @@ class Code:
         self.file = file if is_from_file and isinstance(file, str) else None
 
         self.fact = NOTHING
-        if path is not None:
+        if path is not None and code.co_flags & OPTIMIZED:
             self.fact = log.number("code", path, code.co_firstlineno)
-        elif code.co_names and not (name.startswith("<frozen") or project.is_installed(name)):
+        elif path is None and code.co_names and not (name.startswith("<frozen") or project.is_installed(name)):
             # It was made from a string, as by `exec`, a template engine or a doctest.
             self.fact = log.number("names", code.co_names)
 
-        self.keeps = keepers.get((path or "", code.co_firstlineno))
+        self.keeps = keepers.get((path or "", code.co_firstlineno), set())
         self.is_loader = path is not None and not code.co_flags & OPTIMIZED
         is_made_for_project = name == "<string>" and not project.is_installed(str(file))
         self.is_constructor = code.co_name in CONSTRUCTORS and bool(path or is_made_for_project)
@@ -73,6 +75,7 @@ class Code:
             or self.is_constructor
             or self.reads_docstrings
             or code is GET_VARIABLE
+            or code is IMPORT_MODULE
         )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from types import FrameType
 from typing import Any
@@ -17,6 +18,10 @@ IMPORTERS = ("importlib._bootstrap", "_frozen_importlib", "zipimport")
 # These start programs only to learn about the machine.
 MACHINE = ("platform", "ctypes.util", "uuid", "multiprocessing", "execnet")
 STARTS = ("os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen")
+# These read no file that their arguments do not name, and run no other program.
+SIMPLE_PROGRAMS = {
+    *("cat", "echo", "false", "head", "less", "more", "sleep", "sort", "tail", "true", "uname", "wc")
+}
 
 written: set[str] = set()
 
@@ -29,6 +34,7 @@ def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
         "os.listdir": on_list,
         "os.scandir": on_list,
         "import": on_import,
+        "pickle.find_class": on_unpickle,
         **dict.fromkeys(STARTS, on_start),
     }
     events = frozenset((*handlers, "sys.settrace", "sys.setprofile"))
@@ -98,6 +104,10 @@ def on_import(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -
         TRACER.log.add([TRACER.log.number("session")], [TRACER.log.number("file", name)])
 
 
+def on_unpickle(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    TRACER.note("names", tuple(arguments[1].split(".")))
+
+
 def on_start(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
     if event == "os.posix_spawn" and frame and module_of(frame) == "subprocess":
         return
@@ -112,9 +122,21 @@ def on_start(event: str, arguments: tuple[Any, ...], frame: FrameType | None) ->
         return
     # A child counts for the tests during which it runs, so it is lost to what outlasts them.
     is_for_tests = TRACER.works and not (TRACER.keeping or TRACER.loading or TRACER.is_child)
-    if is_for_tests and "self" in popen and not popen.get("shell"):
+    words = simple_command(arguments[1], bool(popen.get("shell"))) if popen else None
+    if words is not None:
+        for word in words[1:]:
+            on_read(event, (os.path.join(as_text(arguments[2]) or "", word),), None)
+    elif is_for_tests and "self" in popen and not popen.get("shell"):
         children.started.append(popen["self"])
         # It may be a script of the project's that ends by starting Python.
         on_read(event, arguments, None)
     else:
         TRACER.note("blind")
+
+
+def simple_command(command: list[Any], is_for_shell: bool) -> list[str] | None:
+    """The words of a command, if it is no more than one of the simple programs."""
+    words = [os.fsdecode(word) for word in command]
+    if is_for_shell:
+        words = words[2].split() if re.fullmatch(r"[\w ./=-]+", words[2]) else []
+    return words if words and os.path.basename(words[0]) in SIMPLE_PROGRAMS else None

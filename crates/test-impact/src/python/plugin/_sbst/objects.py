@@ -12,27 +12,39 @@ class SharedObjects:
     """The objects that several tests can meet: made in work that outlasts a test, and still alive."""
 
     def __init__(self) -> None:
-        self.made: list[weakref.ref[Any]] = []
-        self.ids: set[int] = set()
         self.types: set[type] = set()
+        self.made: list[weakref.ref[Any]] = []
+        self.survivors: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        # The same for objects that allow no weak reference, as with `__slots__`.
+        self.made_with_slots: dict[int, type] = {}
+        self.survivors_with_slots: dict[int, object] = {}
+
+    def __contains__(self, candidate: object) -> bool:
+        key = id(candidate)
+        return key in self.survivors or key in self.survivors_with_slots
 
     def note_made(self, new: object) -> None:
         try:
             self.made.append(weakref.ref(new))
         except TypeError:
-            self.add(new)
+            self.made_with_slots[id(new)] = type(new)
+
+    def has_news(self) -> bool:
+        return bool(self.made or self.made_with_slots)
 
     def find_survivors(self) -> None:
-        made, self.made = self.made, []
-        if gc.isenabled() and any(reference() is not None for reference in made):
+        made, self.made = [reference for reference in self.made if reference() is not None], []
+        with_slots, self.made_with_slots = self.made_with_slots, {}
+        if gc.isenabled() and (made or with_slots):
             gc.collect(1)
-        for reference in made:
-            self.add(reference())
-
-    def add(self, survivor: object) -> None:
-        if survivor is not None:
-            self.ids.add(id(survivor))
-            self.types.add(type(survivor))
+        for survivor in (reference() for reference in made):
+            if survivor is not None:
+                self.survivors[id(survivor)] = survivor
+                self.types.add(type(survivor))
+        for survivor in gc.get_referrers(*set(with_slots.values())) if with_slots else ():
+            if with_slots.get(id(survivor)) is type(survivor):
+                self.survivors_with_slots[id(survivor)] = survivor
+                self.types.add(type(survivor))
 
 
 def arguments(frame: FrameType) -> list[Any]:

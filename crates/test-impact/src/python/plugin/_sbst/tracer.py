@@ -16,9 +16,12 @@ from types import CodeType, FrameType
 from typing import Any
 
 from . import project
-from .code import GET_VARIABLE, Code, Shortcuts, path_of
+from .code import GET_VARIABLE, IMPORT_MODULE, Code, Shortcuts, module_of, path_of
 from .log import NOTHING, Log
 from .objects import SharedObjects, arguments, docstring_owners
+
+# A keeper has this in place of the parameters whose objects it stores into.
+ALWAYS = ""
 
 
 class Tracer:
@@ -26,7 +29,7 @@ class Tracer:
         self.log = Log()
         self.shortcuts = Shortcuts({})
         self.codes: dict[int, Code] = {}
-        self.keepers: dict[tuple[str, int], str] = {}
+        self.keepers: dict[tuple[str, int], set[str]] = {}
         self.shared = SharedObjects()
         self.is_child = False
         self.written: set[int] = set()
@@ -41,7 +44,9 @@ class Tracer:
 
     def read_keepers(self) -> None:
         with open(os.path.join(project.SCRATCH, "keepers.json"), encoding="utf-8") as file:
-            self.keepers = {(path, line): keeps for path, (line, keeps) in json.load(file)}
+            for path, (line, keeps) in json.load(file):
+                parameter = ALWAYS if keeps == "always" else keeps["if_shared"]
+                self.keepers.setdefault((path, line), set()).add(parameter)
 
     def become_child(self) -> None:
         """From now on all work is this process's, and is written at once, as it may be killed."""
@@ -122,6 +127,10 @@ class Tracer:
                     self.note("docstring", name)
         if code_object is GET_VARIABLE:
             self.note_variable(frame)
+        elif code_object is IMPORT_MODULE:
+            # pytest asks for each test module, and for nothing in it that it does not report.
+            if frame.f_back and not module_of(frame.f_back).startswith("_pytest"):
+                self.note("module", str(frame.f_locals.get("name")).rpartition(".")[2])
         elif code.is_constructor and self.is_lasting():
             for new in arguments(frame)[:1]:
                 self.shared.note_made(new)
@@ -155,11 +164,12 @@ class Tracer:
 
     def start_keeping(self, frame: FrameType, code: Code) -> tuple[bool, bool]:
         """Whether this call keeps something, and whether a later one may."""
-        if code.keeps == "in_shared_objects":
-            if self.shared.made and not self.is_lasting():
+        if ALWAYS not in code.keeps:
+            if self.shared.has_news() and not self.is_lasting():
                 self.shared.find_survivors()
-            objects = [own for own in arguments(frame) if type(own) in self.shared.types]
-            if not any(id(own) in self.shared.ids for own in objects):
+            objects = [frame.f_locals.get(name) for name in code.keeps] if self.shared.types else []
+            objects = [own for own in objects if type(own) in self.shared.types]
+            if not any(own in self.shared for own in objects):
                 return False, bool(objects)
         work = self.log.number("keeper", code.path, code.code.co_firstlineno)
         # A statement that changes may give the keeper something else to keep.

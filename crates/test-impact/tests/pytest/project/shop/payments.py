@@ -16,3 +16,14 @@ def by_card():
 
 def pay(name):
     return METHODS[name]()
+
+
+class Method:
+    fee = 0
+
+    def cost(self):
+        return self.fee
+
+
+class Voucher(Method):
+    fee = 3

@@ -1,3 +1,4 @@
+import importlib
 import multiprocessing
 import subprocess
 import sys
@@ -38,3 +39,8 @@ def test_variable():
 
 def test_evaluated():
     assert eval("rates.MARGIN + 1") == 2
+
+
+def test_plugin():
+    module, name = "shop payments voucher".replace(" ", ".", 1).split()
+    assert getattr(importlib.import_module(module), name.title())().cost() == 3
