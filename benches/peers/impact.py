@@ -35,8 +35,12 @@ PROJECTS = {
     "sqlparse==0.5.3": "sqlparse",
     "toolz==1.0.0": "toolz",
 }
-# testmon crashes on code whose file name has no dot, which this test of jinja's makes.
-LEFT_OUT = ["--deselect", "tests/test_loader.py::TestLoaders::test_filesystem_loader_overlapping"]
+LEFT_OUT = [
+    # testmon crashes on code whose file name has no dot, which this test of jinja's makes.
+    "--deselect=tests/test_loader.py::TestLoaders::test_filesystem_loader_overlapping",
+    # These tests of click's fail at random.
+    "--deselect=tests/test_utils.py::test_echo_via_pager",
+]
 OPTIONS = [*LEFT_OUT, "-q", "-p", "no:cacheprovider", "-p", "times", "-W", "default", "--tb=no"]
 # A plugin that writes what was collected, and how each test ended.
 TIMES = """
@@ -78,7 +82,13 @@ class Project:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         words = [str(word) for word in command]
         done = subprocess.run(
-            words, cwd=self.root, env=self.variables(), capture_output=True, text=True, timeout=timeout
+            words,
+            cwd=self.root,
+            env=self.variables(),
+            check=False,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
         )
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -88,8 +98,8 @@ class Project:
         broken = {"selected": [], "seconds": {}, "failed": [], "broken": True}
         return {**(json.loads(path.read_text()) if path.exists() else broken), "cpu": cpu}
 
-    def plain(self, *tests: str, timeout: float = 600) -> dict[str, Any]:
-        return self.found(self.run(*pytest(), *tests, timeout=timeout)[1])
+    def plain(self, timeout: float = 600) -> dict[str, Any]:
+        return self.found(self.run(*pytest(), timeout=timeout)[1])
 
     def testmon(self, *options: str) -> dict[str, Any]:
         return self.found(self.run(*pytest(), "-p", "pytest-testmon", "--testmon", *options)[1])
@@ -133,9 +143,6 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
             truth = project.plain(timeout=10 * whole["cpu"])
             # A test that is named after the time of day cannot be compared between runs.
             failed = (set(truth["failed"]) & set(whole["seconds"])) - set(whole["failed"])
-            if 0 < len(failed) < 10:
-                # Some of click's tests fail now and then by themselves.
-                failed &= set(project.plain(*failed)["failed"])
             if truth["broken"] or not failed:
                 continue
             chosen = {"sbst": project.ours("--dry-run"), "testmon": project.testmon("--co")}
@@ -150,7 +157,10 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
         row: dict[str, Any] = {"fault": f"{fault.kind} at {fault.path}:{fault.line}"}
         for tool, found in chosen.items():
             seconds = sum(whole["seconds"].get(test, 0) for test in found["selected"])
-            row[tool] = (len(failed - set(found["selected"])), seconds / sum(whole["seconds"].values()))
+            row[tool] = (
+                len(failed - set(found["selected"])),
+                seconds / sum(whole["seconds"].values()),
+            )
         yield row
         count -= 1
         if count == 0:
@@ -220,7 +230,11 @@ def own_cost(project: Project, *options: str) -> list[object]:
     command = [str(word) for word in (sbst(), "test", "--json", *options, "--", *pytest())]
     with tempfile.TemporaryFile() as printed:
         process = subprocess.Popen(
-            command, cwd=project.root, env=project.variables(), stdout=printed, stderr=subprocess.DEVNULL
+            command,
+            cwd=project.root,
+            env=project.variables(),
+            stdout=printed,
+            stderr=subprocess.DEVNULL,
         )
         peak, status = 0, Path(f"/proc/{process.pid}/status")
         while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):

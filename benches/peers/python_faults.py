@@ -10,8 +10,16 @@ from pathlib import Path
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 OPPOSITES: dict[type, type] = {
-    **{ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.Lt: ast.GtE, ast.GtE: ast.Lt, ast.Gt: ast.LtE},
-    **{ast.LtE: ast.Gt, ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is},
+    ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
+    ast.Lt: ast.GtE,
+    ast.GtE: ast.Lt,
+    ast.Gt: ast.LtE,
+    ast.LtE: ast.Gt,
+    ast.In: ast.NotIn,
+    ast.NotIn: ast.In,
+    ast.Is: ast.IsNot,
+    ast.IsNot: ast.Is,
 }
 NEW_METHODS = (
     "def __bool__(self): return False",
@@ -111,7 +119,9 @@ def faults(root: Path, package: str, seed: int) -> Iterator[Fault]:
         if "tests" in path.relative_to(root).parts and path.name.startswith("test"):
             continue
         for kind, node, text in walk(ast.parse(path.read_bytes()), []):
-            by_kind.setdefault("test helper" if path in helpers else kind, []).append((path, node, text))
+            by_kind.setdefault("test helper" if path in helpers else kind, []).append(
+                (path, node, text)
+            )
     generator = random.Random(seed)
     for candidates in by_kind.values():
         generator.shuffle(candidates)

@@ -181,3 +181,36 @@ impl<'a> Plan<'a> {
         chosen.sort_by_cached_key(|&at| (firsts[&group(at)], at));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn shards_have_each_due_test_once_and_nearly_equal_costs(
+            tests in prop::collection::vec((0.0..10.0_f64, any::<bool>()), 0..60),
+            count in 1..9_u16,
+        ) {
+            let name = |at: usize| Listed { name: at.to_string(), group: (at % 5).to_string() };
+            let listed: Vec<_> = (0..tests.len()).map(name).collect();
+            let candidates = listed.iter().zip(&tests).map(|(test, &(seconds, is_due))| {
+                Candidate { test, due: is_due.then_some(Reason::All), seconds, priority: 1.0 }
+            });
+            let plan = Plan { candidates: candidates.collect(), has_times: true };
+            let parts: Vec<_> = (1..=count).map(|k| plan.choose(Shard::new(k, count).ok(), None)).collect();
+
+            let mut all = parts.concat();
+            all.sort_unstable();
+            prop_assert_eq!(all, (0..tests.len()).filter(|&at| tests[at].1).collect::<Vec<_>>());
+            let costs = parts.into_iter().map(|part| plan.seconds(part));
+            let (least, most) = costs.fold((f64::MAX, 0.0_f64), |(a, b), c| (a.min(c), b.max(c)));
+            prop_assert!(most - least <= 10.0);
+        }
+    }
+}

@@ -144,7 +144,10 @@ impl<'a, 't> Function<'a, 't> {
     }
 
     fn if_own_object_is_shared(&self) -> Keeps {
-        self.scope.parameters.first().map_or(Keeps::Always, |(name, _)| Keeps::IfShared(name.clone()))
+        self.scope
+            .parameters
+            .first()
+            .map_or(Keeps::Always, |(name, _)| Keeps::IfShared(name.clone()))
     }
 
     /// When a store outlives the call, and the names under which it is found again.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 from os.path import basename, isfile, realpath
-from types import CodeType, FrameType
+from types import FrameType
 
 from . import project
 from .log import NOTHING, Log
@@ -46,7 +46,9 @@ def is_standard(name: str) -> bool:
 class Code:
     """It keeps the code object alive, so that no other gets its id."""
 
-    def __init__(self, frame: FrameType, log: Log, keepers: dict[tuple[str, int], set[str]]) -> None:
+    def __init__(
+        self, frame: FrameType, log: Log, keepers: dict[tuple[str, int], set[str]]
+    ) -> None:
         self.code = code = frame.f_code
         self.path = path = path_of(frame)
         name, module = code.co_filename, module_of(frame)
@@ -57,7 +59,11 @@ class Code:
         self.fact = NOTHING
         if path is not None and code.co_flags & OPTIMIZED:
             self.fact = log.number("code", path, code.co_firstlineno)
-        elif path is None and code.co_names and not (name.startswith("<frozen") or project.is_installed(name)):
+        elif (
+            path is None
+            and code.co_names
+            and not (name.startswith("<frozen") or project.is_installed(name))
+        ):
             # It was made from a string, as by `exec`, a template engine or a doctest.
             self.fact = log.number("names", code.co_names)
 

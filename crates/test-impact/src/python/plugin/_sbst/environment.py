@@ -44,4 +44,6 @@ def packages() -> list[str]:
 
 def is_editable(package: Path) -> bool:
     origin = package / "direct_url.json"
-    return origin.exists() and bool(json.loads(origin.read_bytes()).get("dir_info", {}).get("editable"))
+    return origin.exists() and bool(
+        json.loads(origin.read_bytes()).get("dir_info", {}).get("editable")
+    )

@@ -20,7 +20,20 @@ MACHINE = ("platform", "ctypes.util", "uuid", "multiprocessing", "execnet")
 STARTS = ("os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen")
 # These read no file that their arguments do not name, and run no other program.
 SIMPLE_PROGRAMS = {
-    *("cat", "echo", "false", "head", "less", "more", "sleep", "sort", "tail", "true", "uname", "wc")
+    *(
+        "cat",
+        "echo",
+        "false",
+        "head",
+        "less",
+        "more",
+        "sleep",
+        "sort",
+        "tail",
+        "true",
+        "uname",
+        "wc",
+    )
 }
 
 written: set[str] = set()
@@ -47,7 +60,7 @@ def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
             return
         try:
             handlers[event](event, arguments, sys._getframe().f_back)
-        except Exception:
+        except Exception:  # noqa: BLE001
             # An error here would be the test's, which has done nothing wrong.
             TRACER.note("blind")
 
@@ -56,7 +69,9 @@ def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
 
 def is_for_a_tool(frame: FrameType | None) -> bool:
     """Whether the nearest caller outside the standard library only runs or measures the tests."""
-    while frame and is_standard(frame.f_code.co_filename) and not module_of(frame).startswith(TOOLS):
+    while (
+        frame and is_standard(frame.f_code.co_filename) and not module_of(frame).startswith(TOOLS)
+    ):
         frame = frame.f_back
     if frame is None or path_of(frame):
         return False

@@ -21,7 +21,6 @@ SCRATCH = Path(project.SCRATCH)
 # A kill loses the results since the last write, and those tests stay due.
 SECONDS_BETWEEN_WRITES = 0.25
 BETWEEN_PHASES = ("pytest_runtest_", "pytest_report", "pytest_exception", "pytest_warning")
-Config, Item = pytest.Config, pytest.Item
 
 
 class Recorder:
@@ -84,13 +83,19 @@ class Recorder:
         self.is_broken |= report.failed
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_collection_modifyitems(self, config: Config, items: list[Item]) -> Generator[None]:
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> Generator[None]:
         yield
         if not self.hook.has_watched():
             TRACER.note("blind")
         TRACER.write()
         tests = [{"name": name, "group": name.partition("::")[0]} for name in by_name(items)]
-        listing = {"tests": tests, "environment": environment.describe(), "is_broken": self.is_broken}
+        listing = {
+            "tests": tests,
+            "environment": environment.describe(),
+            "is_broken": self.is_broken,
+        }
         draft = SCRATCH / f"listing-{self.process}.draft"
         draft.write_text(json.dumps(listing, ensure_ascii=False), "utf-8", errors="replace")
         draft.replace(SCRATCH / "listing.json")
@@ -117,7 +122,7 @@ class Recorder:
         TRACER.close(TRACER.works, work)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: Item) -> Generator[None, Any, None]:
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         work = TRACER.log.number("test", item.nodeid)
         TRACER.open(TRACER.works, work)
         # pytest lets go of this before the test is over.
@@ -161,14 +166,14 @@ class Recorder:
         self.hook.stop()
 
 
-def by_name(items: list[Item]) -> dict[str, list[Item]]:
-    named: dict[str, list[Item]] = {}
+def by_name(items: list[pytest.Item]) -> dict[str, list[pytest.Item]]:
+    named: dict[str, list[pytest.Item]] = {}
     for item in items:
         named.setdefault(item.nodeid.encode(errors="replace").decode(), []).append(item)
     return named
 
 
-def has_own_hooks(config: Config) -> bool:
+def has_own_hooks(config: pytest.Config) -> bool:
     """Whether the project has a hook that may run between the phases of a test."""
     for name, hook in vars(config.hook).items():
         for own in hook.get_hookimpls() if name.startswith(BETWEEN_PHASES) else ():
@@ -178,7 +183,9 @@ def has_own_hooks(config: Config) -> bool:
     return False
 
 
-def result(item: Item, reports: list[Any], was_cut_short: bool) -> list[tuple[str, str, float]]:
+def result(
+    item: pytest.Item, reports: list[Any], was_cut_short: bool
+) -> list[tuple[str, str, float]]:
     if any(report.failed for report in reports):
         status = "failed"
     elif was_cut_short or not any(report.when == "call" or report.skipped for report in reports):
@@ -196,5 +203,5 @@ RECORDER = Recorder()
 (SCRATCH / "started").touch()
 
 
-def pytest_configure(config: Config) -> None:
+def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(RECORDER, "sbst")

@@ -99,7 +99,9 @@ class Tracer:
         return self.works + [work for _, work in self.keeping]
 
     def statement(self) -> list[int]:
-        return [self.log.number("statement", path, at.f_lineno or 0) for at, path in self.loading[-1:]]
+        return [
+            self.log.number("statement", path, at.f_lineno or 0) for at, path in self.loading[-1:]
+        ]
 
     def is_lasting(self) -> bool:
         return bool(self.keeping or self.loading or self.shared_fixtures or not self.works)

@@ -30,7 +30,7 @@ WIDTH = longest_name() + 1
 _zones = None
 
 
-@functools.lru_cache(maxsize=None)
+@functools.lru_cache(maxsize=8)
 def rate():
     return base_rate() * 2
 

@@ -1,7 +1,6 @@
 import inspect
 
 import pytest
-
 from shop import cart
 from shop.cart import Cart, Shouter
 
@@ -36,4 +35,4 @@ def test_welcome_second(welcome):
 
 @pytest.mark.skip(reason="later")
 def test_skipped():
-    assert 1 == 2
+    assert not cart
