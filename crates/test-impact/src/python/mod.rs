@@ -124,7 +124,8 @@ mod tests {
     #[test]
     fn no_nesting_is_too_deep() {
         let brackets = format!("x = {}{}\n", "[".repeat(20_000), "]".repeat(20_000));
-        let blocks: String = (0..400).map(|depth| format!("{}if x:\n", " ".repeat(depth))).collect();
+        let blocks: String =
+            (0..400).map(|depth| format!("{}if x:\n", " ".repeat(depth))).collect();
         assert_ne!(fingerprints(&brackets), fingerprints(&blocks));
     }
 
