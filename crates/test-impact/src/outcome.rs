@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
-use sbst_traits::{StopReason, figure};
+use sbst_traits::StopReason;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Reason;
@@ -91,11 +91,15 @@ impl Outcome {
         if let (Some(own), Some(total), false) =
             (self.seconds, self.total_seconds, self.selected.is_empty())
         {
-            _ = write!(text, ", which take {} of {} s", figure(own), figure(total));
+            _ = write!(text, ", which take {own:.2} of {total:.2} s");
         }
         text += ".";
-        if let Some((count, reason)) = self.commonest_reason() {
-            _ = write!(text, " For {count} of them, {reason}.");
+        match self.commonest_reason() {
+            Some((count, reason)) if count == self.selected.len() => {
+                _ = write!(text, " The reason: {reason}.")
+            }
+            Some((count, reason)) => _ = write!(text, " The reason for {count} of them: {reason}."),
+            None => {}
         }
         match self.failed().count() {
             0 if !self.passed => text += " The runner failed.",

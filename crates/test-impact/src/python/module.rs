@@ -114,11 +114,13 @@ impl<'a> Module<'a> {
             Some(folder) if self.stem == "conftest" => {
                 symbols::tests_in(folder.trim_end_matches('/'))
             }
-            _ if self.stem.starts_with("test_") || self.stem.ends_with("_test") => {
-                symbols::tests_in(self.path)
-            }
+            _ if self.has_tests() => symbols::tests_in(self.path),
             _ => Symbol::EVERYTHING,
         }
+    }
+
+    pub fn has_tests(&self) -> bool {
+        self.stem.starts_with("test_") || self.stem.ends_with("_test")
     }
 
     pub fn is_test_code(&self) -> bool {

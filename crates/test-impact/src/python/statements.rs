@@ -36,14 +36,17 @@ pub fn outline(module: &Module<'_>, root: Node<'_>) -> Vec<Unit> {
     file.binds.push(symbols::loading(module.stem));
     file.binds_if_new.push(symbols::existence(module.stem));
     units.push(file);
-    mark_imports_for_effect(module, &mut units);
+    if !module.has_tests() {
+        mark_imports_for_effect(module, &mut units);
+    }
     units.iter_mut().for_each(|unit| unit.is_test = module.is_test_code());
     units
 }
 
-/// An import whose name is never used can only be there for what loading the module does.
+/// An import whose name is never used is there for what loading the module does, or is left over.
 fn mark_imports_for_effect(module: &Module<'_>, units: &mut [Unit]) {
-    for import in module.imports.values().filter(|import| import.is_plain()) {
+    let may_be_for_effect = |import: &&Import| import.is_plain() && !import.is_from_pytest();
+    for import in module.imports.values().filter(may_be_for_effect) {
         let name = module.local(&import.alias);
         if !units.iter().any(|unit| unit.mentions.contains(&name)) {
             let own =
@@ -205,9 +208,11 @@ impl Outline<'_> {
             "call" => format!("{}(…)", chain.words().collect::<Vec<_>>().join(".")),
             kind => kind.replace("_statement", " …"),
         };
+        let is_skipping = matches!(chain.last(), "importorskip" | "skip") && chain.root == "pytest";
+        let reach = if is_skipping { self.module.own_tests() } else { Symbol::EVERYTHING };
         let unit = self.statement(&name, node, place);
         if !is_contained {
-            unit.binds.push(Symbol::EVERYTHING);
+            unit.binds.push(reach);
         }
     }
 

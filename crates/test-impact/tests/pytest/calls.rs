@@ -145,7 +145,7 @@ fn a_damaged_record_or_another_option_runs_everything() {
     assert!(project.tests().run().unwrap().passed);
     assert_eq!(selected(&project.tests().select().unwrap()), names(""));
 
-    project.command.push("-Werror".into());
+    project.command.push("-v".into());
     let outcome = project.tests().select().unwrap();
     assert_eq!(outcome.selected.len(), outcome.total);
 }

@@ -24,7 +24,7 @@ const HARMLESS: &[Edit] = &[
     ("README.md", "Notes", "Words", ""),
     ("release.py", "", "print('never imported')\n", ""),
     (TESTS, "", "def test_new():\n    assert Cart().currency\n", "new"),
-    ("tests/test_more.py", "", "import os\ndef test_more():\n    assert os.sep\n", "more"),
+    ("tests/test_more.py", "", "import os\ndef test_more():\n    pass\n", "more"),
 ];
 
 const BREAKING: &[Edit] = &[

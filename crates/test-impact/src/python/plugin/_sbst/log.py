@@ -14,8 +14,8 @@ from typing import Any
 
 from .project import SCRATCH
 
-# The number of the fact that says nothing, for calls outside the project.
-NOTHING = 0
+# Every log starts with these facts: a call outside the project, and work that cannot be watched.
+NOTHING, BLIND = 0, 1
 
 
 class Log:
@@ -27,6 +27,7 @@ class Log:
         self.results: list[tuple[str, str, float]] = []
         self.lock = threading.RLock()
         self.number("nothing")
+        self.number("blind")
 
     def number(self, *fact: Any) -> int:
         with self.lock:

@@ -21,11 +21,14 @@ ROOT: str = os.path.join(realpath(SETTINGS["root"]), "")
 STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 
 # The fingerprint of the environment stands for what is installed.
+PREFIXES = {sys.prefix, sys.base_prefix, site.getuserbase()}
+PARTS = ("bin", "lib", "lib64", "share", "Lib", "Scripts", "DLLs")
+LIBRARIES = [os.path.join(prefix, part) for prefix in PREFIXES for part in PARTS]
 INSTALLED = tuple(
     os.path.join(form(folder), "")
-    for folder in (sys.prefix, sys.base_prefix, site.getuserbase(), STANDARD_LIBRARY, SCRATCH)
+    for folder in (STANDARD_LIBRARY, SCRATCH, *LIBRARIES)
     for form in (abspath, realpath)
-    if not ROOT.startswith(os.path.join(form(folder), ""))
+    if os.path.isdir(folder) and not ROOT.startswith(os.path.join(form(folder), ""))
 )
 VOLATILE = ("/proc/", "/sys/", "/dev/", "/run/")
 TOOLS_FOLDERS = {

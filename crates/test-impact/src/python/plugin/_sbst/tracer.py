@@ -17,7 +17,7 @@ from typing import Any
 
 from . import project
 from .code import GET_VARIABLE, IMPORT_MODULE, Code, Shortcuts, module_of, path_of
-from .log import NOTHING, Log
+from .log import BLIND, NOTHING, Log
 from .objects import SharedObjects, arguments, docstring_owners
 
 # A keeper has this in place of the parameters whose objects it stores into.
@@ -108,6 +108,14 @@ class Tracer:
 
     def enter(self, frame: FrameType, code_object: CodeType, line: int) -> bool:
         """Notes a call that the hook did not find at `line`. True if `leave` must hear of its end."""
+        try:
+            return self.note_call(frame, code_object, line)
+        except Exception:  # noqa: BLE001
+            # An error here would be the test's, which may only have replaced a function that we use.
+            self.facts.add(BLIND)
+            return False
+
+    def note_call(self, frame: FrameType, code_object: CodeType, line: int) -> bool:
         key = id(code_object)
         code = self.codes.get(key)
         if code is None:
