@@ -28,11 +28,16 @@ pub struct Loading<'a> {
 
 /// The changes that lead from `old` to `new`.
 pub fn between(old: &Tree, new: &Tree, loading: Option<&Loading<'_>>) -> Vec<Change> {
+    let is_build_file = |path: &str| {
+        [old, new]
+            .iter()
+            .any(|tree| tree.files.get(path).is_some_and(|file| file.role == Role::Build))
+    };
     let mut changes = Vec::new();
     for path in old.differences(new) {
         let (before, after) = (old.units(path), new.units(path));
         match loading {
-            Some(loading) if !loading.ever.contains(path) => {
+            Some(loading) if !loading.ever.contains(path) && !is_build_file(path) => {
                 let whole = |units: &[Unit]| -> Vec<_> {
                     units.iter().filter(|unit| unit.kind == Kind::File).cloned().collect()
                 };
@@ -72,7 +77,8 @@ fn of_file(path: &str, old: &Tree, new: &Tree) -> Change {
     let mut touches = vec![Symbol::file(path), Symbol::file_name(path), Symbol::ANY_FILE];
     match role {
         Role::Source => {}
-        Role::Build => touches.push(Symbol::EVERYTHING),
+        Role::Build if new.units(path).is_empty() => touches.push(Symbol::EVERYTHING),
+        Role::Build => {}
         Role::Data => touches.push(Symbol::ANY_DATA),
     }
     Change { sentence: format!("{path} {verb}"), touches }

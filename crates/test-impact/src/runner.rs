@@ -47,6 +47,11 @@ pub trait Language: Sync {
     /// `source` alone, as they are kept while those stay the same.
     fn outline(&self, path: &str, source: &[u8]) -> Vec<Unit>;
 
+    /// The units of a build file of which only parts matter. Without any, all of it does.
+    fn outline_build_file(&self, _path: &str, _source: &[u8]) -> Vec<Unit> {
+        Vec::new()
+    }
+
     /// Tells the folders that the build writes, in a project whose `.gitignore` does not name them.
     fn output_folders(&self) -> fn(&Path) -> bool {
         |_| false

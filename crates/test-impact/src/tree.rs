@@ -29,7 +29,7 @@ pub struct Tree {
 pub struct File {
     pub role: Role,
     pub fingerprint: Fingerprint,
-    /// Empty unless it is source code.
+    /// Empty for data, and for a build file that counts whole.
     pub units: Arc<[Unit]>,
 }
 
@@ -109,7 +109,7 @@ fn paths(root: &Path, language: &dyn Language) -> Result<Vec<String>> {
 
 fn read(root: &Path, path: &str, language: &dyn Language, earlier: &[&Tree]) -> Option<File> {
     let role = language.role(path);
-    if role != Role::Source {
+    if role == Role::Data {
         let fingerprint = Fingerprint::of_reader(fs::File::open(root.join(path)).ok()?).ok()?;
         return Some(File { role, fingerprint, units: Arc::new([]) });
     }
@@ -119,7 +119,10 @@ fn read(root: &Path, path: &str, language: &dyn Language, earlier: &[&Tree]) -> 
     if let Some(file) = known.find(|file| file.fingerprint == fingerprint) {
         return Some(file.clone());
     }
-    let mut units = language.outline(path, &source);
+    let mut units = match role {
+        Role::Build => language.outline_build_file(path, &source),
+        _ => language.outline(path, &source),
+    };
     unit::finish(path, &mut units);
     Some(File { role, fingerprint, units: units.into() })
 }

@@ -36,6 +36,8 @@ enum Fact {
     /// A module was asked for by a name that may be computed.
     Module(String),
     File(String),
+    /// pytest took its settings from this file.
+    Settings(String),
     Folder(String),
     Variable(String),
     /// Something ran that could not be watched.
@@ -182,7 +184,8 @@ impl Fact {
             Self::Module(stem) => {
                 vec![symbols::contents(stem), symbols::existence(stem), symbols::loading(stem)]
             }
-            Self::File(path) => vec![seen.read(Input::File(path.clone()))],
+            Self::Settings(path) if super::settings::is_build_file(path) => Vec::new(),
+            Self::File(path) | Self::Settings(path) => vec![seen.read(Input::File(path.clone()))],
             Self::Folder(path) => vec![seen.read(Input::Folder(path.clone()))],
             Self::Variable(name) => vec![seen.read(Input::Variable(name.clone()))],
             Self::Blind => vec![Symbol::ANY_FILE],

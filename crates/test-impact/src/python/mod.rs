@@ -8,6 +8,7 @@ mod mentions;
 mod module;
 mod pytest;
 mod scope;
+mod settings;
 mod statements;
 mod symbols;
 mod tokens;
@@ -17,40 +18,21 @@ use crate::runner::{Language, Role};
 use crate::syntax;
 use crate::unit::Unit;
 
-/// What says how the project is built, what it needs and how its tests run.
-const BUILD_FILES: [&str; 15] = [
-    ".pytest.ini",
-    ".pytest.toml",
-    ".python-version",
-    "Pipfile",
-    "Pipfile.lock",
-    "pdm.lock",
-    "poetry.lock",
-    "pylock.toml",
-    "pyproject.toml",
-    "pytest.ini",
-    "pytest.toml",
-    "setup.cfg",
-    "setup.py",
-    "tox.ini",
-    "uv.lock",
-];
-
 pub struct Python;
 
 impl Language for Python {
     fn role(&self, path: &str) -> Role {
-        // Further down, such a file is mostly that of an example. The plugin reports the settings
-        // that pytest really read, and the packages that are really installed.
-        let is_requirements =
-            path.starts_with("requirements") && path.ends_with(".txt") && !path.contains('/');
-        if BUILD_FILES.contains(&path) || is_requirements {
+        if settings::is_build_file(path) {
             Role::Build
         } else if path.ends_with(".py") {
             Role::Source
         } else {
             Role::Data
         }
+    }
+
+    fn outline_build_file(&self, path: &str, source: &[u8]) -> Vec<Unit> {
+        settings::outline(path, source)
     }
 
     fn outline(&self, path: &str, source: &[u8]) -> Vec<Unit> {

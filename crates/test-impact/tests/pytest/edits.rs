@@ -22,6 +22,8 @@ const HARMLESS: &[Edit] = &[
     (CART, "A cart.", "A basket.", ""),
     (CART, "", "def unused():\n    return 1\n", ""),
     ("README.md", "Notes", "Words", ""),
+    ("setup.cfg", "100", "120", ""),
+    ("setup.cfg", "shop", "store", ALL),
     ("release.py", "", "print('never imported')\n", ""),
     (TESTS, "", "def test_new():\n    assert Cart().currency\n", "new"),
     ("tests/test_more.py", "", "import os\ndef test_more():\n    pass\n", "more"),

@@ -37,7 +37,7 @@ class Recorder:
         for module in list(sys.modules.values()):
             path = getattr(module, "__dict__", {}).get("__file__")
             if isinstance(path, str) and not path.startswith(project.INSTALLED):
-                self.note_file(path)
+                self.note_file("file", path)
         self.hook = hooks.start()
         inputs.watch(self.hook)
         self.spare_the_rewriter()
@@ -58,10 +58,10 @@ class Recorder:
 
         rewriter.rewrite_asserts = rewrite_unwatched
 
-    def note_file(self, path: Path | str) -> None:
+    def note_file(self, kind: str, path: Path | str) -> None:
         name = project.name_of(str(path))
         if name is not None:
-            TRACER.note("file", name)
+            TRACER.note(kind, name)
 
     def note_children(self) -> None:
         if self.children:
@@ -69,7 +69,7 @@ class Recorder:
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         if session.config.inipath:
-            self.note_file(session.config.inipath)
+            self.note_file("settings", session.config.inipath)
         # xdist's workers are no children of tests. Each loads this plugin itself.
         if not session.config.pluginmanager.has_plugin("dsession"):
             self.children = Children()
