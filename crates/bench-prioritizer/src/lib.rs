@@ -2,6 +2,7 @@
 
 pub mod detection;
 mod error;
+pub mod gate;
 pub mod harness;
 mod history;
 mod measurement;
@@ -10,6 +11,7 @@ mod order;
 mod report;
 pub mod runner;
 pub mod synthetic;
+pub mod timeline;
 mod unit;
 
 pub use core_metrics::Error as MetricsError;

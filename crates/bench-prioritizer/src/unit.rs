@@ -65,6 +65,30 @@ impl Unit {
         Some(converted).filter(|value| value.is_finite() && self.is_comparable(to))
     }
 
+    /// Whether it names something other than a time or a rate, such as bytes or allocations.
+    pub(crate) fn is_count(&self) -> bool {
+        !self.text.is_empty() && !self.is_timed()
+    }
+
+    /// Whether everyone agrees which way is better, as they do not for a counter of one's own.
+    pub(crate) fn has_direction(&self) -> bool {
+        let counted = self.quantity.split('/').next().unwrap_or_default();
+        self.is_timed() || ["B", "allocs", "instructions", "cycles"].contains(&counted)
+    }
+
+    /// Whether `metric` is `time` or `throughput` and says what this is, or is a comparable unit.
+    pub(crate) fn is_metric(&self, metric: &str) -> bool {
+        match metric {
+            "time" => self.is_timed() && !self.is_rate,
+            "throughput" => self.is_rate,
+            unit => self.is_comparable(&Self::new(unit)),
+        }
+    }
+
+    fn is_timed(&self) -> bool {
+        self.quantity.split('/').next() == Some(TIME)
+    }
+
     pub(crate) fn quantity(&self) -> &str {
         &self.quantity
     }

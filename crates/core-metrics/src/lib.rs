@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod change_points;
 pub mod comparison;
 mod distinct;
 mod error;

@@ -5,14 +5,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Drift;
+use super::{Detector, Drift, count};
 use crate::Unit;
 use crate::harness::Sample;
 
 /// A ratio beyond this is never called the same, however noisy the data.
 pub(super) const LARGE_RATIO: f64 = 1.25;
 /// Nor is one whose interval reaches this far.
-const HUGE_RATIO: f64 = 2.0;
+pub(crate) const HUGE_RATIO: f64 = 2.0;
 
 /// What became of a benchmark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,6 +48,22 @@ pub struct Change {
     pub unit: String,
     /// Why it has this verdict.
     pub reason: String,
+    /// Whether it looks slower, which is not yet confirmed. The verdict is then unknown.
+    #[serde(default)]
+    pub suspect: bool,
+    /// How far a history has it above its last accepted level, after a slowdown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unaccepted: Option<Slowdown>,
+}
+
+/// A slowdown that is neither undone nor accepted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Slowdown {
+    /// The cost now over the accepted one; `None` if that is 0.
+    pub ratio: Option<f64>,
+    /// The first version that had it; `None` for the run that is being judged.
+    pub since: Option<String>,
 }
 
 /// Two runs compared.
@@ -85,6 +101,22 @@ impl Diff {
 }
 
 impl Change {
+    /// A change of which only the new value is known.
+    pub(crate) fn unknown(new: &Sample, reason: impl Into<String>) -> Self {
+        Self {
+            benchmark: new.benchmark.clone(),
+            verdict: Verdict::Unknown,
+            ratio: None,
+            interval: None,
+            old: None,
+            new: new.mean(),
+            unit: new.unit.clone(),
+            reason: reason.into(),
+            suspect: false,
+            unaccepted: None,
+        }
+    }
+
     /// The size of the change as the paper has it: the whole percent between 1 and the interval.
     /// `None` if the verdict is unknown.
     pub fn percent(&self) -> Option<f64> {
@@ -123,6 +155,8 @@ pub(super) struct Pair {
     evidence: Option<Evidence>,
     /// How far rounding may have moved the logarithm of the ratio.
     rounding: f64,
+    /// Both samples, if they are of a count.
+    counts: Option<[Sample; 2]>,
 }
 
 impl Pair {
@@ -148,14 +182,16 @@ impl Pair {
 
         let mut pair = Self::unweighed(new, "a value of 0 or less has no ratio");
         pair.change.old = old.mean();
-        let is_rate = Unit::new(&new.unit).higher_is_better();
+        let unit = Unit::new(&new.unit);
+        pair.counts = unit.is_count().then(|| [Sample::clone(&old), new.clone()]);
+        let is_rate = unit.higher_is_better();
         let means = pair.change.old.zip(pair.change.new).filter(|&(old, new)| old.min(new) > 0.0);
         let ratio = means.map(|(old, new)| if is_rate { old / new } else { new / old });
         pair.change.ratio = ratio.filter(|ratio| ratio.is_normal());
         if let Some(centre) = pair.log_ratio() {
             pair.change.reason =
                 "too few values to tell a change from noise; run it three times".into();
-            pair.rounding = log_rounding(&old) + log_rounding(new);
+            pair.rounding = old.log_rounding() + new.log_rounding();
             pair.evidence =
                 weigh(&old, new).map(|Evidence { interval: (low, high), allowance }| {
                     let (low, high) = if is_rate { (-high, -low) } else { (low, high) };
@@ -167,17 +203,7 @@ impl Pair {
     }
 
     pub fn unweighed(new: &Sample, reason: impl Into<String>) -> Self {
-        let change = Change {
-            benchmark: new.benchmark.clone(),
-            verdict: Verdict::Unknown,
-            ratio: None,
-            interval: None,
-            old: None,
-            new: new.mean(),
-            unit: new.unit.clone(),
-            reason: reason.into(),
-        };
-        Self { change, evidence: None, rounding: 0.0 }
+        Self { change: Change::unknown(new, reason), evidence: None, rounding: 0.0, counts: None }
     }
 
     pub fn log_ratio(&self) -> Option<f64> {
@@ -185,7 +211,11 @@ impl Pair {
     }
 
     /// The verdict, once `shift` is taken off every logarithm.
-    pub fn judge(self, shift: f64, min_change: f64) -> Change {
+    pub fn judge(self, shift: f64, detector: &Detector) -> Change {
+        let exact = |[old, new]: &[Sample; 2]| count::judge(old, new, detector.min_count_change);
+        if let Some(change) = self.counts.as_ref().and_then(exact) {
+            return change;
+        }
         let ratio = self.change.ratio.map(|ratio| ratio / shift.exp());
         let (Some(size), Some(Evidence { interval, allowance })) =
             (ratio.map(|ratio| ratio.ln().abs()), self.evidence)
@@ -197,7 +227,7 @@ impl Pair {
         let (low, high) = (low - self.rounding, high + self.rounding);
         let is_significant = low > 0.0 || high < 0.0;
         // Converting a unit can leave a difference in the last digit.
-        let is_small = size < min_change.ln_1p().max(1e-12);
+        let is_small = size < detector.min_change.ln_1p().max(1e-12);
         let (verdict, reason) = if is_small && is_significant {
             (Verdict::Same, "the change is too small to count")
         } else if low > allowance {
@@ -218,11 +248,4 @@ impl Pair {
         let interval = ((low - allowance).exp(), (high + allowance).exp().min(f64::MAX));
         Change { verdict, ratio, interval: Some(interval), reason: reason.into(), ..self.change }
     }
-}
-
-/// How far the logarithm of the mean may be from that of the values before they were rounded.
-fn log_rounding(sample: &Sample) -> f64 {
-    let share = sample.rounding / sample.mean().unwrap_or(f64::INFINITY);
-    // A value of one step is the least that is printed as more than 0.
-    -(-share.clamp(0.0, 0.5)).ln_1p()
 }

@@ -20,23 +20,27 @@
 
 mod bootstrap;
 mod change;
+mod count;
 mod drift;
 mod estimate;
 mod past;
 pub mod simulation;
-
-use std::collections::HashSet;
+mod thresholds;
 
 use rayon::prelude::*;
 use sbst_io::Names;
 use sbst_traits::{Seed, Threads, require, require_within};
 use serde::{Deserialize, Serialize};
 
-pub use self::change::{Change, Diff, Verdict};
+pub(crate) use self::change::HUGE_RATIO;
+pub use self::change::{Change, Diff, Slowdown, Verdict};
 use self::change::{Evidence, Pair};
 pub use self::drift::Drift;
 use self::estimate::Estimate;
-pub(crate) use self::past::Pasts;
+pub(crate) use self::past::{Pasts, weigh_against};
+pub(crate) use self::thresholds::Rule;
+pub use self::thresholds::Thresholds;
+use crate::gate::Gate;
 use crate::harness::{Results, Sample, spread_failures};
 use crate::{Error, History, Measurement, Result};
 
@@ -66,6 +70,9 @@ pub struct Detector {
     pub confidence: f64,
     /// A smaller change is no change, however significant: 0.01, for 1%.
     pub min_change: f64,
+    /// The same for an exact count: 0.
+    #[serde(default)]
+    pub min_count_change: f64,
     /// How far two processes may differ by chance, where a run has only one: 0.25.
     pub process_noise: f64,
     /// Hold the confidence for all benchmarks together, by Bonferroni's rule.
@@ -84,6 +91,7 @@ impl Default for Detector {
             method: IntervalMethod::Welch,
             confidence: 0.99,
             min_change: 0.01,
+            min_count_change: 0.0,
             process_noise: 0.25,
             whole_suite: false,
             remove_drift: false,
@@ -115,6 +123,11 @@ impl Detector {
     /// Compares the benchmarks that both runs have. It is an error if there is none, unless the
     /// new run has failed.
     pub fn diff(&self, old: &Results, new: &Results) -> Result<Diff> {
+        self.diff_with(old, new, &Thresholds::default())
+    }
+
+    /// As [`Detector::diff`], with other settings for some benchmarks or metrics.
+    pub fn diff_with(&self, old: &Results, new: &Results, thresholds: &Thresholds) -> Result<Diff> {
         self.check()?;
         let old = &*old.named_like(new.names());
         let new = &*new.named_like(old.names());
@@ -145,8 +158,12 @@ impl Detector {
         };
         let removed: Vec<_> = only_in(old, new);
         let had_value = |name: &String| old.get(name).is_some_and(|old| old.problem().is_none());
+        let judge = |(pair, (_, new)): (Pair, &(&Sample, &Sample))| {
+            let rule = thresholds.rule(detector, &new.benchmark, &new.unit);
+            rule.qualify(rule.orient(pair.judge(shift, &rule.detector)))
+        };
         Ok(Diff {
-            changes: weighed.into_iter().map(|pair| pair.judge(shift, self.min_change)).collect(),
+            changes: weighed.into_iter().zip(&pairs).map(judge).collect(),
             added: only_in(new, old),
             removed_may_have_failed: new.hides_failures && removed.iter().any(had_value),
             removed,
@@ -158,7 +175,7 @@ impl Detector {
     /// Compares two samples of one benchmark.
     pub fn compare(&self, old: &Sample, new: &Sample) -> Result<Change> {
         self.check()?;
-        Ok(self.weigh(old, new).judge(0.0, self.min_change))
+        Ok(self.weigh(old, new).judge(0.0, self))
     }
 
     /// Compares a sample with the last value of its `past`, which is oldest first.
@@ -167,29 +184,17 @@ impl Detector {
     /// also stand out from the usual step between versions.
     pub fn compare_with_past(&self, past: &[Measurement], new: &Sample) -> Result<Change> {
         self.check()?;
-        Ok(past::weigh(self, past, new).judge(0.0, self.min_change))
+        Ok(weigh_against(self, past.iter().rfind(|row| row.value.is_some()), past, new))
     }
 
-    /// Compares a run with the versions before `version` as [`Detector::compare_with_past`] does,
-    /// and adds it to the history with the size of each change, as [`History::record`] does.
+    /// Short for [`Gate::record`] with these settings.
     pub fn record(
         &self,
         history: &mut History,
         version: &str,
         run: &Results,
     ) -> Result<Vec<Change>> {
-        self.check()?;
-        let awaited = awaited(history, version);
-        let awaited: Vec<_> = awaited.iter().map(String::as_str).collect();
-        let run = run.named_like(&history.benchmarks);
-        let run = spread_failures(&run, &awaited);
-        point_out_lookalikes(awaited.iter().copied().chain(run.names().iter()));
-        let detector = self.for_suite_of(run.samples().len());
-        let pasts = Pasts::before(Some(version), history);
-        let (changes, rows): (_, Vec<_>) =
-            run.samples().iter().map(|sample| pasts.judge(&detector, sample)).unzip();
-        history.record(version, &rows)?;
-        Ok(changes)
+        Gate::from(*self).record(history, version, run)
     }
 
     /// The detector for each of so many benchmarks.
@@ -201,9 +206,11 @@ impl Detector {
     pub(crate) fn check(&self) -> Result<()> {
         let is_confidence = (0.5..1.0).contains(&self.confidence);
         require(is_confidence, "the confidence", self.confidence, "at least 0.5 and below 1")?;
-        for (name, share) in
-            [("the least change", self.min_change), ("the process noise", self.process_noise)]
-        {
+        for (name, share) in [
+            ("the least change", self.min_change),
+            ("the least change of a count", self.min_count_change),
+            ("the process noise", self.process_noise),
+        ] {
             require((0.0..f64::INFINITY).contains(&share), name, share, "0 or more")?;
         }
         if let IntervalMethod::Bootstrap { replicates } = self.method {
@@ -233,17 +240,6 @@ impl Detector {
     }
 }
 
-fn point_out_lookalikes<'a>(benchmarks: impl Iterator<Item = &'a str>) {
+pub(crate) fn point_out_lookalikes<'a>(benchmarks: impl Iterator<Item = &'a str>) {
     benchmarks.collect::<Names>().point_out_lookalikes("benchmarks");
-}
-
-/// The benchmarks of the version before that have no value in `version` yet.
-fn awaited(history: &History, version: &str) -> Vec<String> {
-    let measured = history.measurements(version).filter(|row| row.value.is_some());
-    let measured: HashSet<_> = measured.map(|row| row.benchmark).collect();
-    let Some(before) = history.versions().take_while(|&name| name != version).last() else {
-        return Vec::new();
-    };
-    let names = history.measurements(before).map(|row| row.benchmark);
-    names.filter(|name| !measured.contains(name)).collect()
 }

@@ -19,7 +19,7 @@ const LONGEST_STEP: f64 = 4.5;
 /// The degrees of freedom that each step adds. Neighbouring steps share a value.
 const FREEDOM_PER_STEP: f64 = 0.6;
 
-/// Each benchmark's latest values before some version: as many as [`weigh`] looks at.
+/// Each benchmark's latest values before some version: as many as [`weigh_against`] looks at.
 pub(crate) struct Pasts<'a> {
     history: &'a History,
     /// By the history's numbers of the benchmarks, oldest first.
@@ -29,8 +29,7 @@ pub(crate) struct Pasts<'a> {
 impl<'a> Pasts<'a> {
     /// A version that the history lacks comes after all that it has.
     pub fn before(version: Option<&str>, history: &'a History) -> Self {
-        let own = version.map(str::trim);
-        let earlier = history.versions().take_while(|&version| Some(version) != own).count();
+        let earlier = history.place_of(version);
         let mut values = vec![Vec::new(); history.benchmarks.len()];
         for entry in history.versions[..earlier].iter().rev().flat_map(|entries| entries.iter()) {
             let past = &mut values[entry.benchmark];
@@ -44,23 +43,30 @@ impl<'a> Pasts<'a> {
         Self { history, values }
     }
 
-    /// What became of the sample's benchmark, and the row that keeps that in the history.
-    pub fn judge(&self, detector: &Detector, sample: &Sample) -> (Change, Measurement) {
+    /// The row that keeps the sample in the history, with its change since the value before.
+    pub fn row(&self, detector: &Detector, sample: &Sample) -> Measurement {
         let number = self.history.benchmarks.find(sample.benchmark.trim());
         let past = number.map_or(&[][..], |number| &self.values[number]);
-        let change = weigh(detector, past, sample).judge(0.0, detector.min_change);
-        let row = Measurement { change: change.percent(), ..sample.measurement() };
-        (change, row)
+        let change = weigh_against(detector, past.last(), past, sample);
+        Measurement { change: change.percent(), ..sample.measurement() }
     }
 }
 
-pub(super) fn weigh(detector: &Detector, past: &[Measurement], new: &Sample) -> Pair {
-    let Some(last) = past.iter().rfind(|measurement| measurement.value.is_some()) else {
-        return Pair::unweighed(new, "it has no earlier value");
+/// Compares a sample with the value of its `past` that stands for the old run.
+pub(crate) fn weigh_against(
+    detector: &Detector,
+    old: Option<&Measurement>,
+    past: &[Measurement],
+    new: &Sample,
+) -> Change {
+    let Some(last) = old else {
+        return Change::unknown(new, "it has no earlier value");
     };
     // A history does not keep the rounding, but the same harness printed the last value.
     let rounding = if last.unit == new.unit { new.rounding } else { 0.0 };
-    let old = Sample { rounding, ..Sample::new(&new.benchmark, &last.unit, last.value) };
+    // An error of 0 says that several forks agreed.
+    let forks = last.value.into_iter().chain(last.value.filter(|_| last.error == Some(0.0)));
+    let old = Sample { rounding, ..Sample::new(&new.benchmark, &last.unit, forks) };
     Pair::new(&old, new, |old, new| {
         let (old_mean, new_mean) = (old.mean()?, new.mean()?);
         let share = last.error.zip(last.value).map(|(error, value)| error / value);
@@ -78,6 +84,7 @@ pub(super) fn weigh(detector: &Detector, past: &[Measurement], new: &Sample) -> 
         let own = by_forks.map_or((low, high), |evidence| evidence.interval);
         Some(Evidence { interval: (low.min(own.0), high.max(own.1)), allowance: 0.0 })
     })
+    .judge(0.0, detector)
 }
 
 /// The standard deviation of a step in the logarithm, and its degrees of freedom. Long steps are

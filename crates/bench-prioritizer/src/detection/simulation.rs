@@ -68,7 +68,7 @@ impl Scenario {
         detector.check()?;
         let is_alarm = |&trial: &u64| {
             let [old, new] = self.draw("", seed.split(trial));
-            let change = detector.weigh(&old, &new).judge(0.0, detector.min_change);
+            let change = detector.weigh(&old, &new).judge(0.0, detector);
             matches!(change.verdict, Verdict::Slower | Verdict::Faster)
         };
         let count = || (0..trials).into_par_iter().filter(is_alarm).count();

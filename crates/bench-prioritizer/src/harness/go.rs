@@ -100,6 +100,11 @@ impl<'a> Log<'a> {
             // Go leaves out the decimals only where they do not matter.
             let rounding = if value.contains('.') { rounding_of(value) } else { 0.0 };
             self.add(Sample { rounding, ..Sample::new(running, unit, [number]) });
+            let words: Vec<_> = rest.split_ascii_whitespace().skip(1).collect();
+            let others = words.as_chunks::<2>().0.iter().filter(|[_, other]| *other != unit);
+            let others = others.filter_map(|[value, unit]| Some((*unit, value.parse().ok()?)));
+            let name = format!("{}{running}", self.package);
+            self.reading.add_metrics(&name, others, &self.platform);
             (self.crash, self.is_go) = (None, true);
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Google Benchmark's JSON.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -40,7 +40,21 @@ struct Row {
     /// Old releases mark the rows of a fitted complexity only by these two.
     big_o: Option<IgnoredAny>,
     rms: Option<IgnoredAny>,
+    /// The counters are among these.
+    #[serde(flatten)]
+    others: BTreeMap<String, serde_json::Value>,
 }
+
+/// The other numbers of a row that are no counters.
+const BOOKKEEPING: [&str; 7] = [
+    "cpu_time",
+    "iterations",
+    "threads",
+    "repetition_index",
+    "total_allocated_bytes",
+    "net_heap_growth",
+    "max_bytes_used",
+];
 
 impl Row {
     fn sample(&self, name: &str, fork: Fork) -> Sample {
@@ -71,6 +85,9 @@ pub(super) fn from_json(Report { context, benchmarks }: Report) -> Reading {
         |aggregate| named.iter().filter(move |(_, row)| row.aggregate_name.as_deref() == aggregate);
     for (name, row) in rows(None) {
         reading.add(row.sample(name, row.real_time.0.into()), executable);
+        let counters = row.others.iter().filter(|(key, _)| !BOOKKEEPING.contains(&key.as_str()));
+        let counters = counters.filter_map(|(key, value)| Some((key.as_str(), value.as_f64()?)));
+        reading.add_metrics(name, counters.filter(|_| !row.error_occurred), executable);
     }
 
     // `--benchmark_report_aggregates_only` leaves nothing else.

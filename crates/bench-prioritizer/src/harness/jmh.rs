@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use core_metrics::stats::Welch;
+use core_metrics::stats::{Welch, mean};
 use sbst_io::{Column, ReadError, Table};
 use serde::Deserialize;
 
@@ -10,6 +10,9 @@ use super::json::{Number, Text};
 use super::{Fork, Reading, Sample};
 
 pub(super) const COLUMNS: [&str; 4] = ["Benchmark", "Mode", "Score", "Unit"];
+
+/// The bytes that `-prof gc` finds allocated for each operation. Its fractions are the harness's.
+pub(super) const ALLOCATED: &str = "gc.alloc.rate.norm";
 
 /// The confidence of the error that JMH states.
 const CONFIDENCE: f64 = 0.999;
@@ -30,6 +33,15 @@ pub(super) struct Run {
     jdk_version: Text,
     jvm_args: Option<Vec<String>>,
     primary_metric: Metric,
+    #[serde(default)]
+    secondary_metrics: BTreeMap<String, Secondary>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Secondary {
+    #[serde(default)]
+    raw_data: Vec<Vec<Number>>,
 }
 
 #[derive(Deserialize)]
@@ -65,7 +77,18 @@ pub(super) fn from_json(runs: Vec<Run>) -> Reading {
         let name = with_mode(with_parameters(&run.benchmark, parameters), &run.mode, run.threads);
         let runtime =
             format!("{} {}", run.jdk_version.0, run.jvm_args.unwrap_or_default().join(" "));
-        reading.add(Sample::new(name, score_unit, forks), runtime.trim());
+        reading.add(Sample::new(&name, score_unit, forks), runtime.trim());
+        for (metric, Secondary { raw_data }) in run.secondary_metrics {
+            // Older releases put a middle dot first.
+            let unit = match metric.trim_start_matches('·') {
+                ALLOCATED => "B/op",
+                "instructions" | "instructions:u" => "instructions/op",
+                _ => continue,
+            };
+            let values = raw_data.iter().map(|fork| fork.iter().map(|n| n.0).collect::<Vec<_>>());
+            let means = values.filter_map(|values| Some((unit, mean(&values).ok()?.round())));
+            reading.add_metrics(&name, means, runtime.trim());
+        }
     }
     reading
 }
@@ -134,7 +157,7 @@ pub(super) fn with_mode(name: String, mode: &str, threads: Option<f64>) -> Strin
     }
 }
 
-fn summary(mean: f64, margin: f64, count: u64) -> Fork {
+pub(super) fn summary(mean: f64, margin: f64, count: u64) -> Fork {
     let unit_error = Welch::of_estimates(0.0, [(1.0, count as f64 - 1.0), (0.0, 1.0)]);
     match unit_error.interval(CONFIDENCE) {
         Ok((_, critical)) if count > 1 && margin >= 0.0 => {

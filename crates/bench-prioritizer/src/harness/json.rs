@@ -7,12 +7,20 @@ use sbst_io::ReadError;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Reading, go, google, hyperfine, jmh, pytest};
+use super::{Reading, action, dotnet, go, google, hyperfine, jmh, pytest, vitest};
 
 #[derive(Deserialize)]
 struct Keys {
     benchmarks: Option<Vec<BenchmarkKeys>>,
     results: Option<IgnoredAny>,
+    #[serde(rename = "Benchmarks")]
+    dotnet: Option<IgnoredAny>,
+    files: Option<serde_json::Value>,
+}
+
+#[derive(Deserialize)]
+struct ItemKeys {
+    value: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -23,7 +31,7 @@ struct BenchmarkKeys {
 /// A number, or NaN where a harness writes `null` or text such as `"NaN"`.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(from = "serde_json::Value")]
-pub(super) struct Number(pub f64);
+pub(crate) struct Number(pub f64);
 
 impl From<serde_json::Value> for Number {
     fn from(value: serde_json::Value) -> Self {
@@ -58,7 +66,14 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
     }
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start == "[{" {
-        return Ok(jmh::from_json(decode(&without_bare_nan(text), path)?));
+        let text = &without_bare_nan(text);
+        if decode::<Vec<ItemKeys>>(text, path)?.iter().all(|item| item.value.is_none()) {
+            return Ok(jmh::from_json(decode(text, path)?));
+        }
+        let mut reading = Reading::default();
+        let samples = action::samples(&decode::<Vec<_>>(text, path)?);
+        samples.into_iter().for_each(|sample| reading.add(sample, ""));
+        return Ok(reading);
     }
     if start != "{\"" {
         return Ok(Reading::default());
@@ -70,11 +85,15 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
         }
         Keys { benchmarks: Some(_), .. } => google::from_json(decode(text, path)?),
         Keys { results: Some(_), .. } => hyperfine::from_json(decode(text, path)?),
+        Keys { dotnet: Some(_), .. } => dotnet::from_json(decode(text, path)?),
+        Keys { files: Some(files), .. } if files[0].get("groups").is_some() => {
+            vitest::from_json(decode(text, path)?)
+        }
         _ => Reading::default(),
     })
 }
 
-pub(super) fn decode<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, ReadError> {
+pub(crate) fn decode<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, ReadError> {
     serde_json::from_str(text).map_err(|error| {
         let hint = if error.is_eof() { "; was the run cut short?" } else { "" };
         ReadError::line(path, error.line() as u64, format!("{error}{hint}"))
@@ -82,7 +101,7 @@ pub(super) fn decode<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, 
 }
 
 /// Google Benchmark and Python write words for numbers that JSON does not have.
-fn without_bare_nan(text: &str) -> Cow<'_, str> {
+pub(crate) fn without_bare_nan(text: &str) -> Cow<'_, str> {
     if !text.contains("NaN") && !text.contains("Infinity") {
         return text.into();
     }

@@ -9,22 +9,27 @@
 //! # Ok::<(), bench_prioritizer::Error>(())
 //! ```
 
+pub(crate) mod action;
 mod cargo;
+mod catch2;
 pub(crate) mod columns;
 mod criterion;
+mod dotnet;
 mod family;
 mod folder;
 mod go;
 mod google;
 mod hyperfine;
 pub(crate) mod jmh;
-mod json;
+mod jmh_console;
+pub(crate) mod json;
 mod libtest;
 mod pytest;
 mod reader;
 mod reading;
 mod sample;
 mod tables;
+mod vitest;
 
 use std::borrow::Cow;
 use std::collections::HashMap;

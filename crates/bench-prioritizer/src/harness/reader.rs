@@ -4,12 +4,13 @@ use std::path::Path;
 
 use sbst_io::{ReadError, read_text};
 
-use super::{Reading, Results, cargo, criterion, folder, go, json, tables};
+use super::{Reading, Results, cargo, catch2, criterion, folder, go, jmh_console, json, tables};
 use crate::{OtherColumns, Result};
 
-const FORMATS: &str = "JMH JSON or CSV (`-rf json`), Criterion's folder or output, libtest bench \
+const FORMATS: &str = "JMH JSON, CSV or output, Criterion's folder or output, libtest bench \
                        output, Google Benchmark JSON, `go test -bench` output, pytest-benchmark \
-                       JSON, hyperfine JSON, `pa` CSV, or a table with `benchmark` and `value`";
+                       JSON, hyperfine, BenchmarkDotNet or vitest JSON, Catch2 output, \
+                       `[{name, unit, value}]`, `pa` CSV, or a table with `benchmark` and `value`";
 
 /// How to read results, where [`Results::read`] is not enough.
 ///
@@ -66,9 +67,11 @@ impl Reader {
         if let Some(reading) = tables::parse(text, path, &self.columns)? {
             return Ok(reading);
         }
-        // One log may hold the output of both.
+        // One log may hold the output of several.
         let mut reading = go::parse(text, path)?;
         reading.append(cargo::parse(text, path)?);
+        reading.append(catch2::parse(text, path)?);
+        reading.append(jmh_console::parse(text, path)?);
         Ok(reading)
     }
 }

@@ -49,6 +49,22 @@ impl Reading {
         }
     }
 
+    /// Adds other metrics of a benchmark, each with its unit.
+    pub fn add_metrics<'a>(
+        &mut self,
+        benchmark: &str,
+        metrics: impl IntoIterator<Item = (&'a str, f64)>,
+        origin: &str,
+    ) {
+        let samples =
+            metrics.into_iter().map(|(unit, value)| Sample::of_metric(benchmark, unit, value));
+        samples.flatten().for_each(|sample| self.add(sample, origin));
+    }
+
+    pub fn with_failures(self, failures: Vec<String>) -> Self {
+        Self { failures, ..self }
+    }
+
     pub fn append(&mut self, other: Self) {
         self.samples.extend(other.samples);
         self.failures.extend(other.failures);

@@ -116,6 +116,18 @@ impl Sample {
         })
     }
 
+    /// How far the logarithm of the mean may be from that of the values before they were rounded.
+    pub(crate) fn log_rounding(&self) -> f64 {
+        let share = self.rounding / self.mean().unwrap_or(f64::INFINITY);
+        // A value of one step is the least that is printed as more than 0.
+        -(-share.clamp(0.0, 0.5)).ln_1p()
+    }
+
+    /// Another metric of `benchmark`, which counts as a benchmark of its own.
+    pub(super) fn of_metric(benchmark: &str, unit: &str, value: f64) -> Option<Self> {
+        value.is_finite().then(|| Self::new(format!("{benchmark} [{unit}]"), unit, [value]))
+    }
+
     /// Takes over the forks of another sample of this benchmark.
     pub(crate) fn absorb(&mut self, other: Self) {
         if self.forks.is_empty() {
@@ -140,6 +152,14 @@ impl Fork {
         match self {
             Self::Iterations(values) | Self::Sampled { means: values, .. } => values,
             Self::Summary { mean, .. } => std::slice::from_ref(mean),
+        }
+    }
+
+    /// How many values are behind it.
+    pub(crate) fn count(&self) -> u64 {
+        match self {
+            Self::Summary { count, .. } => *count,
+            _ => self.values().len() as u64,
         }
     }
 

@@ -5,18 +5,21 @@ use std::path::Path;
 use sbst_io::{Column, Csv, ReadError, Row, Table};
 use sbst_traits::Format;
 
-use super::{Entry, History, repeats};
+use super::{Entry, History, Mark, action, asv, repeats};
 use crate::{OtherColumns, Result};
 
 pub(super) const COLUMNS: [&str; 7] =
     ["version", "benchmark", "value", "unit", "error", "change", "seconds"];
 
 const TITLE: &str = "# sbst benchmark history format ";
-const FORMAT: Format = Format::new("benchmark history", &[]);
+/// Version 2 adds this column, and is otherwise version 1.
+const LEVEL: &str = "level";
+const FORMAT: Format = Format::new("benchmark history", &[|text| Ok(text.to_owned())]);
 
 impl History {
     /// Reads a [`Store`](crate::Store)'s file, or any table with the columns `version`, `benchmark`
-    /// and `value`, and optionally `unit`, `error`, `change` and `seconds`.
+    /// and `value`, and optionally `unit`, `error`, `change` and `seconds`. It also reads
+    /// github-action-benchmark's `data.js`, and asv's folder of results.
     ///
     /// Versions count in the order in which they first appear. Of several rows for one benchmark in
     /// one version, the last one counts. If they differ in a seed, their mean does, and if they
@@ -27,7 +30,11 @@ impl History {
 
     /// As [`History::read`], for a table whose other columns vary within a version's benchmark.
     pub fn read_with(path: impl AsRef<Path>, others: &OtherColumns) -> Result<Self> {
-        Ok(read(path.as_ref(), others)?.0)
+        match path.as_ref() {
+            path if asv::is_results(path) => asv::read(path),
+            path if action::is_data(path) => action::read(path),
+            path => Ok(read(path, others)?.0),
+        }
     }
 
     /// How many rows of the file gave way to a later one for the same benchmark and version.
@@ -36,13 +43,19 @@ impl History {
     }
 
     /// The text that a [`Store`](crate::Store) keeps: the format version, then a line for each
-    /// measurement, by version and name.
+    /// measurement, by version and name. A history without levels stays in format 1.
     pub fn to_csv(&self) -> String {
         let benchmarks: Vec<_> = self.benchmarks().map(Csv::cell).collect();
         let units: Vec<_> = self.unit_names.iter().map(Csv::cell).collect();
-        let mut text = format!("{TITLE}{}\n{}\n", FORMAT.version(), COLUMNS.join(","));
+        let (has_levels, columns) = (!self.marks.is_empty(), COLUMNS.join(","));
+        let mut text = match has_levels {
+            true => format!("{TITLE}{}\n{columns},{LEVEL}\n", FORMAT.version()),
+            false => format!("{TITLE}1\n{columns}\n"),
+        };
         let mut digits = zmij::Buffer::new();
-        for (version, entries) in self.versions().map(Csv::cell).zip(&self.versions) {
+        for (place, (version, entries)) in
+            self.versions().map(Csv::cell).zip(&self.versions).enumerate()
+        {
             let mut entries: Vec<_> = entries.iter().collect();
             entries.sort_by_key(|entry| &self.benchmarks[entry.benchmark]);
             for entry in entries {
@@ -50,6 +63,10 @@ impl History {
                 text.extend([number(&mut digits, entry.value), ",", &units[entry.unit]]);
                 for optional in [entry.error, entry.change, entry.seconds] {
                     text.extend([",", number(&mut digits, optional)]);
+                }
+                if has_levels {
+                    text.push(',');
+                    text.extend(self.marks.get(&(place, entry.benchmark)).map(Mark::to_string));
                 }
                 text.push('\n');
             }
@@ -77,6 +94,7 @@ pub(super) fn read(path: &Path, others: &OtherColumns) -> Result<(History, Table
         table.expect_no_total();
     }
 
+    let level = level_column(&table);
     let naming = others.naming(&table, benchmark)?;
     let (mut history, mut mixed_units) = (History::default(), None);
     // The benchmark of the row above, if that row brought a new version.
@@ -94,6 +112,12 @@ pub(super) fn read(path: &Path, others: &OtherColumns) -> Result<(History, Table
         };
         let known_versions = history.versions.len();
         let replaced = history.put(row.text(version)?, entry);
+        if let Some(level) = level.filter(|&level| !row.get(level).is_empty()) {
+            let mark =
+                Mark::parse(row.get(level)).ok_or_else(|| row.error(level, Mark::SPELLING))?;
+            let place = history.place_of(Some(row.text(version)?));
+            history.marks.insert((place, number), mark);
+        }
         let is_new_version = history.versions.len() > known_versions;
         if opener == Some(number) && !is_new_version && replaced.is_none() {
             let problem = "other benchmarks put this version before that of the row above; \
@@ -124,7 +148,12 @@ pub(super) fn read(path: &Path, others: &OtherColumns) -> Result<(History, Table
 }
 
 pub(super) fn known_columns(table: &Table) -> Vec<Column> {
-    COLUMNS.iter().filter_map(|name| table.column(name).ok()?).collect()
+    COLUMNS.iter().filter_map(|name| table.column(name).ok()?).chain(level_column(table)).collect()
+}
+
+/// In a table of one's own, a column of that name means something else.
+fn level_column(table: &Table) -> Option<Column> {
+    stated_format(table).filter(|&format| format != "1").and(table.column(LEVEL).ok()?)
 }
 
 /// The name of the first column that a history does not keep.

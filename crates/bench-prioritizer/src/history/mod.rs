@@ -1,16 +1,20 @@
+mod action;
+mod asv;
 mod changes;
 mod entries;
 mod file;
+mod marks;
 mod repeats;
 mod store;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use sbst_io::{Names, normal_form};
 use serde::{Deserialize, Serialize};
 
 pub use self::changes::ChangeKind;
 pub(crate) use self::entries::{Entries, Entry};
+pub(crate) use self::marks::{Cause, Mark};
 pub use self::store::Store;
 use crate::{Error, Measurement, Result, Unit};
 
@@ -36,6 +40,8 @@ pub struct History {
     latest: Vec<(usize, usize)>,
     unit_names: Names,
     pub(crate) units: Vec<Unit>,
+    /// By version and benchmark.
+    pub(crate) marks: BTreeMap<(usize, usize), Mark>,
     repeated_rows: usize,
 }
 
@@ -118,6 +124,10 @@ impl History {
                 }
             }
         }
+        for (version, own, mark) in self.named_marks() {
+            let name = if own == self.benchmarks[renamed] { new } else { &own };
+            after.mark(&version, name, Some(mark));
+        }
         *self = after;
         Ok(())
     }
@@ -171,12 +181,20 @@ impl History {
 
 /// A history as serde sees it.
 #[derive(Serialize, Deserialize)]
-struct Versions(Vec<(String, Vec<Measurement>)>);
+#[serde(untagged)]
+enum Versions {
+    Plain(Rows),
+    Marked { versions: Rows, levels: Vec<(String, String, Mark)> },
+}
+
+type Rows = Vec<(String, Vec<Measurement>)>;
 
 impl From<History> for Versions {
     fn from(history: History) -> Self {
         let spell_out = |version: &str| (version.into(), history.measurements(version).collect());
-        Self(history.versions().map(spell_out).collect())
+        let (versions, levels) =
+            (history.versions().map(spell_out).collect(), history.named_marks());
+        if levels.is_empty() { Self::Plain(versions) } else { Self::Marked { versions, levels } }
     }
 }
 
@@ -184,9 +202,16 @@ impl TryFrom<Versions> for History {
     type Error = Error;
 
     fn try_from(versions: Versions) -> Result<Self> {
+        let (versions, levels) = match versions {
+            Versions::Plain(versions) => (versions, Vec::new()),
+            Versions::Marked { versions, levels } => (versions, levels),
+        };
         let mut history = Self::default();
-        for (version, measurements) in &versions.0 {
+        for (version, measurements) in &versions {
             history.record(version, measurements)?;
+        }
+        for (version, benchmark, mark) in levels {
+            history.mark(&version, &benchmark, Some(mark));
         }
         Ok(history)
     }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use sbst_io::{WriteLock, write_atomically};
 
-use super::{History, file};
+use super::{History, action, asv, file};
 use crate::{Error, Measurement, OtherColumns, Result};
 
 /// A [`History`] kept in a text file that diffs well in git.
@@ -59,11 +59,27 @@ impl Store {
     ///
     /// A plain table becomes a store, unless some of it would be lost.
     pub fn update(&self, change: impl FnOnce(&mut History) -> Result<()>) -> Result<History> {
+        if asv::is_results(&self.path) || action::is_data(&self.path) {
+            let reason = "it is another tool's; import it into a history of its own".into();
+            return Err(Error::WouldLose { path: self.path.clone(), reason });
+        }
         let _lock = WriteLock::acquire(&self.path)?;
         let mut history = if self.is_new() { History::default() } else { self.load_all()? };
         change(&mut history)?;
         write_atomically(&self.path, history.to_csv().as_bytes())?;
         Ok(history)
+    }
+
+    /// Starts the store with `past`. It is an error if it has a version already.
+    pub fn import(&self, past: History) -> Result<History> {
+        self.update(|history| {
+            if history.versions().len() > 0 {
+                let reason = "it has versions already; import into a new file".into();
+                return Err(Error::WouldLose { path: self.path.clone(), reason });
+            }
+            *history = past;
+            Ok(())
+        })
     }
 
     fn is_new(&self) -> bool {

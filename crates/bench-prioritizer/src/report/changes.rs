@@ -15,14 +15,16 @@ const VERDICTS: [Verdict; 4] = [Verdict::Slower, Verdict::Faster, Verdict::Unkno
 ///
 /// It prints as the count of each verdict, with a line for each reason why some are unknown.
 #[derive(Debug, Clone)]
-pub struct ChangeList<'a>(Vec<&'a Change>);
+pub struct ChangeList<'a>(pub(super) Vec<&'a Change>);
 
 impl<'a> ChangeList<'a> {
     /// Sorts the changes.
     pub fn new(changes: impl IntoIterator<Item = &'a Change>) -> Self {
         let mut changes: Vec<_> = changes.into_iter().collect();
         let size = |change: &Change| change.ratio.map_or(0.0, |ratio| ratio.ln().abs());
-        changes.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
+        let rank =
+            |change: &Change| (change.verdict != Verdict::Slower, !change.suspect, change.verdict);
+        changes.sort_by(|a, b| rank(a).cmp(&rank(b)).then(size(b).total_cmp(&size(a))));
         Self(changes)
     }
 
@@ -30,13 +32,12 @@ impl<'a> ChangeList<'a> {
     pub fn table(&self, all: bool) -> Table {
         let shown = self.0.iter().filter(|change| all || change.verdict != Verdict::Same);
         let number = |number: Option<f64>| number.map(rounded).unwrap_or_default();
-        let rows =
-            shown.map(|Change { verdict, ratio, interval, old, new, unit, benchmark, .. }| {
-                let interval = interval.map(|(low, high)| [low, high].map(rounded).join(" to "));
-                let [ratio, old, new] = [*ratio, *old, *new].map(number);
-                let (verdict, interval) = (verdict.to_string(), interval.unwrap_or_default());
-                [verdict, ratio, interval, old, new, unit.clone(), benchmark.clone()]
-            });
+        let rows = shown.map(|change| {
+            let Change { verdict, ratio, interval, old, new, unit, benchmark, .. } = change;
+            let [ratio, old, new] = [*ratio, *old, *new].map(number);
+            let interval = interval_text(*interval, *verdict);
+            [label(change), ratio, interval, old, new, unit.clone(), benchmark.clone()]
+        });
         Table::new(["verdict", "ratio", "interval", "old", "new", "unit", "benchmark"], rows)
     }
 
@@ -63,6 +64,31 @@ impl<'a> ChangeList<'a> {
         }
     }
 
+    /// The count of each verdict. Suspects are counted apart, if there are any.
+    pub(super) fn counts(&self) -> String {
+        let suspects = self.0.iter().filter(|change| change.suspect).count();
+        let count = |verdict| self.with(verdict).filter(|change| !change.suspect).count();
+        let mut counts = VERDICTS.map(|verdict| format!("{} {verdict}", count(verdict))).to_vec();
+        if suspects > 0 {
+            counts.insert(1, format!("{suspects} suspect"));
+        }
+        counts.join(", ")
+    }
+
+    pub(super) fn unknown_reasons(&self) -> BTreeMap<&str, usize> {
+        let mut reasons = BTreeMap::new();
+        for change in self.with(Verdict::Unknown).filter(|change| !change.suspect) {
+            *reasons.entry(change.reason.as_str()).or_default() += 1;
+        }
+        reasons
+    }
+
+    /// The slowdowns of earlier runs that are neither undone nor accepted, with their ratios.
+    pub(super) fn unaccepted(&self) -> impl Iterator<Item = (&Change, Option<f64>)> {
+        let earlier = self.0.iter().filter(|change| change.verdict != Verdict::Slower);
+        earlier.filter_map(|&change| Some((change, change.unaccepted.as_ref()?.ratio)))
+    }
+
     fn with(&self, verdict: Verdict) -> impl Iterator<Item = &&Change> {
         self.0.iter().filter(move |change| change.verdict == verdict)
     }
@@ -70,15 +96,48 @@ impl<'a> ChangeList<'a> {
 
 impl fmt::Display for ChangeList<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = VERDICTS.map(|verdict| format!("{} {verdict}", self.with(verdict).count()));
-        f.write_str(&counts.join(", "))?;
+        f.write_str(&self.counts())?;
         let mut reasons = BTreeMap::<_, usize>::new();
-        self.with(Verdict::Unknown)
-            .for_each(|change| *reasons.entry(&change.reason).or_default() += 1);
-        reasons
-            .iter()
-            .try_for_each(|(why, count)| write!(f, "\n{count} unknown: {}", printable(why)))
+        for change in self.0.iter().filter(|it| it.suspect || it.verdict == Verdict::Slower) {
+            *reasons.entry((label(change), &change.reason)).or_default() += 1;
+        }
+        for ((label, why), count) in reasons {
+            write!(f, "\n{count} {label}: {}", printable(why))?;
+        }
+        for (why, count) in self.unknown_reasons() {
+            write!(f, "\n{count} unknown: {}", printable(why))?;
+        }
+        self.unaccepted().try_for_each(|(Change { benchmark, .. }, ratio)| {
+            write!(f, "\nslower than accepted: {}, {}", printable(benchmark), ratio_text(ratio))
+        })
     }
+}
+
+pub(super) fn label(change: &Change) -> String {
+    if change.suspect { "suspect".into() } else { change.verdict.to_string() }
+}
+
+/// Whether an interval spans more than from half to double.
+pub(super) fn is_too_wide((low, high): (f64, f64)) -> bool {
+    high > 4.0 * low
+}
+
+pub(super) fn interval_text(interval: Option<(f64, f64)>, verdict: Verdict) -> String {
+    match interval {
+        Some((low, high)) if !is_too_wide((low, high)) => [low, high].map(rounded).join(" to "),
+        Some((low, _)) if verdict == Verdict::Slower && low > 1.0 => {
+            format!("over {}", rounded(low))
+        }
+        Some((_, high)) if verdict == Verdict::Faster && high < 1.0 => {
+            format!("under {}", rounded(high))
+        }
+        Some(_) => "too noisy to tell".into(),
+        None => String::new(),
+    }
+}
+
+fn ratio_text(ratio: Option<f64>) -> String {
+    ratio.map_or("from or to 0".into(), |ratio| format!("ratio {}", rounded(ratio)))
 }
 
 impl Diff {
@@ -113,6 +172,14 @@ impl Diff {
         ChangeList::new(&self.changes)
     }
 
+    /// A short comment for a pull request or a job summary.
+    pub fn to_markdown(&self) -> String {
+        let doubt = self.removed_may_have_failed.then(|| Self::DOUBT.to_owned());
+        let drift = self.drift.map(|drift| drift.to_string());
+        let problems: Vec<_> = self.failures.iter().cloned().chain(doubt).chain(drift).collect();
+        self.summary().to_markdown(&problems)
+    }
+
     /// `new` and `old`, each with the benchmarks that only that run has, if there are any.
     pub fn unpaired(&self) -> impl Iterator<Item = (&str, &Vec<String>)> {
         [("new", &self.added), ("old", &self.removed)].into_iter().filter(|run| !run.1.is_empty())
@@ -130,6 +197,14 @@ impl Run {
             });
         page.heading("Order").table(Table::new(["benchmark", "status", "seconds", "why"], rows));
         page
+    }
+
+    /// A short comment for a pull request or a job summary.
+    pub fn to_markdown(&self) -> String {
+        let summary = self.summary();
+        let (ran, problems) = summary.split_once('\n').unwrap_or((&summary, ""));
+        let problems: Vec<_> = problems.lines().map(str::to_owned).collect();
+        format!("{}\n\n{ran}", ChangeList::new(self.changes()).to_markdown(&problems))
     }
 
     /// How many targets ran, and a line for each thing that went wrong.
@@ -153,7 +228,7 @@ impl TargetRun {
     pub fn news(&self) -> impl Iterator<Item = String> {
         let changed =
             self.changes.iter().filter_map(|Change { verdict, benchmark, ratio, .. }| {
-                let line = format!("{verdict}: {benchmark}, ratio {}", rounded((*ratio)?));
+                let line = format!("{verdict}: {benchmark}, {}", ratio_text(*ratio));
                 matches!(verdict, Verdict::Slower | Verdict::Faster).then_some(line)
             });
         changed.chain(no_result(self))

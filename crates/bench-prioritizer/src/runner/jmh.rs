@@ -15,8 +15,13 @@ pub(super) fn targets(
     is_known: impl Fn(&str) -> bool,
 ) -> Vec<Target> {
     let mut methods: Vec<(&str, Vec<Parameter>)> = Vec::new();
-    for line in printed.lines().skip_while(|line| line.trim() != "Benchmarks:").skip(1) {
-        if let Some((method, parameter)) = methods.last_mut().zip(parse_parameter(line)) {
+    let mut lines = printed.lines().skip_while(|line| line.trim() != "Benchmarks:").skip(1);
+    while let Some(line) = lines.next() {
+        if line.starts_with("  param \"") && !line.ends_with('}') {
+            // A value holds a line break, which `-p` could not pass. So the method runs whole.
+            lines.find(|line| line.ends_with('}'));
+            methods.last_mut().into_iter().for_each(|method| method.1.push(("", Vec::new())));
+        } else if let Some((method, parameter)) = methods.last_mut().zip(parse_parameter(line)) {
             method.1.push(parameter);
         } else if !line.is_empty() && !line.contains(' ') {
             methods.push((line, Vec::new()));
@@ -50,7 +55,10 @@ fn split(whole: &Target, parameters: &[Parameter]) -> Option<Vec<Target>> {
     let mut parts = vec![(Vec::new(), whole.arguments.clone())];
     for (name, values) in parameters {
         let is_choice = values.len() > 1;
-        if is_choice && values.concat().contains(',') || parts.len() * values.len() > MOST_CALLS {
+        if values.is_empty()
+            || is_choice && values.concat().contains(',')
+            || parts.len() * values.len() > MOST_CALLS
+        {
             return None;
         }
         let mut longer = Vec::new();
@@ -81,5 +89,7 @@ mod tests {
         let names: Vec<_> = targets.iter().map(|target| &*target.name).collect();
         assert_eq!(names, [r#"a.B.c(n=1, s="x,y")"#, r#"a.B.c(n=2, s="x,y")"#, "a.B.d", "a.B.e"]);
         assert_eq!(targets[1].arguments.join(" "), r"jmh -e ^(?!\Qa.B.c\E$) -foe true -p n=2");
+        let broken = super::targets(&[], "Benchmarks:\np.B\n  param \"end\" = {;, \n}\n", |_| true);
+        assert!(broken.iter().map(|target| &target.name).eq(["p.B"]));
     }
 }

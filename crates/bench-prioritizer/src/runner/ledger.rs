@@ -6,6 +6,7 @@ use std::time::Duration;
 use sbst_io::normal_form;
 use sbst_traits::{Deadline, Observer};
 
+use crate::history::Mark;
 use crate::{Measurement, Result, Store};
 
 /// Storing rewrites the file. It may take one part in this many of a run's time.
@@ -14,13 +15,16 @@ const RUN_TO_STORE: u32 = 20;
 pub(super) struct Ledger<'a> {
     destination: Option<(&'a Store, &'a str)>,
     waiting: Vec<Measurement>,
+    /// The levels that benchmarks begin, or do not.
+    pub marks: Vec<(String, Option<Mark>)>,
     /// Until it ends, rows wait.
     pause: Deadline<'static>,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(destination: Option<(&'a Store, &'a str)>) -> Self {
-        Self { destination, waiting: Vec::new(), pause: Deadline::new(&(), Duration::ZERO) }
+        let pause = Deadline::new(&(), Duration::ZERO);
+        Self { destination, waiting: Vec::new(), marks: Vec::new(), pause }
     }
 
     /// Takes the rows of one target, and stores them unless that has just been done.
@@ -44,7 +48,9 @@ impl<'a> Ledger<'a> {
                 Some(false) => row.value.is_some() || row.seconds.is_some(),
                 Some(true) => row.value.is_some(),
             });
-            history.record(version, &rows)
+            history.record(version, &rows)?;
+            self.marks.iter().for_each(|(benchmark, mark)| history.mark(version, benchmark, *mark));
+            Ok(())
         })?;
         if !rows.is_empty() {
             self.pause = Deadline::new(&(), clock.elapsed() * RUN_TO_STORE);

@@ -14,6 +14,7 @@
 //! # Ok::<(), bench_prioritizer::Error>(())
 //! ```
 
+mod confirm;
 mod execute;
 mod jmh;
 mod ledger;
@@ -21,6 +22,7 @@ mod run;
 mod schedule;
 mod suite;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use sbst_traits::{Budget, Deadline, Observer, Progress, SettingError, StopReason, require};
@@ -30,7 +32,8 @@ use self::ledger::Ledger;
 pub use self::run::{Run, Status, TargetRun};
 use self::schedule::{Job, Owners, Policy};
 pub use self::suite::{Harness, Suite};
-use crate::detection::{Change, Detector, Drift, Pasts};
+use crate::detection::{Change, Detector, Drift, Pasts, Thresholds};
+use crate::gate::Gate;
 use crate::harness::{Reader, Results, Sample};
 use crate::{History, Measurement, OtherColumns, Result, Store};
 
@@ -42,7 +45,7 @@ pub struct Runner<'a> {
     version: Option<&'a str>,
     baseline: Option<&'a Results>,
     reader: Reader,
-    detector: Detector,
+    gate: Gate,
     policy: Policy<'a>,
     filter: &'a [String],
     timeout: Duration,
@@ -59,7 +62,7 @@ impl<'a> Runner<'a> {
             version: None,
             baseline: None,
             reader: Reader::default(),
-            detector: Detector::default(),
+            gate: Gate::default(),
             policy: Policy { budget: Budget::unlimited(), patience: 5, first: &[] },
             filter: &[],
             timeout: Duration::from_secs(3600),
@@ -85,7 +88,12 @@ impl<'a> Runner<'a> {
 
     /// Sets how changes are detected.
     pub fn detector(self, detector: Detector) -> Self {
-        Self { detector, ..self }
+        Self { gate: Gate { detector, ..self.gate }, ..self }
+    }
+
+    /// Sets the detector, the thresholds and how long a slowdown fails.
+    pub fn gate(self, gate: Gate) -> Self {
+        Self { gate, ..self }
     }
 
     /// Limits the time of the run, counting the build that listing the suite may start. Any other
@@ -131,6 +139,9 @@ impl<'a> Runner<'a> {
 
     /// Runs the suite, and hands each outcome to `report` as soon as it is known.
     ///
+    /// Against a history those verdicts are provisional. At the end the suite is judged as a whole,
+    /// and what looks slower is measured again if there is time; the better measurement counts.
+    ///
     /// A benchmark that fails is part of the result. It is an error if the suite cannot be started
     /// or listed, or the history cannot be read or written.
     pub fn run(&self, mut report: impl FnMut(&TargetRun)) -> Result<Run> {
@@ -149,8 +160,9 @@ impl<'a> Runner<'a> {
         let mut jobs = schedule::plan(targets, &history, &self.policy)?;
         let owners = Owners::new(jobs.iter().map(|job| &job.target));
         let left_out = self.apply_filter(&mut jobs)?;
-        let detector = self.detector.for_suite_of(jobs.iter().flat_map(Job::names).count());
+        let detector = self.gate.detector.for_suite_of(jobs.iter().flat_map(Job::names).count());
         let pasts = Pasts::before(self.version, &history);
+        let gate = Gate { detector, ..self.gate.clone() };
 
         let (mut outcomes, mut results) = (Vec::new(), Results::default());
         let finished = jobs.iter().try_for_each(|job| {
@@ -160,21 +172,24 @@ impl<'a> Runner<'a> {
             let (mut outcome, mut samples, took) = self.turn(job, left(), is_first)?;
             // A loose filter in a template also brings the benchmarks of other targets.
             samples.retain(|sample| owners.of(&sample.benchmark) == owners.of(&job.target.name));
-            let mut rows = Vec::new();
-            let names = samples.iter().map(|sample| &sample.benchmark).collect();
-            let baseline = self.baseline.map(|baseline| baseline.named_like(&names));
-            for sample in &samples {
-                let (since_past, row) = pasts.judge(&detector, sample);
-                let since_baseline =
-                    baseline.as_deref().map(|old| compare(&detector, old, sample)).transpose()?;
-                outcome.changes.push(since_baseline.unwrap_or(since_past));
-                rows.push(row);
-            }
+            let rows: Vec<_> = samples.iter().map(|sample| pasts.row(&detector, sample)).collect();
+            outcome.changes = if let Some(baseline) = self.baseline {
+                let old = baseline.named_like(&samples.iter().map(|it| &it.benchmark).collect());
+                let compare = |new| compare(detector, &gate.thresholds, &old, new);
+                samples.iter().map(compare).collect::<Result<_>>()?
+            } else {
+                let judged = gate.judge(&history, self.version, &samples, &HashSet::new());
+                judged.into_iter().map(|(change, _)| change).collect()
+            };
             let stored = ledger.add(if rows.is_empty() { job.blank_rows() } else { rows }, took);
             report(&outcome);
             outcomes.push(outcome);
             results.extend(samples);
             stored
+        });
+        let finished = finished.and_then(|()| match self.baseline {
+            Some(_) => Ok(()),
+            None => self.confirm(&history, &jobs, &mut outcomes, &mut results, &mut ledger, &clock),
         });
         left_out.iter().try_for_each(|job| ledger.add(job.blank_rows(), None))?;
         ledger.store().and(finished)?;
@@ -197,7 +212,7 @@ impl<'a> Runner<'a> {
         if let Some(version) = self.version {
             History::default().record(version, &[Measurement::new("any benchmark", 1.0, "")])?;
         }
-        self.suite.check().and(self.detector.check())
+        self.suite.check().and(self.gate.detector.check())
     }
 
     /// Returns the jobs that the filter leaves out.
@@ -256,9 +271,15 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn compare(detector: &Detector, baseline: &Results, new: &Sample) -> Result<Change> {
-    match baseline.get(&new.benchmark) {
-        Some(old) => detector.compare(old, new),
+fn compare(
+    detector: Detector,
+    thresholds: &Thresholds,
+    old: &Results,
+    new: &Sample,
+) -> Result<Change> {
+    let rule = thresholds.rule(detector, &new.benchmark, &new.unit);
+    match old.get(&new.benchmark) {
+        Some(old) => Ok(rule.qualify(rule.orient(rule.detector.compare(old, new)?))),
         None => detector.compare_with_past(&[], new),
     }
 }

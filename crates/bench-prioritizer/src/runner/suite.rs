@@ -227,7 +227,7 @@ impl Suite {
         let mut words: Vec<String> = Vec::new();
         for word in &self.command {
             let is_pattern = word.ends_with("...") || word == "." || word.starts_with("./");
-            let is_value = words.last().is_none_or(|flag| ["-C", "-modfile"].contains(&&**flag));
+            let is_value = words.last().is_none_or(|flag| takes_value(flag));
             if !is_pattern || is_value {
                 words.push(word.clone());
             } else if !words.iter().any(|own| own == package) {
@@ -236,6 +236,28 @@ impl Suite {
         }
         words
     }
+}
+
+/// Whether the word is one of Go's flags that a file or a pattern follows.
+fn takes_value(word: &str) -> bool {
+    const FLAGS: [&str; 12] = [
+        "C",
+        "coverpkg",
+        "exec",
+        "modfile",
+        "o",
+        "outputdir",
+        "overlay",
+        "pgo",
+        "pkgdir",
+        "toolexec",
+        "trace",
+        "skip",
+    ];
+    let name = word.trim_start_matches('-').trim_start_matches("test.");
+    word.starts_with('-')
+        && !word.contains('=')
+        && (FLAGS.contains(&name) || name.ends_with("profile"))
 }
 
 /// The target's name and its pattern, where Criterion's `--exact` cannot pick what it lists.
@@ -267,6 +289,16 @@ fn escaped(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_value_of_a_go_flag_is_no_package() {
+        let suite =
+            Suite::new(Harness::Go, ["go", "test", "-cpuprofile", "./cpu.out", "-v", "./a"]);
+        assert_eq!(
+            suite.without_go_packages("ex/a").join(" "),
+            "go test -cpuprofile ./cpu.out -v ex/a"
+        );
+    }
 
     #[test]
     fn a_criterion_name_never_passes_for_an_option() {

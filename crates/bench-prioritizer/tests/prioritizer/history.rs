@@ -91,7 +91,7 @@ fn a_refused_update_leaves_the_file_alone() {
         (format!("Notes\n{header}\n1,a,1\n"), time("a", 1.0), "the text above its header"),
         (format!("{header}\n1,a,1\n1,a,2\n"), time("a", 1.0), "rows that repeat"),
         (
-            format!("# sbst benchmark history format 2\n{header}\n"),
+            format!("# sbst benchmark history format 3\n{header}\n"),
             time("a", 1.0),
             "a newer release",
         ),

@@ -2,6 +2,8 @@
 
 mod detection;
 mod failures;
+mod formats;
+mod gate;
 mod harness;
 mod history;
 mod identity;

@@ -55,6 +55,17 @@ fn the_order_is_by_change_per_second_and_results_are_stored_as_they_come() {
 }
 
 #[test]
+fn a_suspect_is_measured_again_and_a_hiccup_does_not_count() {
+    let (folder, store) = history(&[("a", 1.0, 1.0)]);
+    let calls = folder.path().join("calls").display().to_string();
+    let script =
+        format!(r#"echo >>{calls}; [ $(wc -l <{calls}) -le 3 ] && echo 300 ns || echo 100 ns"#);
+    let run = Runner::new(&suite(&["a"], &script), &store).record_as("6").run(|_| {}).unwrap();
+    assert!(run.passed(), "{run:?}");
+    assert_eq!(store.load().unwrap().series("a").last().unwrap().1.value, Some(100.0));
+}
+
+#[test]
 fn what_never_fits_gets_its_turn() {
     let (_folder, store) = history(&[("long", 0.1, 1e6), ("short", 5.0, 0.1)]);
     let suite = suite(&["long", "short"], "echo 100 ns");

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bench_prioritizer::detection::{Detector, Diff, IntervalMethod};
 use bench_prioritizer::harness::Reader;
 
-use super::changes::{DetectionOptions, describe_changes};
+use super::changes::{DetectionOptions, FormatOption, describe_changes};
 use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::options::{ReportOption, SeedOption, ThreadsOption};
@@ -35,6 +35,8 @@ pub struct Args {
     /// Also list the benchmarks that stayed the same
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    format: FormatOption,
     #[command(flatten)]
     report: ReportOption,
     #[command(flatten)]
@@ -67,10 +69,10 @@ impl Args {
             || read(&self.new, &self.new_baseline),
         );
         let detector = self.detector();
-        let mut diff = detector.diff(&old?, &new?)?;
+        let mut diff = detector.diff_with(&old?, &new?, &self.detection.gate()?.thresholds)?;
         diff.removed_may_have_failed &= !self.allow_removed;
 
-        output.print(&diff, || self.describe(&diff))?;
+        self.format.print(output, &diff, || self.describe(&diff), || diff.to_markdown())?;
         let (old, new) = (self.old.to_string_lossy(), self.new.to_string_lossy());
         self.report.write(|| Ok(diff.report(&detector, &old, &new).to_html()))?;
         Ok(if diff.passed() { Finding::Done } else { Finding::Negative })

@@ -1,13 +1,16 @@
 //! `sbst bench`.
 
+mod accept;
 mod changes;
 mod columns;
 mod diff;
 mod evaluate;
+mod import;
 mod order;
 mod ordering;
 mod record;
 mod run;
+mod timeline;
 
 use anyhow::{Result, anyhow};
 use bench_prioritizer::Error;
@@ -28,6 +31,12 @@ pub enum Command {
     Evaluate(evaluate::Args),
     /// Add a version's results to a history, with the changes that they show
     Record(record::Args),
+    /// Take slowdowns as the new levels of a history
+    Accept(accept::Args),
+    /// List when each benchmark of a history changed, and by how much
+    Changes(timeline::Args),
+    /// Start a history from github-action-benchmark's data.js or asv's results
+    Import(import::Args),
 }
 
 impl Command {
@@ -38,6 +47,9 @@ impl Command {
             Self::Diff(args) => args.run(output),
             Self::Evaluate(args) => args.run(output),
             Self::Record(args) => args.run(output),
+            Self::Accept(args) => args.run(output),
+            Self::Changes(args) => args.run(output),
+            Self::Import(args) => args.run(output),
         };
         finding.map_err(|error| match error.downcast_ref() {
             Some(Error::VaryingColumn { cause, factor }) => {

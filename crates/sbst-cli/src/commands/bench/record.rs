@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bench_prioritizer::detection::{Change, Detector};
+use bench_prioritizer::detection::{Change, Verdict};
+use bench_prioritizer::gate::Gate;
 use bench_prioritizer::{ChangeList, Store};
 use serde::Serialize;
 
-use super::changes::{DetectionOptions, describe_changes};
+use super::changes::{DetectionOptions, FormatOption, describe_changes};
 use super::columns::ColumnOptions;
 use crate::commands::Finding;
 use crate::output::{Output, note, printable};
@@ -25,6 +26,14 @@ pub struct Args {
     /// Give a benchmark's past to its new name, before recording
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
     rename: Vec<String>,
+    /// Exit with 1 if a benchmark is slower or has failed
+    #[arg(long)]
+    check: bool,
+    /// Call a slowdown slower in every run, until it is undone or accepted
+    #[arg(long)]
+    until_accepted: bool,
+    #[command(flatten)]
+    format: FormatOption,
     #[command(flatten)]
     detection: DetectionOptions,
     #[command(flatten)]
@@ -50,14 +59,14 @@ struct Recorded {
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
         let results = self.columns.reader().read(&self.results)?;
-        let detector = self.detection.applied_to(Detector::default());
+        let gate = Gate { until_accepted: self.until_accepted, ..self.detection.gate()? };
         let mut changes = Vec::new();
         let history = Store::new(&self.history).update(|history| {
             for [old, new] in self.rename.as_chunks().0 {
                 history.rename(old, new)?;
             }
             if let Some(version) = &self.version {
-                changes = detector.record(history, version, &results)?;
+                changes = gate.record(history, version, &results)?;
             }
             Ok(())
         })?;
@@ -83,8 +92,14 @@ impl Args {
             versions: history.versions().len(),
             benchmarks: history.benchmarks().len(),
         };
-        output.print(&recorded, || describe(&recorded))?;
-        Ok(Finding::Done)
+        let problems = [&recorded.failed[..], &recorded.failures].concat();
+        let problems: Vec<_> =
+            problems.iter().map(|problem| format!("failed: {problem}")).collect();
+        let markdown = || ChangeList::new(&recorded.changes).to_markdown(&problems);
+        self.format.print(output, &recorded, || describe(&recorded), markdown)?;
+        let is_slower = recorded.changes.iter().any(|change| change.verdict == Verdict::Slower);
+        let has_failed = self.check && (is_slower || !problems.is_empty());
+        Ok(if has_failed { Finding::Negative } else { Finding::Done })
     }
 }
 

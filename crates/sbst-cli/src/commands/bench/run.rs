@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bench_prioritizer::detection::{Change, Detector};
+use bench_prioritizer::detection::Change;
+use bench_prioritizer::gate::Gate;
 use bench_prioritizer::runner::{Harness, Run, Runner, Suite};
 use bench_prioritizer::{Budget, ChangeList, History, Store};
 use serde::Serialize;
 
-use super::changes::{DetectionOptions, describe_changes};
+use super::changes::{DetectionOptions, FormatOption, describe_changes};
 use super::columns::ColumnOptions;
 use super::ordering::CodeOptions;
 use crate::commands::Finding;
@@ -52,6 +53,11 @@ pub struct Args {
     /// A benchmark that --time has left out for this many versions goes first [default: 5]
     #[arg(long, value_name = "N")]
     patience: Option<usize>,
+    /// Call a slowdown slower in every run, until it is undone or accepted
+    #[arg(long)]
+    until_accepted: bool,
+    #[command(flatten)]
+    format: FormatOption,
     #[command(flatten)]
     report: ReportOption,
     #[command(flatten)]
@@ -95,7 +101,7 @@ impl Args {
 
         let watcher = Watcher::new("benchmarks");
         let mut runner = Runner::new(&suite, &store)
-            .detector(self.detection.applied_to(Detector::default()))
+            .gate(Gate { until_accepted: self.until_accepted, ..self.detection.gate()? })
             .columns(self.columns.get())
             .affected(&affected)
             .filter(&self.filter)
@@ -118,7 +124,7 @@ impl Args {
         drop(watcher);
 
         let document = Document { changes: run.changes().collect(), run: &run };
-        output.print(&document, || self.describe(&run))?;
+        self.format.print(output, &document, || self.describe(&run), || run.to_markdown())?;
         self.report.write(|| Ok(run.report().to_html()))?;
         Ok(if run.passed() { Finding::Done } else { Finding::Negative })
     }
