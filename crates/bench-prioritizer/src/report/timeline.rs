@@ -32,7 +32,7 @@ impl Timeline {
         let row = |(place, step): (usize, &Step)| {
             let Step { verdict, ratio, interval, p_value, old, new, unit, benchmark, .. } = step;
             [
-                if place == 0 { step.version.clone() } else { String::new() },
+                if place == 0 { short(&step.version).to_owned() } else { String::new() },
                 verdict.to_string(),
                 ratio.map(rounded).unwrap_or_default(),
                 interval_text(*interval, *verdict),
@@ -51,7 +51,7 @@ impl Timeline {
     /// A short comment with the latest changes.
     pub fn to_markdown(&self) -> String {
         let row = |step: &Step| {
-            let (version, verdict) = (code(&step.version), step.verdict.to_string());
+            let (version, verdict) = (code(short(&step.version)), step.verdict.to_string());
             let values = markdown::values(Some(step.old), Some(step.new), &step.unit);
             [version, code(&step.benchmark), verdict, markdown::percent(step.ratio), values]
         };
@@ -67,7 +67,7 @@ impl Timeline {
         if self.changes.is_empty() {
             return page;
         }
-        page.table(self.table()).heading("The benchmarks, from the largest change on");
+        page.heading("By benchmark, from the largest change on");
         let mut steps: Vec<_> = self.changes.iter().collect();
         let size = |step: &Step| step.ratio.map_or(f64::INFINITY, |ratio| ratio.ln().abs());
         steps.sort_by(|a, b| size(b).total_cmp(&size(a)));
@@ -78,6 +78,7 @@ impl Timeline {
         if names.len() > MOST_PLOTS {
             page.text(format!("{} more are only in the table.", names.len() - MOST_PLOTS));
         }
+        page.heading("By version").table(self.table());
         page
     }
 
@@ -107,7 +108,7 @@ impl Timeline {
             bars.extend(ends.map(|end| (x(first) - 0.5, end)));
         }
         let said = |&(first, step): &(usize, &Step)| {
-            format!("{} at {} ({})", markdown::percent(step.ratio), x(first), step.version)
+            format!("{} at {} ({})", markdown::percent(step.ratio), x(first), short(&step.version))
         };
         let label = if unit.is_empty() { "value" } else { &unit };
         Plot::new(benchmark, "version, counted from the oldest", label)
@@ -120,4 +121,10 @@ impl Timeline {
     fn by_version(&self) -> impl DoubleEndedIterator<Item = &[Step]> {
         self.changes.chunk_by(|a, b| a.version == b.version)
     }
+}
+
+/// A full commit id is cut to its first twelve digits.
+fn short(version: &str) -> &str {
+    let is_id = version.len() >= 40 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_id { &version[..12] } else { version }
 }
