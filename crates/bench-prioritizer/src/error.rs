@@ -63,6 +63,25 @@ pub enum Error {
         /// What went wrong.
         problem: String,
     },
+    /// `git` has failed, or a revision cannot be used.
+    #[error(transparent)]
+    Git(#[from] sbst_io::git::GitError),
+    /// The command that builds a suite has failed.
+    #[error("`{command}` did not build the suite: {problem}")]
+    Build {
+        /// The command.
+        command: String,
+        /// What went wrong.
+        problem: String,
+    },
+    /// Another version of a suite could not be built or listed.
+    #[error("at `{revision}`: {problem}")]
+    AtRevision {
+        /// The revision as given.
+        revision: String,
+        /// What went wrong there.
+        problem: Box<Error>,
+    },
     /// A harness ended well without a result, and did not say that it skipped the benchmark.
     #[error(
         "it measured nothing; is there an option that turns benchmarks off, or runs them in parallel?"
@@ -104,4 +123,10 @@ pub enum Error {
         /// What would be lost, and what to do about it.
         reason: String,
     },
+}
+
+impl Error {
+    pub(crate) fn at_revision(revision: &str, problem: Self) -> Self {
+        Self::AtRevision { revision: revision.to_owned(), problem: Box::new(problem) }
+    }
 }

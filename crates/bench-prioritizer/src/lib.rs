@@ -24,6 +24,7 @@ pub use order::{
     Aptec, Awareness, Goal, NextVersion, Order, Preset, Prioritizer, Ranked, Scores, SearchSummary,
     Settings, Signals, Strategy, WalkForward, WalkScores, order,
 };
+pub use sbst_io::git::GitError;
 pub use sbst_io::process::ProcessError;
 pub use sbst_io::{Coverage, Factor, ReadError, WriteError};
 pub use sbst_traits::{Budget, CancelToken, Observer, Progress, Seed, SettingError, StopReason};

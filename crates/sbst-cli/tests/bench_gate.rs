@@ -56,3 +56,58 @@ fn a_useless_interval_is_not_printed() {
     ]);
     assert!(bench(&folder, "diff old new").1.contains("too noisy to tell"));
 }
+
+/// A repository whose commits give the benchmark `b` these costs, and their ids. `a` never changes.
+#[cfg(unix)]
+fn commits(costs: &[&str]) -> (tempfile::TempDir, Vec<String>) {
+    let folder = folder_with(&[("names", "a\nb\n"), ("a", "10 ms")]);
+    let git = |arguments: &str| {
+        let mut git = sbst_io::git::detached_git();
+        git.current_dir(&folder).args(["-c", "user.name=A", "-c", "user.email=a@example.org"]);
+        String::from_utf8(git.args(arguments.split(' ')).output().unwrap().stdout).unwrap()
+    };
+    git("init");
+    let commit = |cost: &&str| {
+        fs::write(folder.path().join("b"), cost).unwrap();
+        git("add .");
+        git("commit --allow-empty -m next");
+        git("rev-parse HEAD").trim().to_owned()
+    };
+    let ids = costs.iter().map(commit).collect();
+    (folder, ids)
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs git"]
+fn against_compares_the_files_as_they_are_with_a_commit() {
+    let (folder, _) = commits(&["100 ms"]);
+    let run = |options: &str| {
+        bench(&folder, &format!("run --suite names --json {options} -- cat {{benchmark}}"))
+    };
+    assert_eq!(run("--against HEAD").0, 0);
+    fs::write(folder.path().join("b"), "0.105 s").unwrap();
+    let (status, stdout, stderr) = run("--against HEAD");
+    assert_eq!((status, stderr.trim()), (1, "slower: b, ratio 1.050"));
+    assert_eq!(json(&stdout)["outcomes"][0]["forks"], 3);
+    assert_eq!(run("--against HEAD --resolution 20%").0, 0);
+    for wrong in ["--against nothing", "--against HEAD --build false", "--against HEAD --forks 2"] {
+        assert_eq!(run(wrong).0, 2, "{wrong}");
+    }
+    fs::write(folder.path().join("b"), "broken").unwrap();
+    assert_eq!(json(&run("--against HEAD").1)["outcomes"][1]["status"], "failed");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs git"]
+fn bisect_steps_around_a_broken_commit() {
+    let (folder, ids) = commits(&["100", "101", "100", "broken", "broken", "102", "130", "131"]);
+    let bisect = |old: &str| {
+        bench(&folder, &format!("bisect --old {old} --suite names --json -- cat {{benchmark}}"))
+    };
+    let (status, stdout, stderr) = bisect(&ids[0]);
+    assert_eq!((status, &json(&stdout)["first_changed"]), (0, &ids[6].as_str().into()), "{stderr}");
+    assert!(stderr.contains("skipped"), "{stderr}");
+    assert_eq!([bisect(&ids[6]).0, bisect("HEAD").0], [1, 2]);
+}

@@ -89,7 +89,8 @@ fn killed_and_competing_writers_lose_nothing() {
         assert!(kept.wait().unwrap().success());
     }
     let path = folder.path().join("h.csv");
-    assert!(fs::read_to_string(&path).unwrap().starts_with(&history));
+    let rows: String = history.lines().skip(2).map(|row| format!("{row},\n")).collect();
+    assert!(fs::read_to_string(&path).unwrap().contains(&rows));
     assert_eq!(
         History::read(path).unwrap().versions().filter(|v| v.starts_with("kept")).count(),
         8

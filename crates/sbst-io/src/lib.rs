@@ -9,6 +9,8 @@ mod error;
 #[cfg(feature = "read")]
 mod features;
 mod folder;
+#[cfg(all(feature = "process", feature = "read"))]
+pub mod git;
 #[cfg(feature = "read")]
 mod grouping;
 #[cfg(feature = "read")]

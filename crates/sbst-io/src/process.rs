@@ -17,6 +17,9 @@ use sbst_traits::Observer;
 #[cfg(unix)]
 pub use self::family::Family;
 
+/// The variables with which a git hook would point a child's `git` at the caller's repository.
+pub const GIT_LOCATIONS: [&str; 5] =
+    ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 /// A process that prints more than this, 256 MiB, is stopped.
 pub const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 

@@ -124,7 +124,7 @@ impl Change {
         match self.verdict {
             Verdict::Unknown => None,
             Verdict::Same => Some(0.0),
-            _ => Some((100.0 * (low - 1.0).max(1.0 - high)).floor()),
+            _ => Some((100.0 * (low - 1.0).max(1.0 - high)).floor().min(f64::MAX)),
         }
     }
 }

@@ -24,6 +24,7 @@ mod count;
 mod drift;
 mod estimate;
 mod past;
+mod sequential;
 pub mod simulation;
 mod thresholds;
 
@@ -38,6 +39,7 @@ use self::change::{Evidence, Pair};
 pub use self::drift::Drift;
 use self::estimate::Estimate;
 pub(crate) use self::past::{Pasts, weigh_against};
+pub(crate) use self::sequential::{FEWEST_PAIRS, Sequential, Trimmed};
 pub(crate) use self::thresholds::Rule;
 pub use self::thresholds::Thresholds;
 use crate::gate::Gate;

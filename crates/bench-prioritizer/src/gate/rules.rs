@@ -97,8 +97,11 @@ impl<'a> Rules<'a> {
     fn step(&self, runs: &[usize], sign: f64) -> Option<Finding> {
         (1..=CONFIRMING).rev().find_map(|length| {
             let streak = self.streak(runs, length, sign)?;
+            // How a benchmark follows the machine is not known for a speed that is new.
+            let speeds =
+                runs[runs.len() - length..].iter().map(|&run| self.window.speeds[run].abs());
             let is_beyond = streak.size > (BEYOND * self.noise).max(FLOOR[1])
-                && streak.least > 2.0 * self.window.worst[length - 1];
+                && streak.least > 2.0 * self.window.worst[length - 1] + speeds.fold(0.0, f64::max);
             let kind = if length == CONFIRMING { Kind::Confirmed } else { Kind::BeyondNoise };
             (length == CONFIRMING || is_beyond)
                 .then(|| self.finding(kind, sign * streak.size, length))

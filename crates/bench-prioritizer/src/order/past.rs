@@ -1,8 +1,12 @@
 //! A history read from its start up to some version.
 
+use std::collections::VecDeque;
 use std::iter::Peekable;
+use std::sync::Arc;
 
-use super::forecast::Trend;
+use super::forecast::learning::{LESSONS, Lesson};
+use super::forecast::{Signals, Trend};
+use crate::history::Entries;
 use crate::{ChangeKind, History};
 
 type Changes<'a> = Box<dyn Iterator<Item = Vec<(usize, f64)>> + 'a>;
@@ -14,6 +18,8 @@ pub(super) struct Past<'a> {
     pub versions: usize,
     /// By the history's numbers of the benchmarks.
     pub records: Vec<Record>,
+    /// What the latest versions have taught, oldest first.
+    pub lessons: VecDeque<Arc<Lesson>>,
     /// The changes of the next version, and of all after it.
     changes: Peekable<Changes<'a>>,
 }
@@ -38,7 +44,13 @@ impl<'a> Past<'a> {
     pub fn new(history: &'a History, kind: ChangeKind) -> Self {
         let changes: Changes<'a> = Box::new(history.changes(kind));
         let records = vec![Record::default(); history.benchmarks.len()];
-        Self { history, versions: 0, records, changes: changes.peekable() }
+        Self {
+            history,
+            versions: 0,
+            records,
+            lessons: VecDeque::new(),
+            changes: changes.peekable(),
+        }
     }
 
     /// What the next version will show: benchmarks by number, with the size of their change.
@@ -48,18 +60,41 @@ impl<'a> Past<'a> {
 
     /// Reads on until `versions` of them have been read.
     pub fn advance_to(&mut self, versions: usize) {
-        let unread = self.history.versions.iter().take(versions).skip(self.versions);
-        for (entries, changes) in unread.zip(&mut self.changes) {
+        for entries in self.history.versions.iter().take(versions).skip(self.versions) {
+            if self.versions + LESSONS >= versions {
+                self.lessons.push_back(Arc::new(self.lesson(entries)));
+                self.lessons.drain(..self.lessons.len().saturating_sub(LESSONS));
+            }
             for entry in entries.iter() {
                 let record = &mut self.records[entry.benchmark];
                 record.last_seen = Some(self.versions);
                 record.trend.observe(entry, &self.history.units);
             }
-            for (benchmark, size) in changes {
+            for (benchmark, size) in self.changes.next().unwrap_or_default() {
                 self.records[benchmark].change_sum += size;
                 self.records[benchmark].change_count += 1;
             }
             self.versions += 1;
         }
+    }
+
+    /// The signals of the benchmarks that were just seen, with their raw changes in `next`.
+    fn lesson(&self, next: &Entries) -> Lesson {
+        let history = self.history;
+        let mut changes: Vec<_> = (next.iter())
+            .filter_map(|entry| {
+                let Record { last_seen, trend, .. } = &self.records[entry.benchmark];
+                let (unit, old) =
+                    trend.latest.filter(|_| *last_seen == self.versions.checked_sub(1))?;
+                let new = history.units[entry.unit].convert(entry.value?, &history.units[unit])?;
+                let size = (100.0 * (new / old - 1.0).abs().min(1e6)).floor();
+                (new > 0.0).then(|| (&history.benchmarks[entry.benchmark], trend, size))
+            })
+            .collect();
+        // The order of a file's rows must not reach the result.
+        changes.sort_unstable_by_key(|&(name, ..)| name);
+        let (names, trends): (Vec<_>, Vec<_>) = changes.iter().map(|it| (it.0, it.1)).unzip();
+        let signals = Signals::of(&names, &trends, &history.units);
+        signals.iter().zip(changes).map(|(own, (_, trend, size))| (own.row(trend), size)).collect()
     }
 }

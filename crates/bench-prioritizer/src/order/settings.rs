@@ -20,6 +20,8 @@ pub struct Settings {
     pub weights: [f64; 3],
     /// How much each signal counts in [`Strategy::Forecast`].
     pub signal_weights: Signals,
+    /// Whether those weights only start a learning from the history: true.
+    pub learn: bool,
     /// The evaluations of a search whose [`Budget`] names none. `None` is 100 times its population.
     pub evaluations: Option<u64>,
 }
@@ -72,6 +74,7 @@ impl Default for Settings {
             awareness: None,
             weights: [1.0; 3],
             signal_weights: Signals::WEIGHTS,
+            learn: true,
             evaluations: None,
         }
     }

@@ -1,11 +1,13 @@
 //! The benchmarks to order at one point of a history, and how each strategy orders them.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rand::seq::SliceRandom;
 use sbst_traits::{Budget, Observer, Seed};
 
 use super::coverage::Covered;
+use super::forecast::learning::{Lesson, Row, learn, score};
 use super::objectives::{Objectives, descending};
 use super::past::{Past, Record};
 use super::search::{self, SearchSummary};
@@ -19,6 +21,7 @@ pub(super) struct Suite<'a> {
     next: &'a NextVersion,
     pub records: Vec<Record>,
     pub signals: Vec<Signals>,
+    lessons: Vec<Arc<Lesson>>,
     pub covered: Covered<'a>,
     /// Each benchmark's elements of C, CO and CH.
     pub elements: [Vec<f64>; 3],
@@ -69,7 +72,23 @@ impl<'a> Suite<'a> {
         let changes = records.iter().map(Record::mean_change).collect();
         let elements = [covered.sizes(), covered.overlaps(), changes];
         let objectives = Objectives::new(elements.each_ref().map(Vec::as_slice))?;
-        Ok(Self { names, next, records, signals, covered, elements, objectives, awareness })
+        let lessons = past.lessons.iter().cloned().collect();
+        Ok(Self {
+            names,
+            next,
+            records,
+            signals,
+            lessons,
+            covered,
+            elements,
+            objectives,
+            awareness,
+        })
+    }
+
+    /// All signals of each benchmark.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.signals.iter().zip(&self.records).map(|(signals, record)| signals.row(&record.trend))
     }
 
     /// Those of `benchmarks` that only earlier versions have, with the latest of those, latest
@@ -102,8 +121,9 @@ impl<'a> Suite<'a> {
         let mut proposal = match strategy {
             _ if self.names.is_empty() => Proposal::of(Vec::new(), None),
             Strategy::Forecast => {
-                let score = |signals: &Signals| signals.score(settings.signal_weights);
-                Proposal::sorted_by(self.signals.iter().map(score).collect())
+                let lessons = self.lessons.iter().filter(|_| settings.learn).map(Arc::as_ref);
+                let weights = learn(settings.signal_weights.scaled(), lessons);
+                Proposal::sorted_by(self.rows().map(|row| score(&row, &weights)).collect())
             }
             Strategy::Random => {
                 let mut order: Vec<_> = (0..self.names.len()).collect();

@@ -7,7 +7,7 @@ use sbst_report::{Plot, Report, Table, printable, rounded};
 
 use crate::StopReason;
 use crate::detection::{Change, Detector, Diff, Verdict};
-use crate::runner::{Run, Status, TargetRun};
+use crate::runner::{Bisection, Probe, Run, Status, TargetRun};
 
 const VERDICTS: [Verdict; 4] = [Verdict::Slower, Verdict::Faster, Verdict::Unknown, Verdict::Same];
 
@@ -220,6 +220,35 @@ impl Run {
         }
         lines.extend(self.drift.map(|drift| drift.to_string()));
         lines.join("\n")
+    }
+}
+
+impl Bisection {
+    /// What was searched for, and where it was found.
+    pub fn summary(&self) -> String {
+        let Some(Change { benchmark, verdict, ratio, .. }) = &self.change else {
+            return "No benchmark is slower or faster between the ends.".into();
+        };
+        let place = match (&self.first_changed, self.stop) {
+            (Some(commit), _) => format!("The first commit with that is {commit}."),
+            (None, StopReason::Converged) => "Skipped commits hide the first; it is one of:".into(),
+            (None, stop) => format!("The search ended early; {stop}. These are left:"),
+        };
+        let mut lines =
+            vec![format!("{verdict}: {}, {}", printable(benchmark), ratio_text(*ratio)), place];
+        lines.extend(self.candidates.iter().filter(|_| self.first_changed.is_none()).cloned());
+        lines.join("\n")
+    }
+}
+
+impl fmt::Display for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { commit, has_changed, ratio, problem } = self;
+        match has_changed {
+            Some(true) => write!(f, "{commit}: changed, {}", ratio_text(*ratio)),
+            Some(false) => write!(f, "{commit}: unchanged, {}", ratio_text(*ratio)),
+            None => write!(f, "{commit}: skipped, as {}", problem.as_deref().unwrap_or_default()),
+        }
     }
 }
 

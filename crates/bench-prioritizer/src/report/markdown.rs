@@ -75,7 +75,7 @@ fn list(title: &str, items: Vec<String>) -> String {
 fn block(head: &str, lines: Vec<String>) -> String {
     match lines.len() {
         0 => String::new(),
-        ..=MOST_ROWS => format!("\n\n{head}\n{}", lines.join("\n")),
+        1..=MOST_ROWS => format!("\n\n{head}\n{}", lines.join("\n")),
         all => format!(
             "\n\n{head}\n{}\n\nAnd {} more.",
             lines[..MOST_ROWS].join("\n"),

@@ -149,7 +149,7 @@ fn last_number(text: &str, benchmark: &str) -> Option<Sample> {
     (unit.split_whitespace().count() < 2).then(|| Sample::new(benchmark, unit.trim(), [value]))
 }
 
-fn scratch() -> Result<TempDir> {
+pub(super) fn scratch() -> Result<TempDir> {
     let refuse = |cause| sbst_io::WriteError { path: std::env::temp_dir(), cause };
     Ok(tempfile::tempdir().map_err(refuse)?)
 }

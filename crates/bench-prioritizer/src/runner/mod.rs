@@ -14,7 +14,11 @@
 //! # Ok::<(), bench_prioritizer::Error>(())
 //! ```
 
+mod against;
+mod bisect;
+mod checkout;
 mod confirm;
+mod duel;
 mod execute;
 mod jmh;
 mod ledger;
@@ -27,6 +31,7 @@ use std::time::Duration;
 
 use sbst_traits::{Budget, Deadline, Observer, Progress, SettingError, StopReason, require};
 
+pub use self::bisect::{Bisection, Probe};
 use self::execute::{Attempt, Obstacle};
 use self::ledger::Ledger;
 pub use self::run::{Run, Status, TargetRun};
@@ -41,7 +46,7 @@ use crate::{History, Measurement, OtherColumns, Result, Store};
 #[must_use]
 pub struct Runner<'a> {
     suite: &'a Suite,
-    store: &'a Store,
+    store: Option<&'a Store>,
     version: Option<&'a str>,
     baseline: Option<&'a Results>,
     reader: Reader,
@@ -49,16 +54,23 @@ pub struct Runner<'a> {
     policy: Policy<'a>,
     filter: &'a [String],
     timeout: Duration,
-    forks: usize,
+    forks: Option<usize>,
+    build: &'a [String],
+    resolution: f64,
     observer: &'a dyn Observer,
 }
 
 impl<'a> Runner<'a> {
     /// Runs all of the suite, compares it with the history in `store`, and records nothing.
     pub fn new(suite: &'a Suite, store: &'a Store) -> Self {
+        Self { store: Some(store), ..Self::without_history(suite) }
+    }
+
+    /// The same without a history, as for [`Runner::against`] and [`Runner::bisect`].
+    pub fn without_history(suite: &'a Suite) -> Self {
         Self {
             suite,
-            store,
+            store: None,
             version: None,
             baseline: None,
             reader: Reader::default(),
@@ -66,7 +78,9 @@ impl<'a> Runner<'a> {
             policy: Policy { budget: Budget::unlimited(), patience: 5, first: &[] },
             filter: &[],
             timeout: Duration::from_secs(3600),
-            forks: if suite.harness == Harness::Jmh { 1 } else { 3 },
+            forks: None,
+            build: &[],
+            resolution: 0.05,
             observer: &(),
         }
     }
@@ -127,9 +141,20 @@ impl<'a> Runner<'a> {
         Self { timeout, ..self }
     }
 
-    /// Starts each target this many times: 3, or 1 for JMH, which forks by itself.
+    /// Starts each target this many times: 3, or 1 for JMH, which forks by itself. Against a commit
+    /// it is the most pairs: 30.
     pub fn forks(self, forks: usize) -> Self {
-        Self { forks, ..self }
+        Self { forks: Some(forks), ..self }
+    }
+
+    /// Runs this command first in each version's folder, for a harness that does not build itself.
+    pub fn build(self, command: &'a [String]) -> Self {
+        Self { build: command, ..self }
+    }
+
+    /// The slowdown that a run against a commit should not miss: 0.05. Under half of it is no change.
+    pub fn resolution(self, share: f64) -> Self {
+        Self { resolution: share, ..self }
     }
 
     /// Lets `observer` count the targets and stop the run. What was measured is kept.
@@ -152,11 +177,11 @@ impl<'a> Runner<'a> {
         let clock = Deadline::new(self.observer, self.policy.budget.time);
         let left = || clock.left().unwrap_or(Duration::MAX);
         self.check()?;
-        let history = self.store.load()?;
-        let mut ledger = Ledger::new(self.version.map(|version| (self.store, version)));
+        let history = self.history()?;
+        let mut ledger = Ledger::new(self.store.zip(self.version));
         // Finds out before any benchmark runs whether the history can be written.
         ledger.store()?;
-        let targets = execute::list(self.suite, &history, left().min(self.timeout), self.observer)?;
+        let targets = self.prepare(self.suite, &history, &clock)?;
         let mut jobs = schedule::plan(targets, &history, &self.policy)?;
         let owners = Owners::new(jobs.iter().map(|job| &job.target));
         let left_out = self.apply_filter(&mut jobs)?;
@@ -204,12 +229,17 @@ impl<'a> Runner<'a> {
         Ok(Run { drift: Drift::of(ratios.map(f64::ln).collect()), outcomes, stop, results })
     }
 
+    fn history(&self) -> Result<History> {
+        self.store.map_or_else(|| Ok(History::default()), Store::load)
+    }
+
     fn check(&self) -> Result<()> {
         self.policy.budget.time_alone()?;
-        require(self.forks > 0, "the number of forks", 0, "at least 1")?;
+        require(self.forks != Some(0), "the number of forks", 0, "at least 1")?;
         require(self.policy.patience > 0, "the patience", 0, "at least 1")?;
         require(!self.timeout.is_zero(), "the timeout", 0, "above 0")?;
         if let Some(version) = self.version {
+            require(self.store.is_some(), "the history", "missing", "given, to record a version")?;
             History::default().record(version, &[Measurement::new("any benchmark", 1.0, "")])?;
         }
         self.suite.check().and(self.gate.detector.check())
@@ -237,10 +267,11 @@ impl<'a> Runner<'a> {
         is_first: bool,
     ) -> Result<(TargetRun, Vec<Sample>, Option<Duration>)> {
         let clock = Deadline::new(self.observer, left);
+        let wanted = self.forks.unwrap_or(if self.suite.harness == Harness::Jmh { 1 } else { 3 });
         let fits = job.is_overdue || job.seconds.is_none_or(|own| own <= left.as_secs_f64());
         let Attempt { results, forks, obstacle } = if fits && !clock.cancelled() {
-            let Self { suite, forks, ref reader, observer, .. } = *self;
-            execute::attempt(suite, &job.target, forks, left.min(self.timeout), reader, observer)?
+            let Self { suite, ref reader, observer, .. } = *self;
+            execute::attempt(suite, &job.target, wanted, left.min(self.timeout), reader, observer)?
         } else {
             Attempt { results: Results::default(), forks: 0, obstacle: Some(Obstacle::Cancelled) }
         };
@@ -263,10 +294,11 @@ impl<'a> Runner<'a> {
         let seconds = took.as_secs_f64();
         let whole = match status {
             Status::Skipped => None,
-            Status::Ran => Some(took.mul_f64(self.forks as f64 / forks as f64)),
+            Status::Ran => Some(took.mul_f64(wanted as f64 / forks as f64)),
             _ => Some(took),
         };
-        let outcome = TargetRun { target, reason, status, problem, seconds, changes: Vec::new() };
+        let outcome =
+            TargetRun { target, reason, status, problem, seconds, forks, changes: Vec::new() };
         Ok((outcome, results.into_iter().collect(), whole))
     }
 }

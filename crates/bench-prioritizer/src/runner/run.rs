@@ -35,6 +35,9 @@ pub struct TargetRun {
     pub problem: Option<String>,
     /// How long it ran.
     pub seconds: f64,
+    /// How many forks finished; against a commit, how many pairs.
+    #[serde(default)]
+    pub forks: usize,
     /// The verdict on each of its benchmarks.
     pub changes: Vec<Change>,
 }

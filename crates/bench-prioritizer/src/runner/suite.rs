@@ -48,6 +48,12 @@ pub struct Suite {
     pub command: Vec<String>,
     /// Where to run it, if not in the current folder.
     pub directory: Option<PathBuf>,
+    /// The variables that a version in a scratch folder needs.
+    #[serde(skip)]
+    pub(super) environment: Vec<(String, PathBuf)>,
+    /// The folders in which Python looks first.
+    #[serde(skip)]
+    pub(super) imports: Vec<PathBuf>,
 }
 
 /// What one call runs: a benchmark, or a family such as a Go benchmark's sub-benchmarks.
@@ -75,7 +81,8 @@ impl Harness {
 impl Suite {
     /// A suite that runs in the current folder.
     pub fn new(harness: Harness, command: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { harness, command: command.into_iter().map(Into::into).collect(), directory: None }
+        let command = command.into_iter().map(Into::into).collect();
+        Self { harness, command, directory: None, environment: Vec::new(), imports: Vec::new() }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -184,18 +191,29 @@ impl Suite {
         self.command.iter().cloned().chain(added).collect()
     }
 
-    fn call(&self, words: &[String], scratch: &Path) -> Result<Command> {
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]);
+    /// A program with its arguments, in the suite's folder.
+    pub(super) fn program(&self, words: &[String]) -> Command {
+        // Systems differ in whether a relative program is found before or after the change of folder.
+        let is_path = Path::new(&words[0]).components().count() > 1;
+        let folder =
+            self.directory.as_ref().filter(|_| is_path).and_then(|it| std::path::absolute(it).ok());
+        let mut command = Command::new(folder.unwrap_or_default().join(&words[0]));
+        command.args(&words[1..]).envs(self.environment.iter().cloned());
         if let Some(directory) = &self.directory {
             command.current_dir(directory);
         }
+        command
+    }
+
+    fn call(&self, words: &[String], scratch: &Path) -> Result<Command> {
+        let mut command = self.program(words);
         // pytest runs all paths that it is given, and `-k` matches parts of names.
         if self.harness == Harness::Pytest {
             let plugin = include_bytes!("select_benchmark.py");
             write_atomically(scratch.join(PLUGIN).with_extension("py"), plugin)?;
             let mut path = OsString::from(scratch);
-            if let Some(own) = std::env::var_os("PYTHONPATH") {
+            let imports = self.imports.iter().flat_map(std::path::absolute).map(OsString::from);
+            for own in imports.chain(std::env::var_os("PYTHONPATH")) {
                 path.extend([if cfg!(windows) { ";" } else { ":" }.as_ref(), &*own]);
             }
             command.env("PYTHONPATH", path);

@@ -119,7 +119,9 @@ fn printed_digits_are_not_exact() {
         let (mut history, detector) = (History::default(), Detector::default());
         detector.record(&mut history, "1", &parse(&old)).unwrap();
         let changes = detector.record(&mut history, "2", &parse(&new)).unwrap();
-        assert_eq!(changes[0].verdict, expected, "recorded {old}{new}");
+        let is_small = expected == Verdict::Slower && changes[0].ratio < Some(1.25);
+        assert_eq!(changes[0].verdict == expected, !is_small, "recorded {old}{new}");
+        assert!(changes[0].suspect || !is_small, "recorded {old}{new}");
     }
 }
 

@@ -61,6 +61,7 @@ fn go_keeps_packages_apart_and_survives_prints() {
                 BenchmarkG-2 \t--- FAIL: BenchmarkG\nBenchmarking 10 1 ns/op\n";
     let expected = [
         "x/a.BenchmarkF-2: 6.0 ns/op x2",
+        "x/a.BenchmarkF-2 [MB/s]: 9.0 MB/s x1",
         "x/b.BenchmarkF-2: 0.5 ns/op x1",
         "x/b.BenchmarkG-2: Go says that it failed",
     ];
@@ -167,16 +168,17 @@ fn real_files_give_their_benchmarks_and_forks() {
         ("criterion/stdout-bencher-format.txt", 3, 1),
         ("criterion/stdout.txt", 3, 1),
         ("criterion/target-criterion", 3, 1),
-        ("go/count5-benchmem-cpu1-2.txt", 6, 5),
-        ("go/custom-metrics.txt", 8, 1),
-        ("go/duplicate-names-two-packages.txt", 4, 1),
-        ("google-benchmark/repetitions-complexity-error.json", 5, 3),
+        ("go/count5-benchmem-cpu1-2.txt", 22, 5),
+        ("go/custom-metrics.txt", 10, 1),
+        ("go/duplicate-names-two-packages.txt", 16, 1),
+        ("google-benchmark/repetitions-complexity-error.json", 8, 3),
         ("hyperfine/parameter-list.json", 2, 10),
         ("hyperfine/single-run-and-failure.json", 2, 1),
         ("jmh/all-modes.json", 8, 2),
         ("jmh/locale-de.csv", 4, 1),
         ("jmh/nan-error-gc-profiler.csv", 2, 1),
-        ("jmh/nan-error-gc-profiler.json", 4, 1),
+        ("jmh/nan-error-gc-profiler.json", 8, 1),
+        ("jmh/locale-de.stdout.txt", 4, 1),
         ("pa/pa_v1.csv", 50, 3),
         ("pytest-benchmark/two.json", 2, 1),
     ] {

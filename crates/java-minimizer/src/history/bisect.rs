@@ -1,10 +1,11 @@
 //! The search for the commit where a test began to fail, or to pass.
 
+use sbst_io::git::Narrowing;
 use sbst_traits::{Progress, StopReason};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::narrow::Narrowing;
+use super::narrow::answer;
 use super::probe::{Halt, Prober, Test};
 use super::state::State;
 use super::{Probe, Repository, Setup};
@@ -153,7 +154,7 @@ impl Repository {
     }
 
     fn common_ancestor(&self, search: &Search, old: &str, new: &str) -> Result<String, Error> {
-        let problem = match self.merge_base(old, new)? {
+        let problem = match self.git.merge_base(old, new)? {
             Some(base) if base != new => return Ok(base),
             Some(base) if base == old => format!("is the same commit as `{}`", search.new),
             Some(_) => format!(
@@ -162,7 +163,7 @@ impl Repository {
             ),
             None => {
                 let problem = format!("has no ancestor in common with `{}`", search.new);
-                return Err(self.refusal(&search.old, &problem));
+                return Err(self.git.refusal(&search.old, &problem).into());
             }
         };
         Err(Error::Revision { name: search.old.clone(), problem })
@@ -196,8 +197,10 @@ impl Bisector<'_> {
         }
 
         let repository = self.repository;
-        let mut oracle = |id: &str, candidates| self.outcome(id, Some(candidates));
-        let mut narrowing = Narrowing::new(repository, ends, &mut oracle);
+        let mut oracle = |id: &str, candidates| {
+            Ok::<_, Halt>(answer(&ends, &self.outcome(id, Some(candidates))?))
+        };
+        let mut narrowing = Narrowing::new(&repository.git, &mut oracle);
         let ended = narrowing.run(&base, &new, first_parent);
         self.result.candidates = narrowing.candidates;
         ended?;

@@ -137,8 +137,8 @@ impl<'a> Prober<'a> {
     }
 
     /// For `map_err`: a `git` that we have cut short has not failed.
-    fn halt(&self) -> impl FnOnce(Error) -> Halt {
-        |of_git| self.deadline.reason().map_or(Halt::Error(of_git), Halt::Stop)
+    fn halt<E: Into<Error>>(&self) -> impl FnOnce(E) -> Halt {
+        |of_git| self.deadline.reason().map_or(Halt::Error(of_git.into()), Halt::Stop)
     }
 
     pub fn take(
@@ -149,9 +149,9 @@ impl<'a> Prober<'a> {
         from: Option<&Commit>,
     ) -> Result<Test, Halt> {
         let Some(Commit { id, .. }) = from else { return Ok(Test(test.into(), None)) };
-        repository.check_out(id, &self.tree, &self.deadline).map_err(self.halt())?;
+        repository.git.check_out(id, &self.tree, &self.deadline).map_err(self.halt())?;
         let carried = load(setup, &self.tree).and_then(|minimizer| {
-            Carried::new(&minimizer, test, &self.tree, repository.folders(id)?)
+            Carried::new(&minimizer, test, &self.tree, repository.git.folders(id)?)
         });
         let carried = carried.map_err(|error| match is_of_snapshot(&error) {
             true => {
@@ -173,7 +173,7 @@ impl<'a> Prober<'a> {
     ) -> Result<Probe, Halt> {
         let tree = &self.tree;
         let probe = self.measure(tree, || {
-            repository.check_out(&commit.id, tree, &self.deadline).map_err(self.halt())?;
+            repository.git.check_out(&commit.id, tree, &self.deadline).map_err(self.halt())?;
             let Some((from, carried)) = &test.1 else {
                 return self.run(setup, &load(setup, tree)?, &test.0, inspect);
             };
@@ -181,6 +181,7 @@ impl<'a> Prober<'a> {
             let mut roots = setup.source_roots(tree)?;
             if !carried.folders.is_empty() {
                 repository
+                    .git
                     .replace(&carried.folders, from, tree, &self.deadline)
                     .map_err(self.halt())?;
             }

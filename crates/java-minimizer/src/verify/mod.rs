@@ -26,7 +26,7 @@ pub(crate) use self::session::Session;
 pub(crate) use self::toolchain::Toolchain;
 use self::workspace::Workspace;
 #[cfg(feature = "history")]
-pub(crate) use self::{javac::missing_runner, toolchain::stamps, trial::GIT_LOCATIONS};
+pub(crate) use self::{javac::missing_runner, toolchain::stamps};
 use crate::{Error, Minimized, Minimizer, Request};
 
 /// How tests are run.

@@ -20,9 +20,6 @@ use crate::{Error, IndexSet, Minimized};
 
 /// The modules that a test on JDK 8 was most likely to reflect into.
 const OPENED: [&str; 5] = ["java.base", "java.desktop", "java.logging", "java.sql", "java.xml"];
-/// What leads `git` to a repository other than that of its folder. A hook or an alias inherits them.
-pub(crate) const GIT_LOCATIONS: [&str; 5] =
-    ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 /// So long after its time is up, a JVM ends by itself, in case we were killed.
 const GRACE_SECONDS: f64 = 2.0;
 /// The status with which `Stub.java` ends the JVM.
@@ -140,7 +137,7 @@ impl Workspace<'_, '_> {
         let (model, log) = (&self.minimizer.model, self.path("log"));
         put(&log, b"")?;
         let mut java = Command::new(self.jdk.tool("java"));
-        GIT_LOCATIONS.iter().for_each(|name| _ = java.env_remove(name));
+        sbst_io::process::GIT_LOCATIONS.iter().for_each(|name| _ = java.env_remove(name));
         let home = path::absolute(home).map_err(at(home))?;
         let folder = if run.workdir.is_some() { &home } else { &home.join(&jvm.working_folder) };
         java.current_dir(folder)

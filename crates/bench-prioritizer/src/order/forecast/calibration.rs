@@ -8,6 +8,7 @@ use itertools::iproduct;
 use rayon::prelude::*;
 
 use super::Signals;
+use super::learning::score;
 use crate::order::objectives::descending;
 use crate::order::past::Past;
 use crate::order::suite::Suite;
@@ -46,7 +47,7 @@ fn walk(history: &History, kind: ChangeKind, candidates: &[Signals]) -> Table {
         let suite = Suite::new(&past, &next, Awareness::None).unwrap();
         let Some(actual) = Actual::new(&suite, &mut past) else { continue };
         for (scores, &weights) in table.iter_mut().zip(candidates) {
-            let keys: Vec<_> = suite.signals.iter().map(|signals| signals.score(weights)).collect();
+            let keys: Vec<_> = suite.rows().map(|row| score(&row, &weights.scaled())).collect();
             scores.push(apfd_p(&actual.found_by(&descending(&keys))).unwrap());
         }
     }

@@ -7,15 +7,18 @@
 //!
 //! With the five [`Signals`] `s` and their weights `w`, the score is `exp(Σ w s / W)`. `W` is the
 //! weight of the three damped signals, but at least a quarter of all. Only the sum decides the order.
+//! From those weights on, [`learning`] adapts them to the project.
 //! No signal looks at a later version, and only slowness at the size of a value.
 
 #[cfg(test)]
 mod calibration;
+pub(super) mod learning;
 mod relatives;
 mod trend;
 
 use serde::{Deserialize, Serialize};
 
+use self::learning::Row;
 use self::relatives::Relatives;
 pub(super) use self::trend::Trend;
 use self::trend::damp;
@@ -45,7 +48,7 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// The default weights.
+    /// The weights that learning starts from.
     pub const WEIGHTS: Self =
         Self { change: 1.0, deviation: 0.75, noise: 0.25, novelty: 2.0, slowness: 0.375 };
 
@@ -72,12 +75,17 @@ impl Signals {
         trends.iter().enumerate().map(signals).collect()
     }
 
-    /// The weighted sum with its damping undone, so that it is positive and roughly in percent.
-    pub(super) fn score(self, weights: Self) -> f64 {
-        let (signals, weights) = (self.to_array(), weights.to_array());
-        let sum: f64 = signals.iter().zip(weights).map(|(signal, weight)| signal * weight).sum();
+    /// The signals with the two that only learning gives a weight.
+    pub(super) fn row(self, trend: &Trend) -> Row {
+        let [change, deviation, noise, novelty, slowness] = self.to_array();
+        [change, deviation, noise, novelty, slowness, trend.lifelong_change(), trend.way_back()]
+    }
+
+    /// As weights, on a scale that makes a score roughly a percentage.
+    pub(super) fn scaled(self) -> Row {
+        let weights = self.to_array();
         let (damped, all) = (weights[..3].iter().sum::<f64>(), weights.iter().sum::<f64>());
-        (sum / damped.max(all / 4.0)).exp()
+        std::array::from_fn(|at| weights.get(at).map_or(0.0, |own| own / damped.max(all / 4.0)))
     }
 
     pub(super) fn explain(self, trend: &Trend) -> String {

@@ -17,6 +17,8 @@ pub(in crate::order) struct Trend {
     /// The damped errors, relative to their values.
     pub noise: FadingMean,
     pub changes_seen: usize,
+    /// The sum of all its changes, in whole percent.
+    percent: f64,
     /// The unit and the value of the latest measurement above 0.
     pub latest: Option<(usize, f64)>,
     /// The logarithms of the latest values, in a ring.
@@ -47,6 +49,11 @@ pub(super) fn damp(share: f64) -> f64 {
     (1.0 + 100.0 * share.abs().min(1e6)).ln()
 }
 
+/// The size of the change that has this logarithm.
+fn share(logarithm: f64) -> f64 {
+    logarithm.exp_m1().abs().min(1e6)
+}
+
 impl Trend {
     #[inline]
     pub fn observe(&mut self, entry: Entry, units: &[Unit]) {
@@ -58,6 +65,7 @@ impl Trend {
         if let Some(previous) = self.last_logarithm() {
             self.change.add(damp(logarithm - previous));
             self.changes_seen += 1;
+            self.percent += (100.0 * share(logarithm - previous)).floor();
         }
         if let Some(error) = entry.error {
             self.noise.add(damp(error / value));
@@ -71,6 +79,19 @@ impl Trend {
     pub fn deviation(&self) -> f64 {
         let recent = median(&self.recent[..self.values_seen.min(WINDOW)]).ok();
         self.last_logarithm().zip(recent).map_or(0.0, |(last, median)| last - median)
+    }
+
+    /// The mean of all its changes, damped.
+    pub fn lifelong_change(&self) -> f64 {
+        (self.percent / self.changes_seen.max(1) as f64).ln_1p()
+    }
+
+    /// The mean change that a return to one of its other recent values would make, damped.
+    pub fn way_back(&self) -> f64 {
+        let Some(last) = self.last_logarithm() else { return 0.0 };
+        let recent = &self.recent[..self.values_seen.min(WINDOW)];
+        let sum: f64 = recent.iter().map(|other| share(other - last)).sum();
+        damp(sum / (recent.len() - 1).max(1) as f64)
     }
 
     fn last_logarithm(&self) -> Option<f64> {

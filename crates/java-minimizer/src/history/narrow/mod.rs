@@ -1,138 +1,24 @@
-//! Narrowing a range of commits down to the one where an outcome changes.
-//!
-//! `git rev-list --bisect-all` is the half of `git bisect` that chooses a commit. The other half
-//! keeps its marks in refs, where the user's own bisection has them, so ours stay in memory.
-//!
-//! A commit is on the *old* or the *new* side by the end that its outcome agrees with, and is
-//! *skipped* if with neither. The *candidates* are the ancestors of the earliest new commit that no
-//! old commit has, so the change is always among them. The search ends when all but that new one
-//! are skipped.
+//! What a test's outcome says to the narrowing of a range of commits.
 
-use foldhash::HashMap;
+use sbst_io::git::{Answer, GitError, Side};
 
-use super::Repository;
 use super::probe::Halt;
 use crate::TestOutcome;
 
-/// Which commits count as lying between two others.
-#[derive(Clone, Copy, PartialEq)]
-enum Walk {
-    /// All that the new end has and the old one has not.
-    All,
-    FirstParent,
-    /// Only the descendants of the latest old commit.
-    Descendants,
+/// `ends` are the outcomes at the old end and at the new one: a pass and a failure. A failure of
+/// another kind may be another bug, so it is only like that end.
+pub(super) fn answer(ends: &[TestOutcome; 2], outcome: &TestOutcome) -> Answer {
+    let side = |is_like: &dyn Fn(&TestOutcome) -> bool| {
+        Some([Side::Old, Side::New][ends.iter().position(is_like)?])
+    };
+    (side(&|end| outcome.agrees_with(end)).map(Answer::Surely))
+        .or_else(|| side(&|end| outcome.is_failure() && end.is_failure()).map(Answer::Perhaps))
+        .unwrap_or(Answer::Skip)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    Old,
-    New,
-}
-
-/// Gives the outcome at a commit, and is told how many may still be the one.
-pub(super) type Oracle<'a> = &'a mut dyn FnMut(&str, usize) -> Result<TestOutcome, Halt>;
-
-pub(super) struct Narrowing<'a> {
-    repository: &'a Repository,
-    oracle: Oracle<'a>,
-    /// The outcomes at the old end and at the new one. One is a pass, and one a failure.
-    ends: [TestOutcome; 2],
-    known: HashMap<String, TestOutcome>,
-    /// Whether a failure of another kind counts. At first it is skipped, as it may be another bug.
-    is_lenient: bool,
-    /// The commits that may be the first to have changed, the newest first.
-    pub candidates: Vec<String>,
-}
-
-impl<'a> Narrowing<'a> {
-    pub fn new(repository: &'a Repository, ends: [TestOutcome; 2], oracle: Oracle<'a>) -> Self {
-        let (known, candidates) = Default::default();
-        Self { repository, oracle, ends, known, is_lenient: false, candidates }
-    }
-
-    /// `old` is an ancestor of `new`.
-    pub fn run(&mut self, old: &str, new: &str, first_parent: bool) -> Result<(), Halt> {
-        self.halve(old, new, if first_parent { Walk::FirstParent } else { Walk::All })?;
-        // Bisection takes it that all ancestors of an old commit are old. A branch that left
-        // before `old` may break that, and then its first commits would get the blame.
-        let (left, mut is_doubtful) = (self.candidates.clone(), false);
-        for id in &left {
-            let parents = self.repository.commit(id)?.parents;
-            is_doubtful |= parents.is_empty() && left.len() == 1;
-            let parents = parents.iter().take(if first_parent { 1 } else { usize::MAX });
-            for parent in parents.filter(|parent| !left.contains(parent)) {
-                is_doubtful |= self.ask(parent)? == Some(Side::New);
-            }
-        }
-        if is_doubtful { self.halve(old, new, Walk::Descendants) } else { Ok(()) }
-    }
-
-    fn halve(&mut self, old: &str, new: &str, walk: Walk) -> Result<(), Halt> {
-        let (mut olds, mut new) = (vec![old.to_owned()], new.to_owned());
-        let limit = match walk {
-            Walk::All => None,
-            Walk::FirstParent => Some("--first-parent"),
-            Walk::Descendants => Some("--ancestry-path"),
-        };
-        loop {
-            let list = |order| {
-                let options: Vec<_> = limit.into_iter().chain([order]).collect();
-                self.repository.range(&options, &new, &olds)
-            };
-            let middle = list("--bisect-all")?.into_iter().next().filter(|id| *id != new);
-            self.candidates = list("--topo-order")?;
-            let (next, side) = loop {
-                let Some(next) = self.choose(middle.as_ref()) else { return Ok(()) };
-                if let Some(side) = self.ask(&next)? {
-                    break (next, side);
-                }
-            };
-            match side {
-                Side::New => new = next,
-                Side::Old if walk == Walk::Descendants => olds = vec![next],
-                Side::Old => olds.push(next),
-            }
-        }
-    }
-
-    /// Git's choice, unless that is skipped. Broken commits come in stretches, so the edges of the
-    /// skipped ones are looked for first, and then the widest gap among them is halved.
-    fn choose(&mut self, middle: Option<&String>) -> Option<String> {
-        let is_skipped =
-            |id: &String| self.known.get(id).is_some_and(|outcome| self.side(outcome).is_none());
-        if !is_skipped(middle?) {
-            return middle.cloned();
-        }
-        let gaps: Vec<_> = self.candidates.get(1..)?.split(is_skipped).collect();
-        let widest = |gaps: &[&[String]]| {
-            let gap = gaps.iter().max_by_key(|gap| gap.len())?;
-            gap.get(gap.len() / 2).cloned()
-        };
-        if let Some(next) = widest(&[gaps.first()?, gaps.last()?]) {
-            return Some(next);
-        }
-        let is_other_failure = |id: &String| is_skipped(id) && self.known[id].is_failure();
-        if self.candidates.iter().any(is_other_failure) {
-            self.is_lenient = true;
-            return self.choose(middle);
-        }
-        widest(&gaps)
-    }
-
-    fn ask(&mut self, id: &str) -> Result<Option<Side>, Halt> {
-        let outcome = (self.oracle)(id, self.candidates.len())?;
-        let side = self.side(&outcome);
-        self.known.insert(id.into(), outcome);
-        Ok(side)
-    }
-
-    fn side(&self, outcome: &TestOutcome) -> Option<Side> {
-        let is_like = |end: &TestOutcome| {
-            outcome.agrees_with(end)
-                || (self.is_lenient && outcome.is_failure() && end.is_failure())
-        };
-        Some([Side::Old, Side::New][self.ends.iter().position(is_like)?])
+impl From<GitError> for Halt {
+    fn from(error: GitError) -> Self {
+        Self::Error(error.into())
     }
 }
 

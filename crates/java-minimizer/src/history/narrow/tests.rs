@@ -6,10 +6,12 @@ use std::fs::{self, File};
 use std::process::Command;
 
 use rand::RngExt;
+use sbst_io::git::{Narrowing, detached_git};
 use sbst_traits::Seed;
 use tempfile::TempDir;
 
 use super::*;
+use crate::Repository;
 
 struct Graph {
     folder: TempDir,
@@ -38,7 +40,7 @@ impl Graph {
         let input = folder.path().join("script");
         fs::write(&input, script).unwrap();
         let git = |arguments: &str| {
-            let mut git = super::super::git::detached_git();
+            let mut git = detached_git();
             git.current_dir(&folder).args(arguments.split(' ')).stdin(File::open(&input).unwrap());
             String::from_utf8(Command::output(&mut git).unwrap().stdout).unwrap()
         };
@@ -65,7 +67,7 @@ impl Graph {
     /// What `git bisect` leaves between the first commit and the last.
     fn search_with_git(&self, outcome: impl Fn(usize) -> TestOutcome) -> BTreeSet<usize> {
         let bisect = |arguments: &[&str]| {
-            let mut git = super::super::git::detached_git();
+            let mut git = detached_git();
             git.current_dir(&self.folder).env("LC_ALL", "C").arg("bisect").args(arguments);
             String::from_utf8(git.output().unwrap().stdout).unwrap()
         };
@@ -86,11 +88,12 @@ impl Graph {
     fn search(&self, old: usize, outcome: impl Fn(usize) -> TestOutcome) -> (Vec<usize>, usize) {
         let position = |id: &str| self.ids.iter().position(|known| known == id).unwrap();
         let (new, mut tried) = (self.ids.len() - 1, BTreeSet::new());
+        let ends = [old, new].map(&outcome);
         let mut oracle = |id: &str, _| {
             tried.insert(position(id));
-            Ok(outcome(position(id)))
+            Ok::<_, Halt>(answer(&ends, &outcome(position(id))))
         };
-        let mut narrowing = Narrowing::new(&self.repository, [old, new].map(&outcome), &mut oracle);
+        let mut narrowing = Narrowing::new(&self.repository.git, &mut oracle);
         narrowing.run(&self.ids[old], &self.ids[new], false).unwrap();
         (narrowing.candidates.iter().map(|id| position(id)).collect(), tried.len())
     }

@@ -80,7 +80,7 @@ impl DetectionOptions {
 }
 
 /// `5%` or `0.05`. A bare 5 would hide every change below 500%.
-fn share(text: &str) -> Result<f64> {
+pub fn share(text: &str) -> Result<f64> {
     match text.strip_suffix('%') {
         Some(percent) => Ok(percent.trim().parse::<f64>()? / 100.0),
         None => Some(text.parse()?)

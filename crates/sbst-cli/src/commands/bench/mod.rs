@@ -1,6 +1,7 @@
 //! `sbst bench`.
 
 mod accept;
+mod bisect;
 mod changes;
 mod columns;
 mod diff;
@@ -10,6 +11,7 @@ mod order;
 mod ordering;
 mod record;
 mod run;
+mod suite;
 mod timeline;
 
 use anyhow::{Result, anyhow};
@@ -35,6 +37,8 @@ pub enum Command {
     Accept(accept::Args),
     /// List when each benchmark of a history changed, and by how much
     Changes(timeline::Args),
+    /// Find the commit where a benchmark changed
+    Bisect(bisect::Args),
     /// Start a history from github-action-benchmark's data.js or asv's results
     Import(import::Args),
 }
@@ -49,6 +53,7 @@ impl Command {
             Self::Record(args) => args.run(output),
             Self::Accept(args) => args.run(output),
             Self::Changes(args) => args.run(output),
+            Self::Bisect(args) => args.run(output),
             Self::Import(args) => args.run(output),
         };
         finding.map_err(|error| match error.downcast_ref() {

@@ -1,20 +1,20 @@
 //! `sbst bench run`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use bench_prioritizer::detection::Change;
 use bench_prioritizer::gate::Gate;
-use bench_prioritizer::runner::{Harness, Run, Runner, Suite};
-use bench_prioritizer::{Budget, ChangeList, History, Store};
+use bench_prioritizer::runner::{Run, Runner, TargetRun};
+use bench_prioritizer::{ChangeList, Store};
 use serde::Serialize;
 
 use super::changes::{DetectionOptions, FormatOption, describe_changes};
 use super::columns::ColumnOptions;
 use super::ordering::CodeOptions;
+use super::suite::SuiteOptions;
 use crate::commands::Finding;
-use crate::options::{ReportOption, TimeOption};
+use crate::options::ReportOption;
 use crate::output::{Output, printable};
 use crate::progress::Watcher;
 
@@ -23,33 +23,19 @@ use crate::progress::Watcher;
                         nothing was measured.")]
 pub struct Args {
     /// The history to order by and compare with; it need not exist yet
-    history: PathBuf,
-    /// The command for the whole suite, such as `cargo bench`, or one with {benchmark} in it
-    #[arg(last = true, required = true)]
-    command: Vec<String>,
+    #[arg(required_unless_present = "against")]
+    history: Option<PathBuf>,
+    #[command(flatten)]
+    running: SuiteOptions,
+    /// Also build this commit, and run both versions by turns. The history then only gives the order.
+    #[arg(long, value_name = "REV", conflicts_with_all = ["version", "baseline", "until_accepted"])]
+    against: Option<String>,
     /// Record the results under this version, such as a commit
     #[arg(long, value_name = "NAME")]
     version: Option<String>,
-    /// What kind of command it is [default: told from the command]
-    #[arg(long)]
-    harness: Option<HarnessName>,
-    /// The names for {benchmark}, one a line [default: those of the history's latest version]
-    #[arg(long, value_name = "FILE", conflicts_with = "harness")]
-    suite: Option<PathBuf>,
-    /// Run only the benchmarks whose names hold this text
-    #[arg(long, value_name = "TEXT")]
-    filter: Vec<String>,
     /// Compare with this result file or folder, and not with the history
     #[arg(long, value_name = "PATH")]
     baseline: Option<PathBuf>,
-    #[command(flatten)]
-    time: TimeOption,
-    /// Give up on a benchmark after this long
-    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = humantime::parse_duration)]
-    timeout: Duration,
-    /// How many processes measure each benchmark [default: 3; for JMH, which forks by itself, 1]
-    #[arg(long, value_name = "N")]
-    forks: Option<usize>,
     /// A benchmark that --time has left out for this many versions goes first [default: 5]
     #[arg(long, value_name = "N")]
     patience: Option<usize>,
@@ -68,20 +54,6 @@ pub struct Args {
     columns: ColumnOptions,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum HarnessName {
-    /// java -jar benchmarks.jar
-    Jmh,
-    /// cargo bench
-    Criterion,
-    /// go test ./...
-    Go,
-    /// pytest, with pytest-benchmark
-    Pytest,
-    /// A Google Benchmark executable
-    Google,
-}
-
 #[derive(Serialize)]
 struct Document<'a> {
     changes: Vec<&'a Change>,
@@ -91,22 +63,23 @@ struct Document<'a> {
 
 impl Args {
     pub fn run(self, output: Output) -> Result<Finding> {
-        let store = Store::new(&self.history).with_columns(self.columns.get());
-        let history = store.load()?;
-        let suite = Suite::new(self.harness(&history)?, &self.command);
+        let store =
+            self.history.as_ref().map(|path| Store::new(path).with_columns(self.columns.get()));
+        let history = store.as_ref().map(Store::load).transpose()?.unwrap_or_default();
+        let suite = self.running.get(&history)?;
         let affected = self.code.read(None, &history)?.affected();
         let baseline =
             self.baseline.as_ref().map(|path| self.columns.reader().read([path])).transpose()?;
         drop(history);
 
         let watcher = Watcher::new("benchmarks");
-        let mut runner = Runner::new(&suite, &store)
+        let runner = store
+            .as_ref()
+            .map_or(Runner::without_history(&suite), |store| Runner::new(&suite, store));
+        let mut runner = (self.running.applied_to(runner))
             .gate(Gate { until_accepted: self.until_accepted, ..self.detection.gate()? })
             .columns(self.columns.get())
             .affected(&affected)
-            .filter(&self.filter)
-            .timeout(self.timeout)
-            .budget(self.time.limit(Budget::unlimited()))
             .observer(&watcher);
         if let Some(version) = &self.version {
             runner = runner.record_as(version);
@@ -114,13 +87,14 @@ impl Args {
         if let Some(baseline) = &baseline {
             runner = runner.baseline(baseline);
         }
-        if let Some(forks) = self.forks {
-            runner = runner.forks(forks);
-        }
         if let Some(patience) = self.patience {
             runner = runner.patience(patience);
         }
-        let run = runner.run(|target| target.news().for_each(|line| watcher.note(line)))?;
+        let tell = |target: &TargetRun| target.news().for_each(|line| watcher.note(line));
+        let run = match &self.against {
+            Some(revision) => runner.against(revision, tell)?,
+            None => runner.run(tell)?,
+        };
         drop(watcher);
 
         let document = Document { changes: run.changes().collect(), run: &run };
@@ -129,29 +103,10 @@ impl Args {
         Ok(if run.passed() { Finding::Done } else { Finding::Negative })
     }
 
-    fn harness(&self, history: &History) -> Result<Harness> {
-        Ok(match (self.harness, &self.suite) {
-            (Some(HarnessName::Jmh), _) => Harness::Jmh,
-            (Some(HarnessName::Criterion), _) => Harness::Criterion,
-            (Some(HarnessName::Go), _) => Harness::Go,
-            (Some(HarnessName::Pytest), _) => Harness::Pytest,
-            (Some(HarnessName::Google), _) => Harness::Google,
-            (None, Some(list)) => Harness::Template(sbst_io::read_list(list)?),
-            (None, None) if self.command.iter().any(|word| word.contains("{benchmark}")) => {
-                let latest = history.versions().last().into_iter();
-                let rows = latest.flat_map(|version| history.measurements(version));
-                let names: Vec<_> = rows.map(|row| row.benchmark).collect();
-                ensure!(!names.is_empty(), "the history has no benchmarks yet; list them in --suite");
-                Harness::Template(names)
-            }
-            (None, None) => Harness::of_command(&self.command).context(
-                "cannot tell the harness; name it with --harness, or put {benchmark} in the command",
-            )?,
-        })
-    }
-
     fn describe(&self, run: &Run) -> String {
+        let pairs: usize = run.outcomes.iter().map(|outcome| outcome.forks).sum();
         let recorded = match &self.version {
+            _ if self.against.is_some() => format!("Pairs of forks: {pairs}."),
             Some(version) => format!("Recorded as {}.", printable(version)),
             None => "Nothing was recorded; --version does that.".into(),
         };
