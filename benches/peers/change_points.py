@@ -79,7 +79,9 @@ def hits(marks: set[int], found: set[int]) -> int:
 def f1(found: Points, labels: dict[str, dict[str, set[int]]]) -> float:
     """Precision against anyone's marks, and recall of the average annotator's."""
     right = sum(hits(set().union(*labels[name].values()), own) for name, own in found.items())
-    recalled = sum(fmean(hits(m, own) for m in labels[name].values()) for name, own in found.items())
+    recalled = sum(
+        fmean(hits(m, own) for m in labels[name].values()) for name, own in found.items()
+    )
     precision = right / sum(map(len, found.values()))
     recall = recalled / sum(fmean(map(len, labels[name].values())) for name in found)
     return 2 * precision * recall / (precision + recall)

@@ -27,6 +27,9 @@ const SPIKE: f64 = 4.0;
 const BLOCK: usize = 2;
 /// Twice the logarithm of the likelihood must rise by this many times `ln n`.
 const PENALTY: f64 = 6.0;
+/// The sweeps that drop the boundaries which reach only this share of the penalty.
+const SWEEPS: usize = 5;
+const FEEBLE: f64 = 0.025;
 /// How many values on each side of a boundary are compared, and how far it may move.
 const SIDE: usize = 20;
 /// The share of the series' range that counts as noise.
@@ -78,7 +81,8 @@ pub fn find(values: &[f64], resolution: f64) -> Result<Vec<ChangePoint>> {
     }
     let sums = Sums::new(&without_spikes(values, noise));
     let blocks = (0..count).step_by(BLOCK).chain([count]).collect();
-    let mut bounds = merge(blocks, PENALTY * (count as f64).ln(), |around| sums.gain(around));
+    let penalty = PENALTY * (count as f64).ln();
+    let mut bounds = merge(sums.thin_out(blocks, penalty), penalty, |around| sums.gain(around));
     for at in 1..bounds.len() - 1 {
         bounds[at] = sums.best_place([bounds[at - 1], bounds[at], bounds[at + 1]]);
     }
@@ -147,6 +151,21 @@ impl Sums {
 
     fn gain(&self, [start, middle, end]: [usize; 3]) -> f64 {
         self.cost(start, end) - self.cost(start, middle) - self.cost(middle, end)
+    }
+
+    /// Drops boundaries that are far too weak without sorting them, which saves most of the work.
+    /// A sweep spares the neighbour of one that it drops, so that segments grow evenly.
+    fn thin_out(&self, mut bounds: Vec<usize>, penalty: f64) -> Vec<usize> {
+        for _ in 0..SWEEPS {
+            let (mut kept, mut is_spared) = (vec![0], false);
+            for &around in bounds.array_windows() {
+                is_spared = !is_spared && self.gain(around) < FEEBLE * penalty;
+                kept.extend((!is_spared).then_some(around[1]));
+            }
+            kept.extend(bounds.last());
+            bounds = kept;
+        }
+        bounds
     }
 
     fn best_place(&self, [start, middle, end]: [usize; 3]) -> usize {

@@ -227,7 +227,7 @@ impl Bisection {
     /// What was searched for, and where it was found.
     pub fn summary(&self) -> String {
         let Some(Change { benchmark, verdict, ratio, .. }) = &self.change else {
-            return "No benchmark is slower or faster between the ends.".into();
+            return "No benchmark is clearly slower or faster between the ends.".into();
         };
         let place = match (&self.first_changed, self.stop) {
             (Some(commit), _) => format!("The first commit with that is {commit}."),
