@@ -27,6 +27,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
             let refuse = || ReadError::line(path, number, "expected a score and its unit");
             match own.row(line) {
                 Some(row) => row.add_to(&mut reading).ok_or_else(refuse)?,
+                None if line.split_whitespace().any(|word| MODES.contains(&word)) => {
+                    let problem = "this row is not aligned with JMH's header; use `-rf json`";
+                    return Err(ReadError::line(path, number, problem));
+                }
                 None => header = None,
             }
         }

@@ -20,7 +20,7 @@ struct Keys {
 
 #[derive(Deserialize)]
 struct ItemKeys {
-    value: Option<IgnoredAny>,
+    name: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +67,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Reading, ReadError> {
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start == "[{" {
         let text = &without_bare_nan(text);
-        if decode::<Vec<ItemKeys>>(text, path)?.iter().all(|item| item.value.is_none()) {
+        if decode::<Vec<ItemKeys>>(text, path)?.iter().all(|item| item.name.is_none()) {
             return Ok(jmh::from_json(decode(text, path)?));
         }
         let mut reading = Reading::default();

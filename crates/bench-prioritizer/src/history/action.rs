@@ -34,7 +34,7 @@ struct Commit {
 }
 
 pub(super) fn is_data(path: &Path) -> bool {
-    let name = path.to_string_lossy();
+    let name = path.to_string_lossy().to_lowercase();
     let name = name.trim_end_matches(".gz");
     // A table may have any name, and reading it twice would cost a large history dearly.
     (name.ends_with(".js") || name.ends_with(".json"))

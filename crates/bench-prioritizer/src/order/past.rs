@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use std::sync::Arc;
 
 use super::forecast::learning::{LESSONS, Lesson};
-use super::forecast::{Signals, Trend};
+use super::forecast::{Signals, Trend, percent};
 use crate::history::Entries;
 use crate::{ChangeKind, History};
 
@@ -87,7 +87,7 @@ impl<'a> Past<'a> {
                 let (unit, old) =
                     trend.latest.filter(|_| *last_seen == self.versions.checked_sub(1))?;
                 let new = history.units[entry.unit].convert(entry.value?, &history.units[unit])?;
-                let size = (100.0 * (new / old - 1.0).abs().min(1e6)).floor();
+                let size = percent((new / old).ln());
                 (new > 0.0).then(|| (&history.benchmarks[entry.benchmark], trend, size))
             })
             .collect();

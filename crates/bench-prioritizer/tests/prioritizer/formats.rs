@@ -62,6 +62,7 @@ fn jmh_s_table_has_prefixes_spaces_and_decimal_commas() {
         "S.b [avgt] = Some(2.0) us/op",
     ];
     assert_eq!(means(table), expected);
+    assert!(Results::parse(&table.replace("S.b ", "S.shifted "), "log").is_err());
 }
 
 #[test]

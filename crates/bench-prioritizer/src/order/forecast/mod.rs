@@ -20,8 +20,8 @@ use serde::{Deserialize, Serialize};
 
 use self::learning::Row;
 use self::relatives::Relatives;
-pub(super) use self::trend::Trend;
 use self::trend::damp;
+pub(super) use self::trend::{Trend, percent};
 use crate::Unit;
 
 /// After this many changes on record, a benchmark's novelty is halved.

@@ -17,7 +17,7 @@ pub(in crate::order) struct Trend {
     /// The damped errors, relative to their values.
     pub noise: FadingMean,
     pub changes_seen: usize,
-    /// The sum of all its changes, in whole percent.
+    /// The sum of all its changes, in percent.
     percent: f64,
     /// The unit and the value of the latest measurement above 0.
     pub latest: Option<(usize, f64)>,
@@ -49,9 +49,10 @@ pub(super) fn damp(share: f64) -> f64 {
     (1.0 + 100.0 * share.abs().min(1e6)).ln()
 }
 
-/// The size of the change that has this logarithm.
-fn share(logarithm: f64) -> f64 {
-    logarithm.exp_m1().abs().min(1e6)
+/// The size of the change that has this logarithm, the same for a rate as for its time. Half a
+/// percent is taken off, as the scores round down.
+pub(in crate::order) fn percent(logarithm: f64) -> f64 {
+    (100.0 * logarithm.abs().exp_m1().min(1e6) - 0.5).max(0.0)
 }
 
 impl Trend {
@@ -65,7 +66,7 @@ impl Trend {
         if let Some(previous) = self.last_logarithm() {
             self.change.add(damp(logarithm - previous));
             self.changes_seen += 1;
-            self.percent += (100.0 * share(logarithm - previous)).floor();
+            self.percent += percent(logarithm - previous);
         }
         if let Some(error) = entry.error {
             self.noise.add(damp(error / value));
@@ -90,8 +91,8 @@ impl Trend {
     pub fn way_back(&self) -> f64 {
         let Some(last) = self.last_logarithm() else { return 0.0 };
         let recent = &self.recent[..self.values_seen.min(WINDOW)];
-        let sum: f64 = recent.iter().map(|other| share(other - last)).sum();
-        damp(sum / (recent.len() - 1).max(1) as f64)
+        let sum: f64 = recent.iter().map(|other| percent(other - last)).sum();
+        (sum / (recent.len() - 1).max(1) as f64).ln_1p()
     }
 
     fn last_logarithm(&self) -> Option<f64> {
