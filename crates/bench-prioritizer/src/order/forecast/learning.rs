@@ -11,7 +11,9 @@ use std::array::from_fn;
 pub(in crate::order) const LESSONS: usize = 40;
 /// The five signals, and the two that only learning gives a weight.
 const SIGNALS: usize = 7;
-/// The curvature that stands for trust in the weights so far.
+/// The curvature that the first weights start with. It fades as that of a lesson does.
+const TRUST: f64 = 30.0;
+/// The curvature that every step has besides.
 const CAUTION: f64 = 3.0;
 /// The share of its curvature that a lesson keeps with each later one.
 const MEMORY: f64 = 0.95;
@@ -27,7 +29,8 @@ pub(in crate::order) fn learn<'a>(
     mut weights: Row,
     lessons: impl Iterator<Item = &'a Lesson>,
 ) -> Row {
-    let mut curvature = [[0.0; SIGNALS]; SIGNALS];
+    let mut curvature: [Row; SIGNALS] =
+        from_fn(|at| from_fn(|other| if at == other { TRUST } else { 0.0 }));
     for lesson in lessons {
         let total: f64 = lesson.iter().map(|(_, size)| size).sum();
         if total == 0.0 {
