@@ -15,7 +15,9 @@ SLOWED = "BenchmarkEncode"
 LOOP = "for i := 0; i < b.N; i++ {"
 # Go reports the time for b.N rounds, so this makes it 5% longer.
 LONGER_LOOP = "for i := 0; i < b.N+b.N/20; i++ {"
-SUITE = ["go", "test", "-vet=off", "-benchtime=100ms", "."]
+BUILD = ["--build", "go test -vet=off -c -o suite", "--suite", "names"]
+SUITE = ["./suite", "-test.run=^$", "-test.bench=^{benchmark}$"]
+LENGTH = ["-test.benchtime=1ms", "-test.count=15"]
 
 
 def commit_suite(folder: Path) -> None:
@@ -23,13 +25,15 @@ def commit_suite(folder: Path) -> None:
     for name in ("hex.go", "hex_test.go"):
         shutil.copyfile(Path(root, "src/encoding/hex", name), folder / name)
     (folder / "go.mod").write_text("module example.org/hex\ngo 1.19\n")
+    (folder / "names").write_text("BenchmarkEncode\nBenchmarkDecode\n")
     git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
         subprocess.run([*git, *arguments], cwd=folder, check=True)
 
 
 def measure(folder: Path, case: str, trials: int) -> list[str]:
-    call = [str(sbst().resolve()), "bench", "run", "--against", "HEAD", "--json", "--", *SUITE]
+    call = [str(sbst().resolve()), "bench", "run", "--against", "HEAD", "--json", *BUILD]
+    call += ["--", *SUITE, *LENGTH]
     runs = [
         json.loads(subprocess.run(call, cwd=folder, stdout=subprocess.PIPE, check=False).stdout)
         for _ in range(trials)

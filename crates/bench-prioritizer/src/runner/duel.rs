@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use core_metrics::stats::{mean, quantile};
+use core_metrics::stats::quantile;
 use sbst_traits::{Deadline, Observer};
 
 use super::execute::{self, Obstacle};
@@ -10,7 +10,7 @@ use super::suite::{Suite, Target};
 use super::{Runner, Status, TargetRun};
 use crate::Result;
 use crate::detection::{Change, Rule, Sequential, Trimmed, Verdict};
-use crate::harness::{Results, Sample};
+use crate::harness::{Fork, Results, Sample};
 
 const OLD: usize = 0;
 const NEW: usize = 1;
@@ -163,6 +163,6 @@ impl<'a> Duel<'a> {
 /// Other work on the machine only ever slows an iteration, so the better ones say the most.
 fn undisturbed(sample: &Sample, higher_is_better: bool) -> Option<f64> {
     let share = if higher_is_better { 0.9 } else { 0.1 };
-    let forks = sample.forks.iter().map(|fork| quantile(fork.values(), share).ok());
-    mean(&forks.collect::<Option<Vec<_>>>()?).ok()
+    let values: Vec<_> = sample.forks.iter().flat_map(Fork::values).copied().collect();
+    quantile(&values, share).ok()
 }
