@@ -74,7 +74,7 @@ fn declared_sizes_long_rows_and_deep_nesting_are_refused() {
         ("anneal {}", format!("{{\"variable_labels\": {open}"), "recursion limit"),
         (
             "bench diff {} {}",
-            format!("[{{\"primaryMetric\": {{\"score\": {open}"),
+            format!("[{{\"primaryMetric\": {{\"score\": {open}{close}}}}}]"),
             "recursion limit",
         ),
         ("bench diff {} {}", format!("{{\"a\": {open}{close}}}"), "no benchmark results"),
