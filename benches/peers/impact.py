@@ -16,7 +16,6 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -191,20 +190,25 @@ def recording_rows() -> Iterator[list[object]]:
 def history_rows(folder: str, package: str, commits: str = "100") -> Iterator[list[object]]:
     project = Project(Path(folder).resolve(), package)
     listed, _ = project.run("git", "rev-list", "--first-parent", f"-{int(commits) + 1}", "HEAD")
-    totals = {tool: Counter[str]() for tool in ("sbst", "testmon")}
+    rows: dict[str, list[tuple[float, bool, float]]] = {}
     project.forget()
     for number, commit in enumerate(reversed(listed.split())):
         project.run("git", "checkout", "--quiet", commit)
         truth, chosen = project.plain(), {"sbst": project.ours(), "testmon": project.testmon()}
-        for tool, found in chosen.items() if number > 0 else ():
+        if number == 0:
+            continue
+        reasons = " ".join({test["reason"] for test in chosen["sbst"]["due"]})
+        keeps_build = not re.search(r"\.(toml|cfg|ini|lock) (changed|is new|was removed)", reasons)
+        for tool, found in chosen.items():
             seconds = sum(truth["seconds"].get(test, 0) for test in found["selected"])
-            totals[tool]["share"] += 100_000 * seconds // (sum(truth["seconds"].values()) or 1)
-            totals[tool]["all"] += len(found["selected"]) >= len(truth["selected"])
-            totals[tool]["missed"] += bool(set(truth["failed"]) - set(found["selected"]))
-            totals[tool]["cpu"] += found["cpu"]
-    for tool, total in totals.items():
-        share = f"{total['share'] / 100_000 / int(commits):.0%}"
-        yield [tool, share, total["all"], total["missed"], f"{total['cpu']:.0f}"]
+            share = seconds / (sum(truth["seconds"].values()) or 1)
+            row = (share, bool(set(truth["failed"]) - set(found["selected"])), found["cpu"])
+            rows.setdefault(tool, []).append(row)
+            if keeps_build:
+                rows.setdefault(f"{tool}, where no build file changed", []).append(row)
+    for name, own in sorted(rows.items()):
+        shares, misses, cpus = zip(*own, strict=True)
+        yield [name, len(own), f"{statistics.mean(shares):.0%}", sum(misses), f"{sum(cpus):.0f}"]
 
 
 def write_large_project(root: Path) -> None:
@@ -263,7 +267,7 @@ def main() -> None:
     (WORK / "plugins/times.py").write_text(TIMES)
     tables = sys.argv[1:] or ["faults", "recording", "deciding"]
     if tables[0] == "history":
-        header = ["Tool", "Share of the time", "Commits that ran all", "With a miss", "CPU s"]
+        header = ["Tool", "Commits", "Share of the time", "With a miss", "CPU s"]
         print_table(header, history_rows(*tables[1:]))
     if "faults" in tables:
         header = ["Project", "Faults", "sbst misses", "Its share", "testmon misses", "Its share"]
