@@ -2,7 +2,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use sbst_traits::Evaluation;
 
-use super::nested_products;
+use super::{length, nested_products};
 
 pub(super) fn evaluate(number: u8, position: &[f64], distance: &[f64]) -> Evaluation {
     let count = distance.len() as f64;
@@ -32,4 +32,10 @@ fn disconnected(position: &[f64], g: f64) -> Evaluation {
     let waves: f64 = position.iter().map(|x| x * (1.0 + (3.0 * PI * x).sin())).sum();
     let last = (1.0 + g) * (position.len() + 1) as f64 - waves;
     Evaluation::new(position.iter().copied().chain([last]))
+}
+
+/// Where a direction on the unit simplex meets the front of DTLZ1 to DTLZ4.
+pub(super) fn on_front(number: u8, direction: &[f64]) -> Vec<f64> {
+    let scale = if number == 1 { 0.5 } else { 1.0 / length(direction) };
+    direction.iter().map(|x| x * scale).collect()
 }

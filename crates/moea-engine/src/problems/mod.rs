@@ -1,4 +1,16 @@
-//! The ZDT, DTLZ and WFG test problems.
+//! Test problems over real variables.
+//!
+//! | Names | Objectives | What makes them hard |
+//! |---|---|---|
+//! | `zdt1` to `zdt4`, `zdt6` | 2 | Gaps, local fronts and bias |
+//! | `dtlz1` to `dtlz7`, `wfg1` to `wfg9` | 2 or more | The same, with deception and linked variables |
+//! | `idtlz1`, `idtlz2` | 2 or more | A front that is upside down |
+//! | `uf1` to `uf10` | 2, or 3 from `uf8` | Best solutions that lie on a curve |
+//! | `mw1` to `mw14` | 2, or more for 4, 8 and 14 | Small and scattered feasible regions |
+//! | `c1dtlz1`, `c1dtlz3`, `c2dtlz2`, `c3dtlz4` | 2 or more | Constraints before and on the front |
+//! | `bbob1` to `bbob24` | 1 | Rotation, ill conditioning and local optima |
+//! | `welded-beam`, `truss`, `car-side` | 2, 2 and 3 | Constraints and uneven scales |
+//! | `pressure-vessel`, `spring`, `speed-reducer` | 1 | An optimum where constraints meet |
 //!
 //! ```
 //! use moea_engine::problems::TestProblem;
@@ -12,11 +24,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bbob;
 mod dtlz;
+mod dtlz_variants;
+mod engineering;
+mod mw;
+mod names;
+mod uf;
 mod wfg;
 mod zdt;
-
-use std::fmt;
 
 use core_metrics::Points;
 use sbst_traits::{Evaluation, Problem, SettingError, require_within};
@@ -38,6 +54,9 @@ pub struct TestProblem {
     position: usize,
     /// The others, which set its distance from the front.
     distance: usize,
+    /// Only BBOB has instances.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instance: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -45,6 +64,13 @@ enum Family {
     Zdt,
     Dtlz,
     Wfg,
+    Uf,
+    Mw,
+    ConstrainedDtlz,
+    InvertedDtlz,
+    Bbob,
+    /// Its number is a place in [`engineering::DESIGNS`].
+    Engineering,
 }
 
 impl TestProblem {
@@ -57,7 +83,7 @@ impl TestProblem {
             4 | 6 => 9,
             _ => return Err(SettingError::new("the ZDT problem", number, "1, 2, 3, 4 or 6").into()),
         };
-        Ok(Self { family: Family::Zdt, number, objectives: 2, position: 1, distance })
+        Ok(Self::of(Family::Zdt, number, 2, 1 + distance))
     }
 
     /// DTLZ1 to DTLZ7, with 5 distance variables for DTLZ1, 20 for DTLZ7 and 10 for the others.
@@ -72,7 +98,7 @@ impl TestProblem {
             7 => 20,
             _ => 10,
         };
-        Ok(Self { family: Family::Dtlz, number, objectives, position: objectives - 1, distance })
+        Ok(Self::of(Family::Dtlz, number, objectives, objectives - 1 + distance))
     }
 
     /// WFG1 to WFG9, with max(4, 2(objectives - 1)) position variables and 20 distance variables.
@@ -83,32 +109,60 @@ impl TestProblem {
         require_within("the WFG problem", number, 1..=9)?;
         require_within("objectives", objectives, 2..=MOST_OBJECTIVES)?;
         let position = (2 * (objectives - 1)).max(4);
-        Ok(Self { family: Family::Wfg, number, objectives, position, distance: 20 })
+        Ok(Self { position, ..Self::of(Family::Wfg, number, objectives, objectives - 1 + 20) })
     }
 
-    /// The problem with a name such as `zdt1` or `DTLZ2`. By default DTLZ and WFG have three
-    /// objectives.
-    pub fn named(name: &str, objectives: Option<usize>) -> Result<Self, Error> {
-        let lower = name.to_ascii_lowercase();
-        let (family, number) =
-            lower.split_at(lower.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-        match (family, number.parse(), objectives) {
-            ("zdt", Ok(number), None | Some(2)) => Self::zdt(number),
-            ("zdt", Ok(_), Some(other)) => {
-                Err(SettingError::new("objectives", other, "2 for ZDT").into())
-            }
-            ("dtlz", Ok(number), _) => Self::dtlz(number, objectives.unwrap_or(3)),
-            ("wfg", Ok(number), _) => Self::wfg(number, objectives.unwrap_or(3)),
-            _ => {
-                let known = "zdt1 to zdt4, zdt6, dtlz1 to dtlz7, or wfg1 to wfg9";
-                Err(SettingError::new("the problem", format_args!("{name:?}"), known).into())
-            }
+    /// UF1 to UF10, with 30 variables. UF8 to UF10 have three objectives, and the others two.
+    ///
+    /// Zhang, Zhou, Zhao, Suganthan, Liu and Tiwari, "Multiobjective Optimization Test Instances for
+    /// the CEC 2009 Special Session and Competition".
+    pub fn uf(number: u8) -> Result<Self, Error> {
+        require_within("the UF problem", number, 1..=10)?;
+        Ok(Self::of(Family::Uf, number, if number < 8 { 2 } else { 3 }, 30))
+    }
+
+    /// MW1 to MW14. MW4, MW8 and MW14 take any number of objectives, and 12 more variables than
+    /// that. The others have two objectives and 15 variables.
+    ///
+    /// Ma and Wang, "Evolutionary Constrained Multiobjective Optimization: Test Suite Construction
+    /// and Performance Comparisons".
+    pub fn mw(number: u8, objectives: usize) -> Result<Self, Error> {
+        require_within("the MW problem", number, 1..=14)?;
+        if !mw::is_scalable(number) {
+            return Self::of(Family::Mw, number, 2, 15).require_objectives(objectives);
         }
+        require_within("objectives", objectives, 2..=MOST_OBJECTIVES)?;
+        Ok(Self::of(Family::Mw, number, objectives, objectives + 12))
     }
 
-    /// Sets the number of variables in all, by changing the number of distance variables.
+    /// The first instance of BBOB's function 1 to 24, with 10 variables from -5 to 5.
+    ///
+    /// Hansen, Finck, Ros and Auger, "Real-Parameter Black-Box Optimization Benchmarking 2009:
+    /// Noiseless Functions Definitions".
+    pub fn bbob(number: u8) -> Result<Self, Error> {
+        require_within("the BBOB function", number, 1..=24)?;
+        Ok(Self { instance: Some(1), ..Self::of(Family::Bbob, number, 1, 10) })
+    }
+
+    /// Chooses a BBOB function's instance by COCO's number, from 1. Each has its own optimum and
+    /// rotations.
+    pub fn with_instance(self, instance: u32) -> Result<Self, Error> {
+        let most = if self.instance.is_some() { bbob::MOST_INSTANCES } else { 1 };
+        require_within("the instance", instance, 1..=most)?;
+        Ok(Self { instance: self.instance.and(Some(instance)), ..self })
+    }
+
+    /// Sets the number of variables in all, by changing the number of distance variables. BBOB takes
+    /// from 2 to 200, and a problem from engineering only its own number.
     pub fn with_variables(self, variables: usize) -> Result<Self, Error> {
-        require_within("variables", variables, self.position + 1..=MOST_VARIABLES)?;
+        let allowed = match self.family {
+            Family::Bbob => 2..=bbob::MOST_VARIABLES,
+            Family::Engineering => self.variables()..=self.variables(),
+            // Each objective needs a distance variable of its own.
+            Family::Uf => self.position + self.objectives..=MOST_VARIABLES,
+            _ => self.position + 1..=MOST_VARIABLES,
+        };
+        require_within("variables", variables, allowed)?;
         let distance = variables - self.position;
         if self.family == Family::Wfg && matches!(self.number, 2 | 3) && distance % 2 == 1 {
             let expected =
@@ -149,25 +203,74 @@ impl TestProblem {
         Real::new((0..self.variables()).map(|index| match (self.family, self.number) {
             (Family::Zdt, 4) if index > 0 => -5.0..=5.0,
             (Family::Wfg, _) => 0.0..=wfg::upper_bound(index),
+            (Family::Uf, number) if index >= self.position => uf::bounds(number),
+            (Family::Mw, number) => 0.0..=mw::upper_bound(number),
+            (Family::Bbob, _) => -5.0..=5.0,
+            (Family::Engineering, _) => {
+                let (low, high) = self.design().bounds[index];
+                low..=high
+            }
             _ => 0.0..=1.0,
         }))
     }
 
+    /// The best known value of a problem with one objective. For BBOB it is the exact optimum.
+    pub fn optimum(&self) -> Option<f64> {
+        match self.family {
+            Family::Bbob => Some(bbob::optimum(self.bbob_key())),
+            Family::Engineering => self.design().best_known,
+            _ => None,
+        }
+    }
+
     /// An even sample of up to about `points` points of the true front (at most a million), for
-    /// ZDT, DTLZ1 to DTLZ4 and WFG4 to WFG9.
+    /// ZDT, DTLZ1 to DTLZ4 with their constrained and inverted forms, WFG4 to WFG9, UF and MW2.
+    /// The front of UF5 is always its 21 points.
     pub fn pareto_front(&self, points: usize) -> Option<Points> {
-        let points = points.clamp(2, MOST_FRONT_POINTS);
-        let scale: fn(usize, &[f64]) -> f64 = match (self.family, self.number) {
-            (Family::Zdt, number) => return zdt::front(number, points),
-            (Family::Dtlz, 1) => |_, _| 0.5,
-            (Family::Dtlz, 2..=4) => |_, direction| 1.0 / length(direction),
-            (Family::Wfg, 4..) => |k, direction| wfg::upper_bound(k) / length(direction),
-            _ => return None,
-        };
-        let project = |direction: Vec<f64>| -> Vec<f64> {
-            direction.iter().enumerate().map(|(k, x)| x * scale(k, &direction)).collect()
-        };
-        Points::from_rows(spread(self.objectives, points).into_iter().map(project)).ok()
+        let (points, objectives) = (points.clamp(2, MOST_FRONT_POINTS), self.objectives);
+        match (self.family, self.number) {
+            (Family::Zdt, number) => zdt::front(number, points),
+            (Family::Dtlz, number @ 1..=4) => {
+                sample_surface(objectives, points, |towards| Some(dtlz::on_front(number, towards)))
+            }
+            (Family::Wfg, 4..) => sample_surface(objectives, points, |towards| {
+                let scale = |(k, x): (usize, &f64)| x * (wfg::upper_bound(k) / length(towards));
+                Some(towards.iter().enumerate().map(scale).collect())
+            }),
+            (Family::Uf, number) => uf::front(number, points),
+            (Family::Mw, 2) => sample_curve(points, |t| Some([t, 1.0 - t])),
+            (Family::ConstrainedDtlz, number) => {
+                dtlz_variants::constrained_front(number, objectives, points)
+            }
+            (Family::InvertedDtlz, number) => {
+                dtlz_variants::inverted_front(number, objectives, points)
+            }
+            _ => None,
+        }
+    }
+
+    /// A problem with the usual one position variable fewer than objectives.
+    fn of(family: Family, number: u8, objectives: usize, variables: usize) -> Self {
+        let position = objectives - 1;
+        let distance = variables - position;
+        Self { family, number, objectives, position, distance, instance: None }
+    }
+
+    fn require_objectives(self, objectives: usize) -> Result<Self, Error> {
+        if objectives != self.objectives {
+            let expected = format_args!("{} for {self}", self.objectives);
+            return Err(SettingError::new("objectives", objectives, expected).into());
+        }
+        Ok(self)
+    }
+
+    fn design(&self) -> &'static engineering::Design {
+        &engineering::DESIGNS[usize::from(self.number)]
+    }
+
+    fn bbob_key(&self) -> bbob::Key {
+        let instance = self.instance.unwrap_or(1);
+        bbob::Key { function: self.number, instance, variables: self.variables() }
     }
 }
 
@@ -181,14 +284,32 @@ impl Problem<[f64]> for TestProblem {
             Family::Zdt => zdt::evaluate(self.number, x[0], distance).into(),
             Family::Dtlz => dtlz::evaluate(self.number, position, distance),
             Family::Wfg => wfg::evaluate(self.number, x, self.position, self.objectives),
+            Family::Uf => uf::evaluate(self.number, x, self.objectives),
+            Family::Mw => mw::evaluate(self.number, x, self.position),
+            Family::ConstrainedDtlz => {
+                dtlz_variants::evaluate_constrained(self.number, position, distance)
+            }
+            Family::InvertedDtlz => {
+                dtlz_variants::evaluate_inverted(self.number, position, distance)
+            }
+            Family::Bbob => bbob::evaluate(self.bbob_key(), x).into(),
+            Family::Engineering => (self.design().evaluate)(x),
         }
     }
 }
 
-impl fmt::Display for TestProblem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", format!("{:?}", self.family).to_uppercase(), self.number)
-    }
+/// The points that `at` gives for evenly spaced values from 0 to 1.
+fn sample_curve(points: usize, at: impl Fn(f64) -> Option<[f64; 2]>) -> Option<Points> {
+    Points::from_rows((0..points).filter_map(|step| at(step as f64 / (points - 1) as f64))).ok()
+}
+
+/// The points that `towards` gives for evenly spread directions on the unit simplex.
+fn sample_surface(
+    objectives: usize,
+    points: usize,
+    towards: impl Fn(&[f64]) -> Option<Vec<f64>>,
+) -> Option<Points> {
+    Points::from_rows(spread(objectives, points).iter().filter_map(|to| towards(to))).ok()
 }
 
 fn length(vector: &[f64]) -> f64 {
