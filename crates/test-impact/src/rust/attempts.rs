@@ -52,6 +52,12 @@ impl<'a> Attempts<'a> {
             let folders = fs::read_dir(self.context.scratch.join("runs")).into_iter().flatten();
             folders.flatten().for_each(|entry| _ = self.add(&entry.path()));
         }
+        if let Some(version) = self.code.unknown_version {
+            log::warn!(
+                "this toolchain writes version {version} of LLVM's profiles, which this sbst cannot \
+                 read, so its tests run after every change"
+            );
+        }
         let mut tests: Vec<_> = self.tests.into_values().collect();
         if !has_failed && !stopped {
             // A retry has passed, and the user's settings allow that.

@@ -12,12 +12,7 @@ pub type FunctionKey = (u64, u64);
 /// The functions that were entered, each with its counters. `None` if `bytes` are no whole profile.
 pub fn entered(bytes: &[u8]) -> Option<Vec<(FunctionKey, Vec<u64>)>> {
     let header = |place: usize| usize::try_from(word(bytes, 8 * place)?).ok();
-    let header_words = match (word(bytes, 0)?, word(bytes, 8)?) {
-        (MAGIC, 9) => 14,
-        (MAGIC, 10) => 16,
-        _ => return None,
-    };
-    let rest = bytes.get(8 * header_words..)?.get(header(2)?..)?;
+    let rest = bytes.get(8 * header_words(version(bytes)?)?..)?.get(header(2)?..)?;
     let (records, rest) = rest.split_at_checked(header(3)?.checked_mul(RECORD_BYTES)?)?;
     let counters = rest.get(header(4)?..)?.get(..header(5)?.checked_mul(8)?)?;
     // A dynamic library adds a profile of its own, whose functions we have no mapping for.
@@ -40,6 +35,23 @@ pub fn entered(bytes: &[u8]) -> Option<Vec<(FunctionKey, Vec<u64>)>> {
     Some(functions)
 }
 
+/// The version of a profile that cannot be read because of it.
+pub fn unknown_version(bytes: &[u8]) -> Option<u64> {
+    version(bytes).filter(|&version| header_words(version).is_none())
+}
+
+fn version(bytes: &[u8]) -> Option<u64> {
+    word(bytes, 8).filter(|_| word(bytes, 0) == Some(MAGIC))
+}
+
+fn header_words(version: u64) -> Option<usize> {
+    match version {
+        9 => Some(14),
+        10 => Some(16),
+        _ => None,
+    }
+}
+
 /// The 64 bits that start at this byte.
 pub fn word(bytes: &[u8], start: usize) -> Option<u64> {
     Some(u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?))
@@ -50,6 +62,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn another_version_is_told_from_a_profile_that_was_cut_short() {
+        let profile = |version: u64| [MAGIC.to_le_bytes(), version.to_le_bytes()].concat();
+        assert_eq!(unknown_version(&profile(11)), Some(11));
+        assert!(entered(&[profile(11), vec![0; 200]].concat()).is_none());
+        assert_eq!((unknown_version(&profile(10)), unknown_version(b"")), (None, None));
+    }
 
     proptest! {
         #[test]

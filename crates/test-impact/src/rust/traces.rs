@@ -28,6 +28,8 @@ pub struct Code {
     starters: HashSet<Symbol>,
     /// For each line that the watcher wrote.
     inputs: HashMap<String, Option<Symbol>>,
+    /// The version of a profile that could not be read.
+    pub unknown_version: Option<u64>,
 }
 
 impl Code {
@@ -80,8 +82,10 @@ impl Code {
             paths.filter(|path| path.extension().is_some_and(|own| own == "profraw")).collect();
         test.trace.extend(profiles.is_empty().then_some(Symbol::ANY_FILE));
         for path in profiles {
+            let bytes = fs::read(path).unwrap_or_default();
             // A process that is killed or aborts leaves its file empty.
-            let Some(entered) = profile::entered(&fs::read(path).unwrap_or_default()) else {
+            let Some(entered) = profile::entered(&bytes) else {
+                self.unknown_version = self.unknown_version.or(profile::unknown_version(&bytes));
                 test.trace.push(Symbol::ANY_FILE);
                 continue;
             };
