@@ -71,7 +71,7 @@ impl Store {
             let path = self.folder.join(name);
             match fs::read(&path)
                 .map_err(|cause| cause.to_string())
-                .and_then(|bytes| decode(&bytes))
+                .and_then(|bytes| decode(&bytes, RELEASE))
             {
                 Ok(record) => records.push(Stored { path, shard_count, record }),
                 Err(problem) => {
@@ -123,7 +123,7 @@ fn names(folder: &Path) -> Vec<String> {
     names
 }
 
-fn decode(bytes: &[u8]) -> Result<Record, String> {
+fn decode(bytes: &[u8], own_release: &str) -> Result<Record, String> {
     let end = bytes.iter().take(200).position(|&byte| byte == b'\n').ok_or("it is no record")?;
     let (head, body) = (String::from_utf8_lossy(&bytes[..end]), &bytes[end + 1..]);
     let [name, version, release, checksum] = head.split(' ').collect::<Vec<_>>()[..] else {
@@ -138,7 +138,7 @@ fn decode(bytes: &[u8]) -> Result<Record, String> {
         return Err("it is damaged".into());
     }
     let mut record: Record = postcard::from_bytes(body).map_err(|error| error.to_string())?;
-    if release != RELEASE {
+    if release != own_release {
         // Another release may cut the code into other units. Times and failures still hold.
         record.tree = Tree::default();
         distrust(&mut record, "another release of sbst recorded it");
@@ -149,4 +149,36 @@ fn decode(bytes: &[u8]) -> Result<Record, String> {
 fn distrust(record: &mut Record, why: &str) {
     let reason = Reason::Unsure(why.into());
     record.tests.values_mut().for_each(|test| _ = test.due.get_or_insert(reason.clone()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Status;
+
+    /// A run of `tests/pytest/project` with `--branches`, in which `test_width` failed.
+    const VERSION_1: &[u8] = include_bytes!("../tests/records/version-1.tests");
+    const TOTAL: &str = "tests/test_cart.py::test_total";
+    const WIDTH: &str = "tests/test_shared.py::test_width";
+
+    #[test]
+    fn version_1_opens_whole() {
+        let record = decode(VERSION_1, "0.1.0").unwrap();
+        let due = record.tests.iter().filter_map(|(name, test)| Some((&**name, test.due.clone()?)));
+        assert_eq!(due.collect::<Vec<_>>(), [(WIDTH, Reason::Failed)]);
+        let (total, units) = (&record.tests[TOTAL], record.tree.units("shop/cart.py"));
+        let entered = units.iter().filter(|unit| total.trace.contains(&unit.id));
+        let entered: Vec<_> = entered.map(|unit| unit.name.as_str()).collect();
+        assert_eq!(entered, ["Cart.__init__", "Cart.add", "Cart.total"]);
+        assert!(total.branches.as_ref().is_some_and(|branches| !branches.is_empty()));
+        assert!(VERSION_1.ends_with(&postcard::to_stdvec(&record).unwrap()));
+    }
+
+    #[test]
+    fn a_later_release_keeps_the_times_and_failures_and_runs_everything() {
+        let record = decode(VERSION_1, "9.0.0").unwrap();
+        assert!(record.tests.values().all(|test| test.due.is_some()));
+        assert!(record.tests[TOTAL].past.seconds().is_some_and(|seconds| seconds > 0.0));
+        assert_eq!(record.tests[WIDTH].status, Status::Failed);
+    }
 }
