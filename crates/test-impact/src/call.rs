@@ -78,9 +78,9 @@ impl Call<'_> {
 
         if let Some(shard) = settings.shard {
             // A sister shard may already have run here, and all must deal out the same tests.
+            // It may have left a report or another data file.
             let is_sister = |stored: &Stored| {
-                stored.shard_count == Some(shard.count())
-                    && stored.record.tree.differences(&tree).is_empty()
+                stored.shard_count == Some(shard.count()) && stored.record.tree.has_code_of(&tree)
             };
             stored.retain(|stored| !is_sister(stored));
         }
@@ -110,7 +110,7 @@ impl Call<'_> {
         }
         // A build that is broken says nothing of the state that it will be mended to.
         if !listing.is_broken || !results.tests.is_empty() {
-            let doubt = self.doubt(language, &tree, &results)?;
+            let doubt = self.doubt(language, &tree, &listing, &results)?;
             self.save(&mut record, &listing, results, doubt, &merged)?;
         }
         Ok(outcome)
@@ -170,11 +170,13 @@ impl Call<'_> {
         &self,
         language: &dyn Language,
         tree: &Tree,
+        listing: &Listing,
         results: &Results,
     ) -> Result<Option<Reason>> {
         if results.tests.is_empty() {
             return Ok(None);
         } else if results.has_failed
+            && !listing.is_broken
             && results.tests.iter().all(|test| test.status != Status::Failed)
         {
             return Ok(Some(Reason::Unsure(

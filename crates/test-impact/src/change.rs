@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::runner::Role;
 use crate::symbol::Symbol;
 use crate::tree::Tree;
-use crate::unit::{Kind, Unit, keys};
+use crate::unit::{Keeps, Kind, Unit, keys};
 
 /// One difference, and the symbols that it touches at once.
 #[derive(Debug)]
@@ -36,24 +36,13 @@ pub fn between(old: &Tree, new: &Tree, loading: Option<&Loading<'_>>) -> Vec<Cha
     let mut changes = Vec::new();
     for path in old.differences(new) {
         let (before, after) = (old.units(path), new.units(path));
-        match loading {
-            Some(loading) if !loading.ever.contains(path) && !is_build_file(path) => {
-                let whole = |units: &[Unit]| -> Vec<_> {
-                    units.iter().filter(|unit| unit.kind == Kind::File).cloned().collect()
-                };
-                changes.extend(of_units(path, &whole(before), &whole(after)).0);
-            }
-            _ => {
-                let (own, has_declarations) = of_units(path, before, after);
-                changes.extend(own);
-                // A declaration can fail as it runs. The listing has shown that only for its own files.
-                if has_declarations && loading.is_some_and(|files| !files.early_now.contains(path))
-                {
-                    let files = after.iter().filter(|unit| unit.kind == Kind::File);
-                    let touches = files.map(|unit| unit.id).collect();
-                    changes.push(Change { sentence: format!("{path} changed"), touches });
-                }
-            }
+        if loading.is_some_and(|files| !files.ever.contains(path)) && !is_build_file(path) {
+            let whole = |units: &[Unit]| -> Vec<_> {
+                units.iter().filter(|unit| unit.kind == Kind::File).cloned().collect()
+            };
+            changes.extend(of_units(path, &whole(before), &whole(after)));
+        } else {
+            changes.extend(of_units(path, before, after));
         }
         changes.push(of_file(path, old, new));
     }
@@ -84,13 +73,12 @@ fn of_file(path: &str, old: &Tree, new: &Tree) -> Change {
     Change { sentence: format!("{path} {verb}"), touches }
 }
 
-/// The changes to the units of one file, and whether any is to more than a function's body or a text.
-fn of_units(path: &str, old: &[Unit], new: &[Unit]) -> (Vec<Change>, bool) {
+/// The changes to the units of one file.
+fn of_units(path: &str, old: &[Unit], new: &[Unit]) -> Vec<Change> {
     let places: HashMap<_, _> = keys(old).into_iter().zip(0..).collect();
     let mut is_matched = vec![false; old.len()];
-    let (mut changes, mut has_declarations) = (Vec::new(), false);
+    let mut changes = Vec::new();
     let mut note = |unit: &Unit, verb: &str, touches: Vec<Symbol>| {
-        has_declarations |= matches!(unit.kind, Kind::Header | Kind::Statement);
         changes.push(Change { sentence: format!("{} {verb}", unit.label(path)), touches });
     };
     let mut latest_statement = 0;
@@ -103,7 +91,7 @@ fn of_units(path: &str, old: &[Unit], new: &[Unit]) -> (Vec<Change>, bool) {
         is_matched[place] = true;
         let both = || [touched(before, false), touched(unit, false)].concat();
         if before.fingerprint != unit.fingerprint {
-            note(unit, "changed", both());
+            note(unit, "changed", [both(), newly_written(before, unit)].concat());
         }
         if unit.kind == Kind::Statement {
             // Two statements have swapped, and either may now see or undo what the other does.
@@ -116,7 +104,14 @@ fn of_units(path: &str, old: &[Unit], new: &[Unit]) -> (Vec<Change>, bool) {
     for (unit, _) in old.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched) {
         note(unit, "was removed", touched(unit, true));
     }
-    (changes, has_declarations)
+    changes
+}
+
+/// The state that a function now leaves for later tests, which no run can have seen it do.
+fn newly_written(before: &Unit, unit: &Unit) -> Vec<Symbol> {
+    let is_lasting = unit.keeps.iter().any(|(_, keeps)| *keeps == Keeps::Always);
+    let is_new = |state: &&Symbol| is_lasting && !before.writes.contains(state);
+    unit.writes.iter().filter(is_new).copied().collect()
 }
 
 fn touched(unit: &Unit, is_new_or_gone: bool) -> Vec<Symbol> {

@@ -21,6 +21,8 @@ pub enum Input {
     Folder(String),
     /// An environment variable.
     Variable(String),
+    /// Whether a path is a file, a folder or nothing.
+    Presence(String),
 }
 
 impl Input {
@@ -58,6 +60,7 @@ impl Input {
             Self::File(path) => Symbol::file(path),
             Self::Folder(path) => Symbol::new(&["folder", path]),
             Self::Variable(name) => Symbol::new(&["variable", name]),
+            Self::Presence(path) => Symbol::new(&["presence", path]),
         }
     }
 
@@ -66,6 +69,7 @@ impl Input {
             Self::File(path) => path.clone(),
             Self::Folder(path) => format!("the list of files in {path}/"),
             Self::Variable(name) => format!("the variable {name}"),
+            Self::Presence(path) => format!("the presence of {path}"),
         }
     }
 
@@ -91,6 +95,9 @@ impl Input {
             }
             Self::Variable(name) => {
                 Some(Fingerprint::of(std::env::var_os(name)?.as_encoded_bytes()))
+            }
+            Self::Presence(path) => {
+                Some(Fingerprint(root.join(path).metadata().ok()?.is_dir().into()))
             }
         }
     }

@@ -70,7 +70,8 @@ impl Record {
             let present = tree.files.iter().map(|(path, file)| (path.as_str(), &file.units[..]));
             let counts = |path: &str| !listing.loads_files || self.loaded.contains(path);
             let files = removed.chain(present).filter(|(path, _)| counts(path));
-            let mut spread = Spread::new(&changes, files, &self.shared);
+            let is_late = |path: &str| !self.loaded_early.contains(path);
+            let mut spread = Spread::new(&changes, files, is_late, &self.shared);
             for test in self.tests.values_mut().filter(|test| test.due.is_none()) {
                 test.due = spread.affects(&test.trace);
             }

@@ -1,7 +1,7 @@
 //! How far changes reach.
 //!
 //! Everything is a [`Symbol`], and a change *touches* some of them. From there the effect spreads
-//! along five kinds of edge, and a test is affected if its trace has a symbol that is reached.
+//! along six kinds of edge, and a test is affected if its trace has a symbol that is reached.
 //!
 //! | From | To | Since |
 //! |---|---|---|
@@ -10,6 +10,7 @@
 //! | a symbol | the shared work whose trace has it | that work ran once, and many tests use its result |
 //! | what a unit kept | the unit and the state that it writes | a later test finds the result there |
 //! | a declaration | the state written by the functions that it ran | as when a decorator fills a table |
+//! | a declaration | its file, if only tests load that | it can fail as it runs, which the listing has not shown |
 //!
 //! An ordinary function body binds nothing, so its effect ends at the tests that entered it.
 
@@ -22,7 +23,7 @@ use crate::Reason;
 use crate::change::Change;
 use crate::symbol::Symbol;
 use crate::trace::Trace;
-use crate::unit::Unit;
+use crate::unit::{Kind, Unit};
 
 /// The symbols that some changes reach, each by a shortest way.
 pub struct Spread<'a> {
@@ -40,15 +41,21 @@ struct Way {
 }
 
 impl<'a> Spread<'a> {
-    /// `files` are the source files that count, each with its path.
+    /// `files` are the source files that count, each with its path. One `is_late` if it is not loaded
+    /// before the first test.
     pub fn new(
         changes: &'a [Change],
         files: impl Iterator<Item = (&'a str, &'a [Unit])>,
+        is_late: impl Fn(&str) -> bool,
         shared: &BTreeMap<Symbol, Trace>,
     ) -> Self {
-        let all: Vec<_> =
-            files.flat_map(|(path, units)| units.iter().map(move |unit| (path, unit))).collect();
-        let edges = edges(&all, shared);
+        let (mut all, mut edges) = (Vec::new(), Vec::new());
+        for (path, units) in files {
+            all.extend(units.iter().map(|unit| (path, unit)));
+            edges.extend(is_late(path).then(|| edges_to_loading(units)).into_iter().flatten());
+        }
+        edges.extend(edges_of_use(&all, shared));
+        edges.sort_unstable();
         let units: HashMap<_, _> =
             all.into_iter().map(|(path, unit)| (unit.id, (path, unit))).collect();
 
@@ -116,8 +123,17 @@ fn is_vague(symbol: Symbol) -> bool {
     [Symbol::EVERYTHING, Symbol::ANY_FILE, Symbol::ANY_DATA].contains(&symbol)
 }
 
-/// Sorted by where they start.
-fn edges(units: &[(&str, &Unit)], shared: &BTreeMap<Symbol, Trace>) -> Vec<(Symbol, Symbol)> {
+fn edges_to_loading(units: &[Unit]) -> impl Iterator<Item = (Symbol, Symbol)> {
+    let file = units.iter().find(|unit| unit.kind == Kind::File);
+    let declarations =
+        units.iter().filter(|unit| matches!(unit.kind, Kind::Header | Kind::Statement));
+    declarations.filter_map(move |unit| Some((unit.id, file?.id)))
+}
+
+fn edges_of_use(
+    units: &[(&str, &Unit)],
+    shared: &BTreeMap<Symbol, Trace>,
+) -> Vec<(Symbol, Symbol)> {
     let mut edges = Vec::new();
     let mut writes: HashMap<Symbol, Vec<Symbol>> = HashMap::default();
     for (_, unit) in units {
@@ -135,6 +151,5 @@ fn edges(units: &[(&str, &Unit)], shared: &BTreeMap<Symbol, Trace>) -> Vec<(Symb
         let states = written.filter_map(|id| writes.get(id)).flatten();
         edges.extend(states.map(|&state| (work, state)));
     }
-    edges.sort_unstable();
     edges
 }

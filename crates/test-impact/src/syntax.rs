@@ -14,6 +14,13 @@ pub fn parse(language: impl Into<Language>, source: &[u8]) -> Option<Tree> {
     parser.parse(source, None)
 }
 
+/// Python and javac take a lone carriage return for the end of a line too, and our lines must be theirs.
+pub fn with_line_feeds(source: &[u8]) -> Vec<u8> {
+    let is_half = |at: usize| source[at..].starts_with(b"\r\n");
+    let bytes = (0..source.len()).filter(|&at| !is_half(at)).map(|at| source[at]);
+    bytes.map(|byte| if byte == b'\r' { b'\n' } else { byte }).collect()
+}
+
 pub fn text<'a>(node: Node<'_>, source: &'a [u8]) -> Cow<'a, str> {
     String::from_utf8_lossy(&source[node.byte_range()])
 }

@@ -1,6 +1,6 @@
 //! The project's files at one moment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,7 +19,8 @@ use crate::{Error, Result};
 const FOREIGN_FOLDERS: [&str; 6] = [".git", ".hg", ".sbst", ".svn", "__pycache__", "node_modules"];
 const FOREIGN_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
 
-/// Every file that `.gitignore` does not leave out, by its path from the root with `/`.
+/// Every file that `.gitignore` does not leave out, and the source files that lie beside those, such
+/// as a generated `_version.py`. Each goes by its path from the root with `/`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Tree {
     pub files: BTreeMap<String, File>,
@@ -69,6 +70,14 @@ impl Tree {
         paths.sort_unstable();
         paths
     }
+
+    /// Whether the two trees differ in data files at most.
+    pub fn has_code_of(&self, other: &Self) -> bool {
+        self.differences(other).into_iter().all(|path| {
+            let file = self.files.get(path).or(other.files.get(path));
+            file.is_some_and(|file| file.role == Role::Data)
+        })
+    }
 }
 
 /// The path of `file` as a [`Tree`] has it, if it lies under `root`.
@@ -92,11 +101,19 @@ fn paths(root: &Path, language: &dyn Language) -> Result<Vec<String>> {
     // Only the project's own rules count, so that every clone has the same files.
     let mut walker = WalkBuilder::new(root);
     walker.standard_filters(false).git_ignore(true).require_git(false).filter_entry(is_wanted);
-    let mut paths = Vec::new();
+    let mut paths = BTreeSet::new();
     for entry in walker.build() {
         match entry {
             Ok(entry) if entry.path().is_file() && entry.file_name() != ".git" => {
                 paths.extend(relative(root, entry.path()));
+            }
+            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                let files = fs::read_dir(entry.path()).into_iter().flatten().flatten();
+                let names = files.filter_map(|file| relative(root, &file.path()));
+                let is_source = |path: &String| {
+                    language.role(path) == Role::Source && root.join(path).is_file()
+                };
+                paths.extend(names.filter(is_source));
             }
             Err(error) if error.depth() == Some(0) => {
                 return Err(Error::file(root, std::io::Error::other(error)));
@@ -104,7 +121,7 @@ fn paths(root: &Path, language: &dyn Language) -> Result<Vec<String>> {
             _ => {}
         }
     }
-    Ok(paths)
+    Ok(paths.into_iter().collect())
 }
 
 fn read(root: &Path, path: &str, language: &dyn Language, earlier: &[&Tree]) -> Option<File> {

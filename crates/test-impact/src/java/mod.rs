@@ -36,7 +36,7 @@ impl Language for Java {
     }
 
     fn outline(&self, path: &str, source: &[u8]) -> Vec<Unit> {
-        let source = &with_line_feeds(source)[..];
+        let source = &syntax::with_line_feeds(source)[..];
         let Some(tree) = syntax::parse(tree_sitter_java::LANGUAGE, source) else {
             return vec![Unit::unreadable(source)];
         };
@@ -50,13 +50,6 @@ impl Language for Java {
     fn output_folders(&self) -> fn(&Path) -> bool {
         |folder| folder.ends_with("target") && folder.with_file_name("pom.xml").exists()
     }
-}
-
-/// javac takes a lone carriage return for the end of a line too, and our lines must be its lines.
-fn with_line_feeds(source: &[u8]) -> Vec<u8> {
-    let is_half = |at: usize| source[at..].starts_with(b"\r\n");
-    let bytes = (0..source.len()).filter(|&at| !is_half(at)).map(|at| source[at]);
-    bytes.map(|byte| if byte == b'\r' { b'\n' } else { byte }).collect()
 }
 
 #[cfg(test)]

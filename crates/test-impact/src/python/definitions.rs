@@ -1,10 +1,10 @@
 //! Python's functions and classes, as units.
 
+use foldhash::HashSet;
 use tree_sitter::Node;
 
-use super::keepers::{self, Objects};
 use super::statements::{Outline, Place};
-use super::{mentions, scope, symbols, tokens};
+use super::{keepers, mentions, scope, symbols, tokens};
 use crate::symbol::Symbol;
 use crate::syntax;
 use crate::unit::{Kind, Unit};
@@ -70,7 +70,7 @@ impl Outline<'_> {
             header.mentions.extend(&place.mentions);
         }
         if !is_test {
-            keepers::note(module, *whole, &place.objects, &names, &mut body);
+            keepers::note(module, *whole, &place.common_attributes, &names, &mut body);
         }
         self.units.extend([header, body]);
     }
@@ -90,7 +90,7 @@ impl Outline<'_> {
         let inner = Place {
             prefix: format!("{}.", header.name),
             class: Some(class),
-            objects: self.objects(definition),
+            common_attributes: self.common_attributes(definition),
             depth: place.depth + 1,
             ..place.clone()
         };
@@ -155,28 +155,16 @@ impl Outline<'_> {
         served
     }
 
-    fn objects(&self, class: &Definition<'_>) -> Objects {
-        let source = self.module.source;
-        let is_plain = class.decorators.is_empty()
-            && class.inner.child_by_field_name("superclasses").is_none();
-        // pytest makes a new object of a test class for each test.
-        let mut objects = Objects {
-            have_no_constructor: is_plain && !class.name.starts_with("Test"),
-            ..Objects::default()
+    /// The containers that a class makes once for all its objects.
+    fn common_attributes(&self, class: &Definition<'_>) -> HashSet<String> {
+        let is_container = |value: Node<'_>| match value.kind() {
+            "call" => !self.module.chain(value).last().to_lowercase().contains("field"),
+            kind => matches!(kind, "dictionary" | "list" | "set"),
         };
-        for member in syntax::children(class.block).into_iter().map(tokens::unwrapped) {
-            let function = member.child_by_field_name("definition").unwrap_or(member);
-            objects.have_no_constructor &= tokens::field(function, "name", source) != "__init__";
-            let value = member.child_by_field_name("right");
-            let is_container = |value: Node<'_>| match value.kind() {
-                "call" => !self.module.chain(value).last().to_lowercase().contains("field"),
-                kind => matches!(kind, "dictionary" | "list" | "set"),
-            };
-            if value.is_some_and(is_container) {
-                objects.common.insert(tokens::field(member, "left", source));
-            }
-        }
-        objects
+        let members = syntax::children(class.block).into_iter().map(tokens::unwrapped);
+        let common =
+            members.filter(|own| own.child_by_field_name("right").is_some_and(is_container));
+        common.map(|member| tokens::field(member, "left", self.module.source)).collect()
     }
 }
 

@@ -34,24 +34,17 @@ const CONSTRUCTORS: [&str; 2] = ["__init__", "__post_init__"];
 /// Whether a decorator, a function or a variable of this name is likely to keep results.
 pub fn is_cache(name: &str) -> bool {
     let name = name.to_lowercase();
-    ["cache", "memo", "lazy", "once", "singleton", "reify"].iter().any(|word| name.contains(word))
-}
-
-/// What a class says of the state of its objects.
-#[derive(Debug, Clone, Default)]
-pub struct Objects {
-    /// Attributes that are made once for all its objects.
-    pub common: HashSet<String>,
-    /// Without a constructor, the plugin cannot tell old objects from new.
-    pub have_no_constructor: bool,
+    let words = ["cache", "defaultdict", "lazy", "memo", "once", "reify", "singleton"];
+    words.iter().any(|word| name.contains(word))
 }
 
 /// Notes in `unit` the keepers among `definition` and the functions nested in it.
-/// `names` are the ways to call the outermost.
+/// `names` are the ways to call the outermost. The `common` attributes of its class are made once for
+/// all objects.
 pub fn note(
     module: &Module<'_>,
     definition: Node<'_>,
-    objects: &Objects,
+    common: &HashSet<String>,
     names: &[Symbol],
     unit: &mut Unit,
 ) {
@@ -64,7 +57,7 @@ pub fn note(
         let mut function = Function::read(module, node);
         let mut keeps = Vec::new();
         for target in std::mem::take(&mut function.stores) {
-            if let Some((when, state)) = function.judge(target, objects, is_nested) {
+            if let Some((when, state)) = function.judge(target, common, is_nested) {
                 keeps.push(when);
                 unit.writes.extend(state);
             }
@@ -72,10 +65,15 @@ pub fn note(
         let decorators = decorated.map(|up| syntax::children(*up)).unwrap_or_default();
         let decorators: Vec<_> = decorators.into_iter().map(|own| module.chain(own)).collect();
         let cache = decorators.iter().find(|decorator| decorator.words().any(is_cache));
-        if cache.is_some() || module.wrapped_in_caches.contains(&function.name) {
+        // What `__missing__` has stored is found again without any call.
+        let is_cached = cache.is_some() || function.name == "__missing__";
+        if is_cached || module.wrapped_in_caches.contains(&function.name) {
             let is_per_object = cache.is_some_and(|cache| cache.last() == "cached_property");
-            let is_watched = is_per_object && !objects.have_no_constructor;
-            keeps.push(if is_watched { function.if_own_object_is_shared() } else { Keeps::Always });
+            keeps.push(if is_per_object {
+                function.if_own_object_is_shared()
+            } else {
+                Keeps::Always
+            });
             unit.writes.extend(names);
         }
         // Python counts a function from its first decorator.
@@ -116,10 +114,19 @@ impl<'a, 't> Function<'a, 't> {
             "assignment" | "augmented_assignment" => self.assign(node),
             "call" => {
                 let mut callee = module.chain(node);
-                let first =
-                    node.child_by_field_name("arguments").and_then(|list| list.named_child(0));
+                let arguments = node.child_by_field_name("arguments").map(syntax::children);
+                let arguments = arguments.unwrap_or_default();
+                for &argument in &arguments {
+                    // What is called may fill it.
+                    let value = argument.child_by_field_name("value").unwrap_or(argument);
+                    if argument.kind() != "subscript"
+                        && module.empty_containers.contains(&*module.text(value))
+                    {
+                        self.stores.push(module.chain(value));
+                    }
+                }
                 if matches!(callee.last(), "setattr" | "__setattr__") {
-                    self.stores.extend(first.map(|object| module.chain(object)));
+                    self.stores.extend(arguments.first().map(|&object| module.chain(object)));
                 } else if callee.attributes.pop().is_some_and(|method| STORING.contains(&&*method))
                 {
                     self.stores.push(callee);
@@ -154,7 +161,7 @@ impl<'a, 't> Function<'a, 't> {
     fn judge(
         &self,
         mut target: Chain,
-        objects: &Objects,
+        common: &HashSet<String>,
         is_nested: bool,
     ) -> Option<(Keeps, Vec<Symbol>)> {
         if let Some(alias) = self.aliases.get(&target.root) {
@@ -171,9 +178,8 @@ impl<'a, 't> Function<'a, 't> {
         {
             Keeps::Always
         } else if matches!(root, "self" | "super") && !is_nested {
-            let is_common =
-                target.attributes.first().is_some_and(|name| objects.common.contains(name));
-            if is_common || objects.have_no_constructor {
+            let is_common = target.attributes.first().is_some_and(|name| common.contains(name));
+            if is_common {
                 Keeps::Always
             } else if CONSTRUCTORS.contains(&self.name.as_str()) {
                 return None;

@@ -40,6 +40,7 @@ enum Fact {
     Settings(String),
     Folder(String),
     Variable(String),
+    Presence(String),
     /// Something ran that could not be watched.
     Blind,
     // The rest is work. As a fact, each of these first three stands for all that was seen in it.
@@ -188,6 +189,7 @@ impl Fact {
             Self::File(path) | Self::Settings(path) => vec![seen.read(Input::File(path.clone()))],
             Self::Folder(path) => vec![seen.read(Input::Folder(path.clone()))],
             Self::Variable(name) => vec![seen.read(Input::Variable(name.clone()))],
+            Self::Presence(path) => vec![seen.read(Input::Presence(path.clone()))],
             Self::Blind => vec![Symbol::ANY_FILE],
             Self::Keeper(..) => self.shared_keys(tree),
             _ => Vec::new(),

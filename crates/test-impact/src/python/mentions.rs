@@ -84,7 +84,10 @@ impl<'t> Reader<'_, 't> {
         self.found.push(module.local(name));
         match module.imports.get(name) {
             // A module that is handed on can be searched for anything.
-            Some(import) if !has_attribute => self.found.push(symbols::contents(&import.name)),
+            // After `import a.b`, that is `a`.
+            Some(import) if !has_attribute => {
+                self.found.extend([symbols::contents(&import.name), symbols::contents(name)]);
+            }
             None if module.imports.contains_key("*") => self.found.push(symbols::global(name)),
             _ => {}
         }

@@ -36,6 +36,7 @@ impl Language for Python {
     }
 
     fn outline(&self, path: &str, source: &[u8]) -> Vec<Unit> {
+        let source = &syntax::with_line_feeds(source);
         let Some(tree) = syntax::parse(tree_sitter_python::LANGUAGE, source) else {
             return vec![Unit::unreadable(source)];
         };
@@ -93,6 +94,7 @@ mod tests {
     fn a_file_as_editors_save_it_has_the_same_fingerprints() {
         let forms = [
             SAMPLE.replace('\n', "\r\n"),
+            SAMPLE.replace('\n', "\r"),
             SAMPLE.replace("    ", "\t"),
             SAMPLE.replace('\n', "  # a remark\n"),
             format!("\u{feff}{SAMPLE}"),

@@ -20,6 +20,8 @@ pub struct Module<'a> {
     pub imports: HashMap<String, Import>,
     /// The names that are assigned to outside any function or class.
     pub variables: HashSet<String>,
+    /// Those of them that start as an empty container, and so are there to be filled.
+    pub empty_containers: HashSet<String>,
     /// The names of its classes and functions, other than nested ones.
     pub definitions: HashSet<String>,
     /// Functions that are handed to a cache, as in `fast = cache(slow)`.
@@ -35,6 +37,7 @@ impl<'a> Module<'a> {
             stem: name.rsplit('/').next().unwrap_or(name),
             imports: HashMap::default(),
             variables: HashSet::default(),
+            empty_containers: HashSet::default(),
             definitions: HashSet::default(),
             wrapped_in_caches: HashSet::default(),
         };
@@ -62,7 +65,12 @@ impl<'a> Module<'a> {
                 let targets =
                     node.child_by_field_name("left").map(tokens::targets).unwrap_or_default();
                 let names = targets.into_iter().filter(|target| target.kind() == "identifier");
-                self.variables.extend(names.map(|name| syntax::text(name, self.source).into()));
+                let names: Vec<String> = names.map(|name| self.text(name).into()).collect();
+                let value = tokens::field(node, "right", self.source);
+                if ["{}", "[]", "dict()", "list()", "set()"].contains(&value.as_str()) {
+                    self.empty_containers.extend(names.iter().cloned());
+                }
+                self.variables.extend(names);
             }
             "call" if keepers::is_cache(self.chain(node).last()) => {
                 let arguments = node.child_by_field_name("arguments").map(syntax::children);

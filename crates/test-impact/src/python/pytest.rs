@@ -47,7 +47,7 @@ pub struct Pytest {
     /// pytest, while it waits for the plan.
     waiting: Option<Program>,
     has_failed: bool,
-    has_tests: bool,
+    test_count: usize,
 }
 
 #[derive(Deserialize)]
@@ -64,7 +64,7 @@ impl Pytest {
         if options >= 2 && command[options - 2] == "--with" {
             options += find_program(&command[options..], &["pytest"])? + 1;
         }
-        Some(Self { options, waiting: None, has_failed: false, has_tests: false })
+        Some(Self { options, waiting: None, has_failed: false, test_count: 0 })
     }
 
     fn start(&self, context: &Context<'_>) -> Result<Program> {
@@ -112,7 +112,7 @@ impl Runner for Pytest {
             return Ok(Listing { is_broken: true, loads_files: true, ..Listing::default() });
         };
         self.waiting = Some(program);
-        self.has_tests = !tests.is_empty();
+        self.test_count = tests.len();
         let seen = log::read(context.scratch, context.tree).seen;
         Ok(Listing { tests, environment, is_broken, loads_files: true, seen })
     }
@@ -122,6 +122,9 @@ impl Runner for Pytest {
             return Ok(Results { has_failed: self.has_failed, ..Results::default() });
         };
         let names: Vec<_> = tests.iter().map(|test| &test.name).collect();
+        if tests.len() < self.test_count {
+            context.write("partial", "")?;
+        }
         let draft = context.write("plan.draft", json!(names).to_string())?;
         let plan = context.scratch.join("plan.json");
         fs::rename(draft, &plan).map_err(|cause| Error::file(&plan, cause))?;
@@ -130,7 +133,7 @@ impl Runner for Pytest {
         drop(program);
         let is_as_planned = matches!(waited, Waited::Exited(status) if status.code() == Some(NO_TESTS))
             && tests.is_empty()
-            && self.has_tests;
+            && self.test_count > 0;
         let has_failed = waited.has_failed() && !is_as_planned;
         Ok(Results { has_failed, ..log::read(context.scratch, context.tree) })
     }

@@ -1,9 +1,9 @@
 //! The statements that run when a Python file is loaded, as units.
 
+use foldhash::HashSet;
 use tree_sitter::Node;
 
 use super::imports::Import;
-use super::keepers::Objects;
 use super::module::Module;
 use super::{mentions, symbols, tokens};
 use crate::symbol::{Fingerprint, Symbol};
@@ -56,6 +56,15 @@ fn mark_imports_for_effect(module: &Module<'_>, units: &mut [Unit]) {
     }
 }
 
+/// What a `*` brings can also be looked up in the importing module, by a name that is computed.
+fn passed_on(module: &Module<'_>, import: &Import, node: Node<'_>) -> Unit {
+    let name = format!("what comes from {}", import.from);
+    let mut unit = Unit::new(name, Kind::Text, Fingerprint::default(), syntax::lines(node));
+    unit.mentions.push(symbols::contents(&import.from));
+    unit.binds.push(symbols::contents(module.stem));
+    unit
+}
+
 pub struct Outline<'a> {
     pub module: &'a Module<'a>,
     pub units: Vec<Unit>,
@@ -68,7 +77,7 @@ pub struct Place {
     pub prefix: String,
     /// The symbol of the innermost class.
     pub class: Option<Symbol>,
-    pub objects: Objects,
+    pub common_attributes: HashSet<String>,
     /// Of the conditions under which it runs.
     pub fingerprint: Fingerprint,
     pub mentions: Vec<Symbol>,
@@ -231,6 +240,7 @@ impl Outline<'_> {
             unit.binds.extend(place.class);
             if import.name == "*" {
                 unit.binds.push(Symbol::EVERYTHING);
+                self.units.push(passed_on(module, &import, node));
             } else if module.is_test_code() {
                 unit.binds.push(symbols::fixture(&import.alias));
             } else if module.path.ends_with("__init__.py") && !import.is_plain() {

@@ -71,6 +71,16 @@ fn a_module_that_no_longer_loads_fails_and_loses_nothing() {
 
 #[test]
 #[ignore = "needs pytest"]
+fn tests_that_pass_beside_a_module_that_never_loads_are_not_due() {
+    let project = Project::new("python3", &["--continue-on-collection-errors"]);
+    project.edit("tests/test_broken.py", "", "import missing\n");
+    assert!(!project.tests().run().unwrap().passed);
+    let again = project.tests().run().unwrap();
+    assert!(!again.passed && again.selected.is_empty());
+}
+
+#[test]
+#[ignore = "needs pytest"]
 fn tests_beyond_a_limit_stay_due() {
     let project = Project::recorded("python3", &[]);
     project.edit("pytest.ini", "", "# Every test is due.\n");
@@ -115,7 +125,11 @@ fn shards_split_the_due_tests_and_their_records_merge() {
     let (home, abroad) = (Project::new("python3", &[]), Project::new("python3", &[]));
     // Two shards take turns in one folder, and the third runs in another.
     let parts = [(&home, 1), (&home, 2), (&abroad, 3)];
-    let parts = parts.map(|(project, number)| project.tests().shard(shard(number)).run().unwrap());
+    let parts = parts.map(|(project, number)| {
+        let outcome = project.tests().shard(shard(number)).run().unwrap();
+        project.edit("report.xml", "", "What the run left.");
+        outcome
+    });
     let all: BTreeSet<_> = parts.iter().flat_map(selected).collect();
     assert_eq!(all.len(), parts[0].total);
     assert!(parts.iter().all(|part| part.selected.len().abs_diff(all.len() / 3) <= 1));

@@ -8,6 +8,7 @@ const ALL: &str = "*";
 const CART: &str = "shop/cart.py";
 const RATES: &str = "shop/rates.py";
 const PRINTER: &str = "shop/printer.py";
+const STOCK: &str = "shop/stock.py";
 const TESTS: &str = "tests/test_cart.py";
 const CATALOGUE: &str = "label[1] label[2] worth[1] worth[2] size";
 
@@ -58,6 +59,7 @@ const BREAKING: &[Edit] = &[
     (CART, "Greets.", "Waves.", "doc"),
     (RATES, "MARGIN = 1", "MARGIN = 2", "evaluated"),
     ("shop/payments.py", "fee = 3", "fee = 4", "plugin"),
+    ("shop/units.py", "12", "13", "measure[dozen] source[1] source[2]"),
     // What runs once for many tests.
     (CART, "\"hello\"", "\"hi\"", "welcome_first welcome_second"),
     ("tests/conftest.py", "upper", "lower", "welcome_first welcome_second"),
@@ -70,6 +72,13 @@ const BREAKING: &[Edit] = &[
     ("shop/payments.py", "(\"card\")", "(\"cash\")", "pay plugin"),
     ("shop/payments.py", "", "@method(\"card\")\ndef by_cheque():\n    return 0\n", "pay plugin"),
     ("shop/late.py", "1 / 1", "1 / 0", "late[1] late[2]"),
+    (STOCK, "\"bolt\"", "\"\"", "tardy[1] tardy[2]"),
+    (STOCK, "def spare_part", "def other_part", "tardy[1] tardy[2]"),
+    (STOCK, "return 4", "return 5", "shelves[1] shelves[2]"),
+    (STOCK, "return 8", "return 9", "price[1] price[2]"),
+    (STOCK, "return 3", "return 4", "weight[1] weight[2]"),
+    (STOCK, "return 2", "return 1", "room[1] room[2]"),
+    (STOCK, "return []", "OPTIONS.update(sorted=False)\n    return []", "listing options"),
     // What lies outside the test's own thread and code.
     (PRINTER, "\"SHOP\"", "\"STORE\"", "child"),
     (PRINTER, "print(banner())", "print()", "child"),
@@ -77,6 +86,8 @@ const BREAKING: &[Edit] = &[
     (PRINTER, "\"woven\"", "\"torn\"", "thread"),
     ("tests/data/stock.txt", "7", "8", "file"),
     ("tests/data/more.txt", "", "1", "folder"),
+    ("tests/closed.flag", "", "1", "absent[closed]"),
+    ("shop/units.py", "12", "12  # or so", "source[1] source[2]"),
     // What nobody names.
     (TESTS, "", "@pytest.fixture\ndef welcome():\n    return ''\n", "welcome_first welcome_second"),
     ("tests/conftest.py", "", "@pytest.fixture(autouse=True)\ndef trap():\n    1 / 0\n", ALL),
@@ -135,6 +146,32 @@ fn samples() -> Vec<Edit> {
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn a_file_that_a_library_keeps_counts_for_later_tests() {
+    let project = Project::new("python3", &["tests/test_page.py"]);
+    let library = "import pathlib\ncache = {}\ndef render(name):\n    \
+        return cache.get(name) or cache.setdefault(name, pathlib.Path(name).read_text())\n";
+    let tests = "import sys\nsys.path.append('site-packages')\nfrom engine import render\n\
+        def test_one():\n    assert render('page') == 'a'\n\
+        def test_two():\n    assert render('page') == 'a'\n";
+    fs::create_dir(project.path("site-packages")).unwrap();
+    project.edit("site-packages/engine.py", "", library);
+    project.edit("tests/test_page.py", "", tests);
+    project.edit("page", "", "a");
+    assert!(project.tests().run().unwrap().passed);
+    check(&project, &[("page", "a", "b", "one two")], true);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_generated_module_that_git_ignores_is_read_as_code() {
+    let project = Project::new("python3", &[]);
+    project.edit(".gitignore", "", "rates.py\n");
+    assert!(project.tests().run().unwrap().passed);
+    check(&project, &[(RATES, "VAT = 20", "VAT = 50", "total")], true);
+}
+
+#[test]
 #[ignore = "needs pytest-xdist"]
 fn workers_are_watched_too() {
     check(&Project::recorded("python3", &["-n", "2"]), &samples(), true);
@@ -144,4 +181,17 @@ fn workers_are_watched_too() {
 #[ignore = "needs pytest-cov"]
 fn coverage_py_can_measure_the_same_run() {
     check(&Project::recorded("python3", &["--cov=shop"]), &samples(), true);
+}
+
+#[test]
+#[ignore = "needs pytest-cov"]
+fn only_a_full_run_must_reach_the_coverage_that_is_asked_for() {
+    let project = Project::recorded("python3", &["--cov=shop", "--cov-fail-under=80"]);
+    project.edit(CART, "// 100", "// 100 + 0");
+    let part = project.tests().run().unwrap();
+    assert!(part.passed && selected(&part) == names("total"));
+    assert!(project.tests().run().unwrap().passed);
+
+    project.edit("shop/untested.py", "", &"print()\n".repeat(100));
+    assert!(!project.tests().all(true).run().unwrap().passed);
 }

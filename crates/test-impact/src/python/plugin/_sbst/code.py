@@ -15,6 +15,9 @@ OPTIMIZED = 1
 CONSTRUCTORS = ("__init__", "__post_init__")
 # The standard library mostly copies docstrings. These modules use them.
 DOCSTRING_READERS = ("inspect", "pydoc", "cmd")
+# These functions of os.path and pathlib raise no audit event.
+PRESENCE_CHECKS = ("exists", "is_dir", "is_file", "isdir", "isfile", "lexists")
+PARTS_OF_SIGNATURES = ("__annotate__", "<generic parameters")
 GET_VARIABLE = type(os.environ).__getitem__.__code__
 IMPORT_MODULE = importlib.import_module.__code__
 
@@ -57,7 +60,10 @@ class Code:
         self.file = file if is_from_file and isinstance(file, str) else None
 
         self.fact = NOTHING
-        if path is not None and code.co_flags & OPTIMIZED:
+        if code.co_name.startswith(PARTS_OF_SIGNATURES):
+            # It shares its line with its function, which has not been entered.
+            self.file = None
+        elif path is not None and code.co_flags & OPTIMIZED:
             self.fact = log.number("code", path, code.co_firstlineno)
         elif (
             path is None
@@ -69,17 +75,19 @@ class Code:
 
         self.keeps = keepers.get((path or "", code.co_firstlineno), set())
         self.is_loader = path is not None and not code.co_flags & OPTIMIZED
-        is_made_for_project = name == "<string>" and not project.is_installed(str(file))
+        is_made_for_project = not (is_from_file or project.is_installed(str(file)))
         self.is_constructor = code.co_name in CONSTRUCTORS and bool(path or is_made_for_project)
         self.reads_docstrings = ("__doc__" in code.co_names or "__doc__" in code.co_consts) and (
             module in DOCSTRING_READERS or not (is_standard(name) or module.startswith("_pytest"))
         )
+        self.checks_presence = code.co_name in PRESENCE_CHECKS and is_standard(name)
         # Whether it is enough to note that it was entered.
         self.is_plain = not (
             self.keeps
             or self.is_loader
             or self.is_constructor
             or self.reads_docstrings
+            or self.checks_presence
             or code is GET_VARIABLE
             or code is IMPORT_MODULE
         )

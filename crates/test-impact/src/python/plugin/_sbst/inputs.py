@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import linecache
 import os
 import re
 import sys
@@ -78,6 +79,28 @@ def is_for_a_tool(frame: FrameType | None) -> bool:
     return module_of(frame).startswith(TOOLS) and module_of(frame) != "_pytest.pytester"
 
 
+def is_for_a_cache(frame: FrameType | None) -> bool:
+    """Whether a library may keep what it reads for later tests, as a template engine does."""
+    while frame and not path_of(frame) and not module_of(frame).startswith(("_pytest", "pluggy")):
+        code, module = frame.f_code, module_of(frame)
+        words = " ".join((module, code.co_name, *code.co_names)).lower()
+        if module == "gettext" or ("cache" in words and not is_standard(code.co_filename)):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def note_for_all_tests(file: str) -> None:
+    TRACER.log.add([TRACER.log.number("session")], [TRACER.log.number("file", file)])
+
+
+def forget_sources() -> None:
+    """Has `inspect` and `doctest` open the project's files again, so that each test is seen to."""
+    for path in [path for path in list(linecache.cache) if str(path).startswith(project.ROOT)]:
+        if not project.is_installed(path) and os.access(path, os.F_OK):
+            linecache.cache.pop(path, None)
+
+
 def as_text(path: object) -> str | None:
     return os.fsdecode(path) if isinstance(path, (str, bytes, os.PathLike)) else None
 
@@ -99,7 +122,9 @@ def on_read(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> 
     path = as_text(arguments[0])
     if path and not is_for_a_tool(frame) and os.path.abspath(path) not in written:
         name = project.name_of(path)
-        if name is not None:
+        if name is not None and not name.endswith(".py") and is_for_a_cache(frame):
+            note_for_all_tests(name)
+        elif name is not None:
             TRACER.note("file", name)
 
 
@@ -116,7 +141,7 @@ def on_import(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -
     """Only a compiled extension comes with its file's name. Its calls cannot be seen."""
     name = project.name_of(arguments[1]) if arguments[1] else None
     if name is not None:
-        TRACER.log.add([TRACER.log.number("session")], [TRACER.log.number("file", name)])
+        note_for_all_tests(name)
 
 
 def on_unpickle(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import gc
+import sys
 import weakref
 from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
+
+from . import project
+from .code import CONSTRUCTORS
 
 
 class SharedObjects:
@@ -18,10 +22,17 @@ class SharedObjects:
         # The same for objects that allow no weak reference, as with `__slots__`.
         self.made_with_slots: dict[int, type] = {}
         self.survivors_with_slots: dict[int, object] = {}
+        self.unseen_types: weakref.WeakKeyDictionary[type, bool] = weakref.WeakKeyDictionary()
 
-    def __contains__(self, candidate: object) -> bool:
-        key = id(candidate)
-        return key in self.survivors or key in self.survivors_with_slots
+    def may_have(self, candidate: object) -> bool:
+        kind = type(candidate)
+        if kind in self.types:
+            key = id(candidate)
+            if key in self.survivors or key in self.survivors_with_slots:
+                return True
+        if kind not in self.unseen_types:
+            self.unseen_types[kind] = is_made_unseen(kind)
+        return self.unseen_types[kind]
 
     def note_made(self, new: object) -> None:
         try:
@@ -45,6 +56,23 @@ class SharedObjects:
             if with_slots.get(id(survivor)) is type(survivor):
                 self.survivors_with_slots[id(survivor)] = survivor
                 self.types.add(type(survivor))
+
+
+def is_made_unseen(kind: type) -> bool:
+    """Whether this is a class of the project's without a constructor that tells old objects from new."""
+    classes = type.__dict__["__mro__"].__get__(kind)
+    # pytest makes a new object of a test class for each test.
+    if any(own.__name__.startswith("Test") for own in classes):
+        return False
+    own_classes = [own for own in classes if is_of_project(own)]
+    return bool(own_classes) and not any(
+        name in vars(own) for own in own_classes for name in CONSTRUCTORS
+    )
+
+
+def is_of_project(kind: type) -> bool:
+    path = getattr(sys.modules.get(kind.__module__), "__dict__", {}).get("__file__")
+    return isinstance(path, str) and not project.is_installed(path)
 
 
 def arguments(frame: FrameType) -> list[Any]:

@@ -108,6 +108,14 @@ class Recorder:
         items[:] = [item for name in plan for item in others.pop(name, [])]
         config.hook.pytest_deselected(items=[item for same in others.values() for item in same])
 
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None]:
+        yield
+        # A part of the suite cannot reach the coverage that is asked of the whole.
+        options = getattr(session.config.pluginmanager.get_plugin("_cov"), "options", None)
+        if options and (SCRATCH / "partial").exists():
+            options.cov_fail_under = None
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None]:
         if fixturedef.scope == "function":
@@ -128,6 +136,7 @@ class Recorder:
         # pytest lets go of this before the test is over.
         fixtures = getattr(getattr(item, "_request", None), "_fixture_defs", {})
         self.reports = []
+        inputs.forget_sources()
         if project.SETTINGS["branches"]:
             branches.start()
         outcome = yield

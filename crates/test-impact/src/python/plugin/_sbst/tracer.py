@@ -137,6 +137,8 @@ class Tracer:
                     self.note("docstring", name)
         if code_object is GET_VARIABLE:
             self.note_variable(frame)
+        elif code.checks_presence:
+            self.note_presence(frame)
         elif code_object is IMPORT_MODULE:
             # pytest asks for each test module, and for nothing in it that it does not report.
             if frame.f_back and not module_of(frame.f_back).startswith("_pytest"):
@@ -177,10 +179,9 @@ class Tracer:
         if ALWAYS not in code.keeps:
             if self.shared.has_news() and not self.is_lasting():
                 self.shared.find_survivors()
-            objects = [frame.f_locals.get(name) for name in code.keeps] if self.shared.types else []
-            objects = [own for own in objects if type(own) in self.shared.types]
-            if not any(own in self.shared for own in objects):
-                return False, bool(objects)
+            objects = [frame.f_locals.get(name) for name in code.keeps]
+            if not any(self.shared.may_have(own) for own in objects):
+                return False, any(type(own) in self.shared.types for own in objects)
         work = self.log.number("keeper", code.path, code.code.co_firstlineno)
         # A statement that changes may give the keeper something else to keep.
         self.log.add(self.statement(), [work])
@@ -198,6 +199,13 @@ class Tracer:
         name = frame.f_locals.get("key")
         if caller and isinstance(name, str):
             self.note("variable", name)
+
+    def note_presence(self, frame: FrameType) -> None:
+        for path in arguments(frame)[:1] if frame.f_back and path_of(frame.f_back) else ():
+            is_path = type(path) is str or type(path).__module__.startswith("pathlib")
+            name = project.name_of(str(path)) if is_path else None
+            if name is not None:
+                self.note("presence", name)
 
 
 TRACER = Tracer()

@@ -5,7 +5,7 @@ from shop import cart
 from shop.cart import Cart, Shouter
 
 
-def test_total():
+def test_total() -> None:
     assert Cart().add(10).total() == 12
 
 
@@ -35,4 +35,4 @@ def test_welcome_second(welcome):
 
 @pytest.mark.skip(reason="later")
 def test_skipped():
-    assert not cart
+    pytest.fail("not yet")

@@ -1,0 +1,58 @@
+import collections
+
+_shelves = {}
+OPTIONS = {"sorted": True}
+
+
+def count_shelves():
+    return 4
+
+
+def first_price():
+    return 8
+
+
+def weigh():
+    return 3
+
+
+def measure():
+    return 2
+
+
+def spare_part():
+    return "bolt"
+
+
+def fill(table):
+    table["shelves"] = count_shelves()
+
+
+def shelves():
+    if not _shelves:
+        fill(_shelves)
+    return _shelves["shelves"]
+
+
+class Weights(dict):
+    def __missing__(self, name):
+        self[name] = weigh()
+        return self[name]
+
+
+class Crate(list):
+    volume = None
+
+    def room(self):
+        if self.volume is None:
+            self.volume = measure()
+        return self.volume
+
+
+def listing():
+    return []
+
+
+PRICES = collections.defaultdict(first_price)
+WEIGHTS = Weights()
+CRATE = Crate()
