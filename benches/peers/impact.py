@@ -160,6 +160,7 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
                 len(failed - set(found["selected"])),
                 seconds / sum(whole["seconds"].values()),
             )
+        print(row, file=sys.stderr)
         yield row
         count -= 1
         if count == 0:
@@ -203,6 +204,7 @@ def history_rows(folder: str, package: str, commits: str = "100") -> Iterator[li
             seconds = sum(truth["seconds"].get(test, 0) for test in found["selected"])
             share = seconds / (sum(truth["seconds"].values()) or 1)
             row = (share, bool(set(truth["failed"]) - set(found["selected"])), found["cpu"])
+            print(commit, tool, *row, keeps_build, file=sys.stderr)
             rows.setdefault(tool, []).append(row)
             if keeps_build:
                 rows.setdefault(f"{tool}, where no build file changed", []).append(row)
