@@ -1,6 +1,6 @@
 //! What a run writes to its history.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use sbst_io::normal_form;
@@ -27,7 +27,8 @@ impl<'a> Ledger<'a> {
         Self { destination, waiting: Vec::new(), marks: Vec::new(), pause }
     }
 
-    /// Takes the rows of one target, and stores them unless that has just been done.
+    /// Takes the rows of one target, and stores them unless that has just been done. The rows of a
+    /// second measurement replace those of the first.
     pub fn add(&mut self, rows: Vec<Measurement>, took: Option<Duration>) -> Result<()> {
         let seconds = took.map(|took| (took.as_secs_f64() / rows.len() as f64 * 1e3).ceil() / 1e3);
         self.waiting.extend(rows.into_iter().map(|row| Measurement { seconds, ..row }));
@@ -35,7 +36,10 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn store(&mut self) -> Result<()> {
-        let mut rows = std::mem::take(&mut self.waiting);
+        let (mut rows, mut seen) = (std::mem::take(&mut self.waiting), HashSet::new());
+        rows.reverse();
+        rows.retain(|row| seen.insert(row.benchmark.clone()));
+        rows.reverse();
         let Some((store, version)) = self.destination else { return Ok(()) };
         let clock = Deadline::new(&(), None);
         store.update(|history| {
@@ -56,5 +60,22 @@ impl<'a> Ledger<'a> {
             self.pause = Deadline::new(&(), clock.elapsed() * RUN_TO_STORE);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_measurement_replaces_a_row_that_still_waits() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(folder.path().join("history.csv"));
+        let mut ledger = Ledger::new(Some((&store, "1")));
+        for value in [3.0, 2.0] {
+            ledger.add(vec![Measurement::new("a", value, "ms")], None).unwrap();
+        }
+        ledger.store().unwrap();
+        assert!(store.load().unwrap().series("a").map(|(_, row)| row.value).eq([Some(2.0)]));
     }
 }
