@@ -9,14 +9,20 @@ use super::window::{CONFIRMING, Window, least, median, most, share_of};
 const FEWEST_ERRORS: usize = 4;
 /// A lucky spell must not become the level, so a gain has to last this long.
 pub(super) const SETTLING: usize = 2 * CONFIRMING;
-/// The least size of a change: twice what noise has kept up, but within these bounds.
-const FLOOR: [f64; 2] = [0.03, 0.13];
-/// The size of a confirmed streak, of a suspect value and of a short streak, in units of the noise.
-const CONFIRMED: f64 = 1.7;
+/// A change is this many times the worst that noise has kept up for as long, anywhere in the suite.
+const OVER_WORST: f64 = 3.0;
+/// The bounds of the least size that follows from that.
+const FLOOR: [f64; 2] = [0.03, 0.16];
+/// In units of the noise: each value of a streak, a suspect value, and one that is far out.
+const STEADY: f64 = 1.5;
 const SUSPECT: f64 = 3.0;
-const BEYOND: f64 = 6.0;
-/// Each value of a streak shows this share of its size, and so do the values as they were measured.
+const FAR: f64 = 6.0;
+/// The share of a streak's size that must show in the values as they were measured. Each single
+/// value must show half of that.
 const AGREEMENT: f64 = 0.3;
+/// The share of it that must show against the few runs just before. The rest is drift.
+const SUDDEN: f64 = 0.6;
+const JUST_BEFORE: usize = 5;
 /// A normal error stays within this many times the noise in 99 of 100 cases.
 const MARGIN: f64 = 2.24;
 /// Creep counts from 25% on.
@@ -80,9 +86,9 @@ impl<'a> Rules<'a> {
         let size = latest.first().copied().filter(|size| !size.is_nan()).unwrap_or(0.0);
         let single = |kind| self.finding(kind, size, 1);
         let is_suspect = size > (SUSPECT * self.noise).max(self.smallest).max(FLOOR[0]);
-        // A second measurement rules out a hiccup, so what other benchmarks have done is no excuse.
-        let own_worst = 2.0 * most(&self.window.errors[self.track]);
-        let is_sure = is_repeated && is_suspect && size > own_worst.max(self.floor());
+        // A second measurement rules out a hiccup, but not a machine that is slow for the whole job.
+        let is_sure =
+            is_repeated && is_suspect && size > (2.0 * self.window.worst[0]).max(self.floor());
         self.step(&self.runs, 1.0)
             .or_else(|| self.whole_suite())
             .or_else(|| self.creep(level))
@@ -93,18 +99,27 @@ impl<'a> Rules<'a> {
             .unwrap_or(single(Kind::Same))
     }
 
-    /// A streak that is long enough, or that is far beyond anything that noise has done in the suite.
+    /// A sudden streak that is long enough, or that is far beyond anything that noise has done.
     fn step(&self, runs: &[usize], sign: f64) -> Option<Finding> {
+        let adjusted = &self.window.adjusted[self.track];
+        let heights = |runs: &[usize]| Vec::from_iter(runs.iter().map(|&run| sign * adjusted[run]));
         (1..=CONFIRMING).rev().find_map(|length| {
             let streak = self.streak(runs, length, sign)?;
+            let (before, latest) = runs.split_at(runs.len() - length);
+            let just_before = &before[before.len().saturating_sub(JUST_BEFORE)..];
+            if median(heights(latest)) - median(heights(just_before)) <= SUDDEN * streak.size {
+                return None;
+            } else if length == CONFIRMING {
+                return Some(self.finding(Kind::Confirmed, sign * streak.size, length));
+            }
             // How a benchmark follows the machine is not known for a speed that is new.
-            let speeds =
-                runs[runs.len() - length..].iter().map(|&run| self.window.speeds[run].abs());
-            let is_beyond = streak.size > (BEYOND * self.noise).max(FLOOR[1])
-                && streak.least > 2.0 * self.window.worst[length - 1] + speeds.fold(0.0, f64::max);
-            let kind = if length == CONFIRMING { Kind::Confirmed } else { Kind::BeyondNoise };
-            (length == CONFIRMING || is_beyond)
-                .then(|| self.finding(kind, sign * streak.size, length))
+            let speed = latest.iter().map(|&run| self.window.speeds[run].abs()).fold(0.0, f64::max);
+            // Earlier levels count too, since some benchmarks hop between two for no reason.
+            let record = most(&heights(&Vec::from_iter(0..latest[0])));
+            let is_beyond = streak.size > self.far()
+                && streak.least > OVER_WORST * self.window.worst[length - 1] + speed
+                && least(&heights(latest)) - record > AGREEMENT * streak.size;
+            is_beyond.then(|| self.finding(Kind::BeyondNoise, sign * streak.size, length))
         })
     }
 
@@ -119,7 +134,8 @@ impl<'a> Rules<'a> {
 
     /// The last `values` of `runs`, if they agree on a change in the direction of `sign`.
     fn streak(&self, runs: &[usize], values: usize, sign: f64) -> Option<Streak> {
-        if runs.len() < values + 2 {
+        // It takes three values to make a level in which one may be lucky.
+        if runs.len() < values + 3 {
             return None;
         }
         let signed = |track: &[f64]| -> Vec<_> {
@@ -129,9 +145,12 @@ impl<'a> Rules<'a> {
         let (size, least) = (median(errors.iter().copied()), least(&errors));
         // If the rest of the suite gets faster, a benchmark that stays is not slower.
         let measured = || median(signed(&self.window.tracks[self.track].values));
-        let is_change = size > (CONFIRMED * self.noise).max(self.floor())
-            && least > AGREEMENT * size
-            && measured() > AGREEMENT * size;
+        let is_steady = least > (STEADY * self.noise).max(AGREEMENT / 2.0 * size);
+        // One run on a rare, fast machine must not hide a large change.
+        let dips: Vec<_> = (0..values).filter(|&at| errors[at] <= self.far()).collect();
+        let has_one_dip = matches!(dips[..], [at] if 0 < at && at < values - 1);
+        let is_change =
+            size > self.floor() && (is_steady || has_one_dip) && measured() > AGREEMENT * size;
         is_change.then_some(Streak { size, least, values })
     }
 
@@ -139,7 +158,7 @@ impl<'a> Rules<'a> {
     fn whole_suite(&self) -> Option<Finding> {
         (1..=CONFIRMING).rev().find_map(|length| {
             let (shift, usual) = self.suite_shift(length)?;
-            let is_sure = length == CONFIRMING || shift > (BEYOND * usual).max(2_f64.ln());
+            let is_sure = length == CONFIRMING || shift > (FAR * usual).max(2_f64.ln());
             self.with_suite(Kind::WholeSuite, shift, length).filter(|_| is_sure)
         })
     }
@@ -183,7 +202,12 @@ impl<'a> Rules<'a> {
     }
 
     fn floor(&self) -> f64 {
-        (2.0 * self.window.worst[CONFIRMING - 1]).clamp(FLOOR[0], FLOOR[1]).max(self.smallest)
+        let kept_up = self.window.worst[CONFIRMING - 1];
+        (OVER_WORST * kept_up).clamp(FLOOR[0], FLOOR[1]).max(self.smallest)
+    }
+
+    fn far(&self) -> f64 {
+        (FAR * self.noise).max(FLOOR[1])
     }
 
     fn finding(&self, kind: Kind, size: f64, values: usize) -> Finding {

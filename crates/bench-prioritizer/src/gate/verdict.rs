@@ -2,13 +2,11 @@
 
 use super::rules::{Finding, Kind};
 use super::series::Series;
-use super::window::{least, median, most};
+use super::window::{CONFIRMING, least, median, most};
 use crate::detection::{Change, Detector, HUGE_RATIO, Rule, Verdict, weigh_against};
 use crate::harness::Sample;
 use crate::history::{Cause, Mark};
 
-/// While the noise is not known, this many values in a row confirm a large slowdown.
-const YOUNG_STREAK: usize = 3;
 const SUSPECT: &str = "it looks slower, and counts once it lasts";
 
 /// A verdict, and the level that it begins.
@@ -64,15 +62,15 @@ pub(super) fn of_young(series: &Series, sample: &Sample, rule: &Rule) -> Judged 
 
     let large = detector.process_noise.max(detector.min_change).ln_1p();
     let level = series.costs(series.start());
-    if let Some((before, streak)) = level.split_last_chunk::<YOUNG_STREAK>()
+    if let Some((before, streak)) = level.split_last_chunk::<CONFIRMING>()
         && !before.is_empty()
         && level.iter().all(|cost| cost.is_finite())
         && least(streak) - most(before) > large
     {
         let size = median(*streak) - median(before.iter().copied());
-        let reason = "it is large, and has lasted for three runs".into();
+        let reason = "it is large, and has lasted for four runs".into();
         let (verdict, ratio) = (Verdict::Slower, Some(size.exp().min(f64::MAX)));
-        let mark = Mark { cause: Cause::Slower, values: YOUNG_STREAK };
+        let mark = Mark { cause: Cause::Slower, values: CONFIRMING };
         return (Change { verdict, ratio, interval: None, reason, ..change }, Some(mark));
     }
 
