@@ -20,10 +20,12 @@ use serde::{Deserialize, Serialize};
 use crate::detection::Verdict;
 use crate::gate::Gate;
 use crate::history::Entry;
-use crate::{History, Result};
+use crate::{History, Result, Unit};
 
 /// A shift of half a percent counts as noise, however steady the benchmark.
 const RESOLUTION: f64 = 0.005;
+/// A count that moves more often than once in so many values is not exact.
+const VALUES_PER_MOVE: usize = 4;
 
 /// The lasting changes of a history.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -90,28 +92,24 @@ impl Gate {
         let Some((unit, points)) = points(history, rows) else { return Ok(Vec::new()) };
         let benchmark = &history.benchmarks[rows[0].1.benchmark];
         let rule = self.thresholds.rule(self.detector, benchmark, &unit);
-        // A count may be 0, which has no logarithm. Half of its least other value stands in.
-        let values = points.iter().map(|&(_, value)| value);
-        let least = values.clone().filter(|&value| value > 0.0).fold(f64::MAX, f64::min);
-        let zero = (least / 2.0).max(f64::MIN_POSITIVE);
-        let logs: Vec<_> = values.map(|value| value.max(zero).ln()).collect();
-        let value = |log: f64| if log <= zero.ln() { 0.0 } else { log.exp() };
+        if rule.is_ignored {
+            return Ok(Vec::new());
+        }
+        let values: Vec<_> = points.iter().map(|&(_, value)| value).collect();
+        let (shifts, min_change) = match exact_shifts(&values) {
+            Some(shifts) if Unit::new(&unit).is_count() => (shifts, rule.detector.min_count_change),
+            _ => (noisy_shifts(&values, self.detector.confidence)?, rule.detector.min_change),
+        };
         let sign = if rule.higher_is_better { -1.0 } else { 1.0 };
         let cost = |log: f64| (sign * log).exp().min(f64::MAX);
 
         let mut steps = Vec::new();
-        for ChangePoint { index, before, after, test, .. } in
-            change_points::find(&logs, RESOLUTION)?
-        {
-            let (old, new) = (value(before), value(after));
-            let (low, high) = test.interval(self.detector.confidence)?;
-            let has_ratio = old.min(new) > 0.0;
-            if rule.is_ignored
-                || has_ratio && test.difference.abs() < rule.detector.min_change.ln_1p()
-            {
+        for Shift { index, old, new, margin, p_value } in shifts {
+            let size = Some(new.ln() - old.ln()).filter(|size| size.is_finite());
+            if size.is_some_and(|size| size.abs() < min_change.ln_1p()) {
                 continue;
             }
-            let verdict = match sign * test.difference > 0.0 {
+            let verdict = match (new > old) != rule.higher_is_better {
                 _ if !rule.can_fail() => Verdict::Unknown,
                 true => Verdict::Slower,
                 false => Verdict::Faster,
@@ -121,9 +119,9 @@ impl Gate {
                 version: versions[points[index].0].to_owned(),
                 previous: versions[points[index - 1].0].to_owned(),
                 verdict,
-                ratio: has_ratio.then(|| cost(test.difference)),
-                interval: has_ratio.then(|| (cost(low).min(cost(high)), cost(low).max(cost(high)))),
-                p_value: test.p.two_sided,
+                ratio: size.map(cost),
+                interval: size.map(|size| (cost(size - sign * margin), cost(size + sign * margin))),
+                p_value,
                 old,
                 new,
                 unit: unit.clone(),
@@ -132,6 +130,47 @@ impl Gate {
         }
         Ok(steps)
     }
+}
+
+/// A change of level in a list of values.
+struct Shift {
+    index: usize,
+    old: f64,
+    new: f64,
+    /// Half the width of the interval, in logarithms.
+    margin: f64,
+    p_value: f64,
+}
+
+fn noisy_shifts(values: &[f64], confidence: f64) -> Result<Vec<Shift>> {
+    // A count may be 0, which has no logarithm. Half of its least other value stands in.
+    let least = values.iter().copied().filter(|&value| value > 0.0).fold(f64::MAX, f64::min);
+    let zero = (least / 2.0).max(f64::MIN_POSITIVE);
+    let logs: Vec<_> = values.iter().map(|value| value.max(zero).ln()).collect();
+    let value = |log: f64| if log <= zero.ln() { 0.0 } else { log.exp() };
+    let shift = |ChangePoint { index, before, after, test, .. }| {
+        let (low, high) = test.interval(confidence)?;
+        let (margin, p_value) = ((high - low) / 2.0, test.p.two_sided);
+        Ok(Shift { index, old: value(before), new: value(after), margin, p_value })
+    };
+    change_points::find(&logs, RESOLUTION)?.into_iter().map(shift).collect()
+}
+
+/// Each move of values that stand still between moves. `None` if they move too often for that, or
+/// if one leaves its level for a single run, as rounded values do.
+fn exact_shifts(values: &[f64]) -> Option<Vec<Shift>> {
+    let levels: Vec<_> = values.chunk_by(|a, b| a == b).collect();
+    let moves = levels.len().checked_sub(1)?;
+    let is_blip = |[before, own, after]: &[&[f64]; 3]| own.len() == 1 && before[0] == after[0];
+    if moves * VALUES_PER_MOVE > values.len() || levels.array_windows().any(is_blip) {
+        return None;
+    }
+    let mut index = 0;
+    let shift = |[old, new]: &[&[f64]; 2]| {
+        index += old.len();
+        Shift { index, old: old[0], new: new[0], margin: 0.0, p_value: 0.0 }
+    };
+    Some(levels.array_windows().map(shift).collect())
 }
 
 /// A benchmark's latest unit, and the version and value of each row that has a cost in that.

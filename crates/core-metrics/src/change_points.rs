@@ -2,12 +2,14 @@
 //!
 //! The *noise* is the median step between neighbours. A *spike* is cut back to four times that
 //! from the running median. The series then starts as short *segments*, and the weakest boundary
-//! between two is removed until all are strong, in two passes:
+//! between two is removed until all are strong, in three passes:
 //!
 //! 1. A boundary must raise the likelihood of normal segments, each with its own mean and spread,
 //!    by more than a penalty. Those that are left move to their best places.
 //! 2. The medians on its two sides must differ visibly: by enough of their spread, of the noise and
-//!    of the series' range. This drops slow drift, and changes of the spread alone.
+//!    of the series' range. This drops changes of the spread alone. Drift becomes a few steps.
+//! 3. Where values of each level also occur on the other side, the sides must differ in how often.
+//!    Machines of two speeds give a few slow runs in a row by chance.
 //!
 //! It takes `O(n log n)` time. The constants were chosen on series that people had labelled.
 
@@ -23,8 +25,8 @@ use crate::stats::{Welch, mean, median, quantiles};
 const SPAN: usize = 9;
 /// How far a value may lie from that median, in units of the noise.
 const SPIKE: f64 = 4.0;
-/// The length of the first segments.
-const BLOCK: usize = 2;
+/// From this length on, the first segments have two values and not one, which halves the work.
+const LONG: usize = 100;
 /// Twice the logarithm of the likelihood must rise by this many times `ln n`.
 const PENALTY: f64 = 6.0;
 /// The sweeps that drop the boundaries which reach only this share of the penalty.
@@ -36,6 +38,11 @@ const SIDE: usize = 20;
 const RANGE_SHARE: f64 = 0.05;
 /// The least shift, as a share of all that counts as noise.
 const VISIBLE: f64 = 0.6;
+/// The values on each side that are sorted into the two levels.
+const WIDE_SIDE: usize = 100;
+/// If this share of them lie at the other side's level, the table's G statistic must reach `APART`.
+const MIXED: f64 = 0.1;
+const APART: f64 = 12.0;
 /// The standard error of a normal sample's median, times `√n`, in interquartile ranges.
 const MEDIAN_ERROR: f64 = 0.929;
 
@@ -80,7 +87,7 @@ pub fn find(values: &[f64], resolution: f64) -> Result<Vec<ChangePoint>> {
         return Ok(Vec::new());
     }
     let sums = Sums::new(&without_spikes(values, noise));
-    let blocks = (0..count).step_by(BLOCK).chain([count]).collect();
+    let blocks = (0..count).step_by(if count < LONG { 1 } else { 2 }).chain([count]).collect();
     let penalty = PENALTY * (count as f64).ln();
     let mut bounds = merge(sums.thin_out(blocks, penalty), penalty, |around| sums.gain(around));
     for at in 1..bounds.len() - 1 {
@@ -101,6 +108,7 @@ pub fn find(values: &[f64], resolution: f64) -> Result<Vec<ChangePoint>> {
             shift * (length as f64 / SIDE as f64).powf(0.25)
         }
     });
+    let bounds = merge(bounds, APART, |around| separation(values, around));
     let describe = |&around: &[usize; 3]| {
         let [before, after] = Side::both(values, around);
         let test =
@@ -202,6 +210,25 @@ impl Side {
     }
 }
 
+/// The G statistic of which side a value is on and which level it is nearer to. It is infinite if
+/// nearly every value is nearer to its own.
+fn separation(values: &[f64], around: [usize; 3]) -> f64 {
+    let ([before, after], [start, middle, end]) = (Side::both(values, around), around);
+    let halfway = before.median.midpoint(after.median);
+    let is_late = |value: &&f64| (**value > halfway) == (after.median > halfway);
+    let [early, late] = [
+        &values[start.max(middle.saturating_sub(WIDE_SIDE))..middle],
+        &values[middle..end.min(middle + WIDE_SIDE)],
+    ]
+    .map(|side| (side.iter().filter(is_late).count() as f64, side.len() as f64));
+    if (early.0 + late.1 - late.0) / (early.1 + late.1) < MIXED {
+        return f64::MAX;
+    }
+    let term = |part: f64, all: f64| if part > 0.0 { part * (part / all).ln() } else { 0.0 };
+    let likelihood = |(hits, all): (f64, f64)| term(hits, all) + term(all - hits, all);
+    2.0 * (likelihood(early) + likelihood(late) - likelihood((early.0 + late.0, early.1 + late.1)))
+}
+
 /// Removes the weakest of the inner `bounds` until all are stronger than `least`. `strength` gets a
 /// boundary between its neighbours.
 fn merge(bounds: Vec<usize>, least: f64, strength: impl Fn([usize; 3]) -> f64) -> Vec<usize> {
@@ -260,6 +287,18 @@ mod tests {
             assert_eq!(places(values), [0; 0]);
         }
         assert!(find(&[f64::NAN], 0.0).is_err() && find(&[1.0], -1.0).is_err());
+    }
+
+    #[test]
+    fn a_step_in_a_short_series_is_found_at_an_odd_place() {
+        assert_eq!(places(&[0.3, -0.9, 0.8, -0.4, 0.5, 9.1, 10.6, 9.7, 10.9, 10.2]), [5]);
+    }
+
+    #[test]
+    fn a_few_runs_in_a_row_on_the_slower_machine_are_no_level() {
+        let is_slow = |at: i32| at % 4 == 1 || (48..55).contains(&at);
+        let value = |at: i32| f64::from(at * 37 % 11 + 300 * i32::from(is_slow(at)));
+        assert_eq!(places(&Vec::from_iter((0..100).map(value))), [0; 0]);
     }
 
     proptest! {

@@ -1,9 +1,9 @@
 //! Judging runs against the levels of a history.
 
-use bench_prioritizer::History;
 use bench_prioritizer::detection::{Change, Detector, Thresholds, Verdict};
 use bench_prioritizer::gate::Gate;
 use bench_prioritizer::harness::{Results, Sample};
+use bench_prioritizer::{History, Measurement};
 use proptest::prelude::*;
 use rand::RngExt;
 use sbst_traits::Seed;
@@ -84,7 +84,19 @@ fn a_slower_suite_and_creep_are_reported() {
 fn a_gain_becomes_the_level() {
     let found =
         alarms(|version, at| if at == 0 && (15..40).contains(&version) { 0.5 } else { 1.0 });
-    assert_eq!(found, [(40, 0)]);
+    assert_eq!(found, [(43, 0)]);
+}
+
+#[test]
+fn a_benchmark_that_hops_between_two_levels_is_not_red_at_once() {
+    let is_high = |version| !(15..30).contains(&version) && version < 32;
+    assert_eq!(alarms(|version, at| if at == 0 && !is_high(version) { 0.5 } else { 1.0 }), []);
+}
+
+#[test]
+fn one_lucky_run_does_not_hide_a_slowdown() {
+    let luck = |version, at| if [(9, 1), (21, 0)].contains(&(version, at)) { 0.6 } else { 1.0 };
+    assert_eq!(alarms(|version, at| luck(version, at) * step(20, 1.25)(version, at)), [(23, 0)]);
 }
 
 #[test]
@@ -143,6 +155,18 @@ fn an_exact_count_that_moves_is_a_change_at_once() {
         let verdicts: Vec<_> = counts.into_iter().enumerate().map(&mut record).collect();
         assert_eq!(verdicts[3..], [Verdict::Same, Verdict::Slower, Verdict::Same, Verdict::Faster]);
     }
+}
+
+#[test]
+fn the_timeline_has_every_move_of_an_exact_count() {
+    let mut history = History::default();
+    let counts = [[0.0; 4], [1000.0; 4], [1001.0; 4], [1001.0, 1001.0, 1001.0, 900.0]].concat();
+    for (version, &count) in counts.iter().enumerate() {
+        history.record(&version.to_string(), &[Measurement::new("b", count, "allocs/op")]).unwrap();
+    }
+    let steps = Gate::default().timeline(&history).unwrap().changes;
+    let found = steps.iter().map(|it| format!("{} {} {:.3?}", it.version, it.verdict, it.ratio));
+    assert!(found.eq(["4 slower None", "8 slower Some(1.001)", "15 faster Some(0.899)"]));
 }
 
 #[test]
