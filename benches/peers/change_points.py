@@ -5,7 +5,6 @@ import gzip
 import json
 import os
 import random
-import resource
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -14,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import fmean
 
-from harness import print_table, sbst, timed
+from harness import print_table, run_rust, sbst, timed
 
 Series = dict[str, list[float]]
 Points = dict[str, set[int]]
@@ -38,21 +37,25 @@ def read(folder: Path) -> tuple[Series, dict[str, dict[str, set[int]]]]:
     return series, labels
 
 
-def ours(series: Series) -> tuple[Points, float]:
-    """The whole command with its reading, and the least CPU time of three runs."""
+def ours(series: Series) -> Points:
+    """What a user of the command gets."""
     with tempfile.NamedTemporaryFile("w", suffix=".csv", newline="") as file:
         rows = [(at, name, x) for name, values in series.items() for at, x in enumerate(values)]
         csv.writer(file).writerows([("version", "benchmark", "value"), *rows])
         file.flush()
-        seconds = []
-        for _ in range(3):
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            printed = subprocess.check_output([sbst(), "bench", "changes", file.name, "--json"])
-            seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+        printed = subprocess.check_output([sbst(), "bench", "changes", file.name, "--json"])
     found: Points = {name: set() for name in series}
     for change in json.loads(printed)["changes"]:
         found[change["benchmark"]].add(int(change["version"]))
-    return found, min(seconds)
+    return found
+
+
+def our_seconds(series: Series) -> float:
+    """The method alone, as Otava's is timed."""
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump(list(series.values()), file)
+        file.flush()
+        return float(run_rust("change_points", file.name))
 
 
 def otava(series: Series) -> tuple[Points, float]:
@@ -91,18 +94,18 @@ def quality() -> Iterator[list[str]]:
     series, labels = read(Path(os.environ["SBST_DATA"], "change-points"))
     for group in ("mozilla", "rtt"):
         part = {name: values for name, values in series.items() if name.startswith(group)}
-        (own, fast), (other, slow) = ours(part), otava(part)
-        figures = (f1(own, labels), f1(other, labels), fast, slow)
-        yield [group, *(f"{figure:.3f}" for figure in figures), f"{slow / fast:.0f}"]
+        fast, (other, slow) = our_seconds(part), otava(part)
+        scores = (f"{f1(found, labels):.3f}" for found in (ours(part), other))
+        yield [group, *scores, f"{1e3 * fast:.2f}", f"{1e3 * slow:.0f}", f"{slow / fast:.0f}"]
 
 
 def growth() -> Iterator[list[str]]:
     rng = random.Random(1)
-    for length in (10_000, 100_000):
+    for length in (10_000, 100_000, 1_000_000):
         values = [100 + 10 * (at // 500 % 2) + rng.gauss(0, 1) for at in range(length)]
-        yield [str(length), f"{ours({str(name): values for name in range(10)})[1]:.3f}"]
+        yield [str(length), f"{1e3 * our_seconds({'one': values}):.1f}"]
 
 
 if __name__ == "__main__":
-    print_table(["Series", "F1", "Otava's", "CPU s", "Otava's", "Lead"], quality())
-    print_table(["Length of ten series", "CPU s"], growth())
+    print_table(["Series", "F1", "Otava's", "CPU ms", "Otava's", "Lead"], quality())
+    print_table(["Length", "CPU ms"], growth())
