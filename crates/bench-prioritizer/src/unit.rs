@@ -5,7 +5,8 @@ use sbst_io::normal_form;
 /// The unit of a benchmark's result, such as `ns/op`, `ops/s` or `MiB/s`.
 ///
 /// Times, rates and sizes convert within their kind, and a rate converts to the time that one item
-/// takes. Any other text is a unit that matches only itself, and is better when lower.
+/// takes. Any other text is a unit that matches only itself, and is better when lower, unless
+/// it ends in `(higher is better)`.
 ///
 /// ```
 /// # use bench_prioritizer::Unit;
@@ -22,15 +23,19 @@ pub struct Unit {
     /// One of this unit, in nanoseconds, bytes and items.
     scale: f64,
     is_rate: bool,
+    /// Whether the text says that higher is better.
+    is_score: bool,
 }
 
 const TIME: &str = "time";
 const ITEM: &str = "op";
+const SCORE: &str = "(higher is better)";
 
 impl Unit {
     /// Interprets a unit as a harness writes it.
     pub fn new(text: &str) -> Self {
-        let text = text.trim();
+        let whole = text.trim();
+        let text = whole.strip_suffix(SCORE).map_or(whole, str::trim_end);
         let spelled_out = normal_form(text).replace("_per_", "/").replace(" per ", "/");
         let ((above, above_scale), (below, below_scale)) = match named_rate(text) {
             Some(counted) => (counted, term("s")),
@@ -41,12 +46,23 @@ impl Unit {
         };
         let is_rate = below == TIME && above != TIME;
         let quantity = if is_rate { [below, above] } else { [above, below] }.join("/");
-        Self { text: text.to_owned(), quantity, scale: above_scale / below_scale, is_rate }
+        let (scale, is_score) = (above_scale / below_scale, text != whole);
+        Self { text: whole.to_owned(), quantity, scale, is_rate, is_score }
     }
 
-    /// Whether this is a throughput: something per unit of time.
+    /// Whether this is a throughput, which is something per unit of time, or says so itself.
     pub fn higher_is_better(&self) -> bool {
-        self.is_rate
+        self.is_rate || self.is_score
+    }
+
+    /// The same unit, for values that are better when higher.
+    pub(crate) fn as_score(&self) -> Self {
+        if self.higher_is_better() { self.clone() } else { Self::new(&format!("{self} {SCORE}")) }
+    }
+
+    /// Whether its text says that higher is better.
+    pub(crate) fn is_score(&self) -> bool {
+        self.is_score
     }
 
     /// Whether values convert between the two units.
@@ -73,7 +89,9 @@ impl Unit {
     /// Whether everyone agrees which way is better, as they do not for a counter of one's own.
     pub(crate) fn has_direction(&self) -> bool {
         let counted = self.quantity.split('/').next().unwrap_or_default();
-        self.is_timed() || ["B", "allocs", "instructions", "cycles"].contains(&counted)
+        self.is_timed()
+            || self.is_score
+            || ["B", "allocs", "instructions", "cycles"].contains(&counted)
     }
 
     /// Whether `metric` is `time` or `throughput` and says what this is, or is a comparable unit.
@@ -95,7 +113,7 @@ impl Unit {
 
     /// `value` on a scale that all comparable units share, on which lower is better.
     pub(crate) fn cost(&self, value: f64) -> f64 {
-        if self.is_rate { (value * self.scale).recip() } else { value * self.scale }
+        if self.higher_is_better() { (value * self.scale).recip() } else { value * self.scale }
     }
 }
 

@@ -31,6 +31,7 @@ fn a_slowdown_fails_the_check_until_it_is_accepted() {
 
     let (status, said, _) = record("y");
     assert!(status == 0 && said.contains("slower than accepted: a|@b, ratio 2"), "{said}");
+    assert!(said.contains(" since x\n") && comment.contains("- 1 slower: it is far"), "{said}");
     assert_eq!(record("z --until-accepted").0, 1);
     assert_eq!(json(&bench(&folder, "accept h.csv --json").1)["accepted"][0], "a|@b");
     assert_eq!(record("z --until-accepted").0, 0);
@@ -110,4 +111,16 @@ fn bisect_steps_around_a_broken_commit() {
     assert_eq!((status, &json(&stdout)["first_changed"]), (0, &ids[6].as_str().into()), "{stderr}");
     assert!(stderr.contains("skipped"), "{stderr}");
     assert_eq!([bisect(&ids[6]).0, bisect("HEAD").0], [1, 2]);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs git"]
+fn against_points_out_a_base_that_has_moved_on() {
+    let (folder, ids) = commits(&["100 ms", "50 ms"]);
+    let mut git = sbst_io::git::detached_git();
+    assert!(git.current_dir(&folder).args(["checkout", "-q", &ids[0]]).status().unwrap().success());
+    let call = format!("run --suite names --against {} -- cat {{benchmark}}", ids[1]);
+    let stderr = bench(&folder, &call).2;
+    assert!(stderr.contains(&format!("both branches share {}", ids[0])), "{stderr}");
 }

@@ -70,8 +70,9 @@ impl Gate {
     /// Judges a run against all of the history, and changes nothing.
     pub fn check(&self, history: &History, run: &Results) -> Result<Vec<Change>> {
         self.detector.check()?;
-        let run = run.named_like(&history.benchmarks);
-        let judged = self.judge(history, None, run.samples(), &HashSet::new());
+        let mut samples = run.named_like(&history.benchmarks).samples().to_vec();
+        history.hand_on_directions(&mut samples);
+        let judged = self.judge(history, None, &samples, &HashSet::new());
         Ok(judged.into_iter().map(|(change, _)| change).collect())
     }
 
@@ -89,11 +90,12 @@ impl Gate {
         let run = run.named_like(&history.benchmarks);
         let run = spread_failures(&run, &awaited);
         point_out_lookalikes(awaited.iter().copied().chain(run.names().iter()));
-        let detector = self.detector.for_suite_of(run.samples().len());
+        let mut samples = run.samples().to_vec();
+        history.hand_on_directions(&mut samples);
+        let detector = self.detector.for_suite_of(samples.len());
         let pasts = Pasts::before(Some(version), history);
-        let rows: Vec<_> =
-            run.samples().iter().map(|sample| pasts.row(&detector, sample)).collect();
-        let judged = self.judge(history, Some(version), run.samples(), &HashSet::new());
+        let rows: Vec<_> = samples.iter().map(|sample| pasts.row(&detector, sample)).collect();
+        let judged = self.judge(history, Some(version), &samples, &HashSet::new());
         history.record(version, &rows)?;
         judged.iter().for_each(|(change, mark)| history.mark(version, &change.benchmark, *mark));
         Ok(judged.into_iter().map(|(change, _)| change).collect())

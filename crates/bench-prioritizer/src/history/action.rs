@@ -7,8 +7,9 @@ use sbst_io::{ReadError, read_text};
 use serde::Deserialize;
 
 use super::History;
+use crate::harness::Sample;
 use crate::harness::action::Bench;
-use crate::harness::json::decode;
+use crate::harness::json::{Number, decode};
 use crate::{Measurement, Result, Unit};
 
 const ASSIGNMENT: &str = "window.BENCHMARK_DATA";
@@ -22,7 +23,9 @@ struct Data {
 #[derive(Deserialize)]
 struct Run {
     commit: Commit,
-    date: f64,
+    /// The action writes milliseconds, but a script that fills in the past may write anything.
+    #[serde(default)]
+    date: Number,
     #[serde(default)]
     tool: String,
     benches: Vec<Bench>,
@@ -47,37 +50,57 @@ fn json_of(text: &str) -> &str {
 }
 
 /// A version is a commit, in the order of the runs. Of several runs of a commit, the last counts.
+/// Unless every run has a date, the file's order is taken.
 pub(super) fn read(path: &Path) -> Result<History> {
     let Data { entries } = decode(json_of(&read_text(path)?), path)?;
     let mut runs: Vec<_> = (entries.iter())
         .flat_map(|(suite, runs)| runs.iter().map(move |run| (suite, run, rows(run))))
         .collect();
-    runs.sort_by(|a, b| a.1.date.total_cmp(&b.1.date));
+    if runs.iter().all(|(_, run, _)| run.date.0.is_finite()) {
+        runs.sort_by(|a, b| a.1.date.0.total_cmp(&b.1.date.0));
+    }
     let mut suites = HashMap::<_, HashSet<_>>::new();
     for (suite, _, rows) in &runs {
         rows.iter()
             .for_each(|row| _ = suites.entry(row.benchmark.clone()).or_default().insert(*suite));
     }
     let mut history = History::default();
-    let mut reversed = None;
     for (suite, run, mut rows) in runs {
         for row in &mut rows {
             if suites[&row.benchmark].len() > 1 {
                 row.benchmark = format!("{} [{suite}]", row.benchmark);
             }
-            if run.tool == "customBiggerIsBetter" && !Unit::new(&row.unit).higher_is_better() {
-                reversed.get_or_insert_with(|| row.unit.clone());
+            if run.tool == "customBiggerIsBetter" {
+                row.unit = Unit::new(&row.unit).as_score().to_string();
             }
         }
         let refuse = |error: crate::Error| ReadError::invalid(path, error.to_string());
         history.record(&run.commit.id, &rows).map_err(refuse)?;
-    }
-    if let Some(unit) = reversed {
-        log::warn!("more of `{unit}` is better there; say `better = \"higher\"` in the thresholds");
     }
     Ok(history)
 }
 
 fn rows(run: &Run) -> Vec<Measurement> {
     crate::harness::action::samples(&run.benches).iter().map(|it| it.measurement()).collect()
+}
+
+impl History {
+    /// The action is told which way is better in its workflow, so new results do not say it. They
+    /// take that over from their past.
+    pub(crate) fn hand_on_directions(&self, samples: &mut [Sample]) {
+        if !self.units.iter().any(Unit::is_score) {
+            return;
+        }
+        let entries = self.versions.iter().flat_map(|entries| entries.iter());
+        let scores: HashMap<_, _> = (entries.map(|it| (it.benchmark, &self.units[it.unit])))
+            .filter(|(_, unit)| unit.is_score())
+            .collect();
+        for sample in samples {
+            let unit = Unit::new(&sample.unit);
+            let past = self.benchmarks.find(sample.benchmark.trim()).and_then(|at| scores.get(&at));
+            if past.is_some_and(|past| past.is_comparable(&unit)) {
+                sample.unit = unit.as_score().to_string();
+            }
+        }
+    }
 }

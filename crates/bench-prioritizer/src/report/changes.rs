@@ -75,6 +75,16 @@ impl<'a> ChangeList<'a> {
         counts.join(", ")
     }
 
+    /// How many are slower or suspect, by their label, their first version and their reason.
+    pub(super) fn alarm_reasons(&self) -> BTreeMap<(String, Option<&str>, &str), usize> {
+        let mut reasons = BTreeMap::new();
+        for change in self.0.iter().filter(|it| it.suspect || it.verdict == Verdict::Slower) {
+            let since = since(change).filter(|_| !change.suspect);
+            *reasons.entry((label(change), since, change.reason.as_str())).or_default() += 1;
+        }
+        reasons
+    }
+
     pub(super) fn unknown_reasons(&self) -> BTreeMap<&str, usize> {
         let mut reasons = BTreeMap::new();
         for change in self.with(Verdict::Unknown).filter(|change| !change.suspect) {
@@ -97,24 +107,37 @@ impl<'a> ChangeList<'a> {
 impl fmt::Display for ChangeList<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.counts())?;
-        let mut reasons = BTreeMap::<_, usize>::new();
-        for change in self.0.iter().filter(|it| it.suspect || it.verdict == Verdict::Slower) {
-            *reasons.entry((label(change), &change.reason)).or_default() += 1;
-        }
-        for ((label, why), count) in reasons {
-            write!(f, "\n{count} {label}: {}", printable(why))?;
+        for ((label, since, why), count) in self.alarm_reasons() {
+            write!(f, "\n{count} {label}{}: {}", since_text(since, printable), printable(why))?;
         }
         for (why, count) in self.unknown_reasons() {
             write!(f, "\n{count} unknown: {}", printable(why))?;
         }
-        self.unaccepted().try_for_each(|(Change { benchmark, .. }, ratio)| {
-            write!(f, "\nslower than accepted: {}, {}", printable(benchmark), ratio_text(ratio))
+        self.unaccepted().try_for_each(|(change, ratio)| {
+            let (name, since) =
+                (printable(&change.benchmark), since_text(since(change), printable));
+            write!(f, "\nslower than accepted: {name}, {}{since}", ratio_text(ratio))
         })
     }
 }
 
 pub(super) fn label(change: &Change) -> String {
     if change.suspect { "suspect".into() } else { change.verdict.to_string() }
+}
+
+/// The first version that was slower than accepted, if that is an earlier one.
+pub(super) fn since(change: &Change) -> Option<&str> {
+    change.unaccepted.as_ref()?.since.as_deref()
+}
+
+pub(super) fn since_text(version: Option<&str>, spell: fn(&str) -> String) -> String {
+    version.map(|version| format!(" since {}", spell(short(version)))).unwrap_or_default()
+}
+
+/// A full commit id is cut to its first twelve digits.
+pub(super) fn short(version: &str) -> &str {
+    let is_id = version.len() >= 40 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_id { &version[..12] } else { version }
 }
 
 /// Whether an interval spans more than from half to double.

@@ -2,7 +2,7 @@
 
 use sbst_report::{printable, rounded};
 
-use super::changes::{ChangeList, is_too_wide, label};
+use super::changes::{ChangeList, is_too_wide, label, since, since_text};
 use crate::detection::{Change, Verdict};
 
 /// A comment lists this many rows, or problems, and counts the rest.
@@ -22,8 +22,14 @@ impl ChangeList<'_> {
         };
         let table = table(["Benchmark", "Verdict", "Cost", "Value"], shown.map(row).collect());
         let mut text = format!("**Benchmarks: {}**{table}", self.counts());
+        // These reasons are our own words, so they need not be code.
+        let reasons = self.alarm_reasons().into_iter().map(|((label, since, why), count)| {
+            format!("{count} {label}{}: {why}", since_text(since, span))
+        });
+        text += &list("Why", reasons.collect());
         let debt = |(change, ratio): (&Change, _)| {
-            format!("{} {}", span(&change.benchmark), percent(ratio))
+            let since = since_text(since(change), span);
+            format!("{} {}{since}", span(&change.benchmark), percent(ratio))
         };
         text += &list("Slower than accepted", self.unaccepted().map(debt).collect());
         let unknown = self.unknown_reasons().into_iter();

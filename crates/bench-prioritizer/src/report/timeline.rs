@@ -3,7 +3,7 @@
 use core_metrics::stats::median;
 use sbst_report::{Plot, Report, Table, rounded};
 
-use super::changes::interval_text;
+use super::changes::{interval_text, short};
 use super::markdown::{self, code};
 use crate::History;
 use crate::detection::Verdict;
@@ -121,10 +121,4 @@ impl Timeline {
     fn by_version(&self) -> impl DoubleEndedIterator<Item = &[Step]> {
         self.changes.chunk_by(|a, b| a.version == b.version)
     }
-}
-
-/// A full commit id is cut to its first twelve digits.
-fn short(version: &str) -> &str {
-    let is_id = version.len() >= 40 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
-    if is_id { &version[..12] } else { version }
 }

@@ -27,6 +27,12 @@ impl Runner<'_> {
         let (old, new) =
             (Checkout::new(self.suite, &prefix)?, with_own_imports(self.suite.clone()));
         let commit = git.commit(revision)?.id;
+        if let Some(base) = git.merge_base(&commit, "HEAD")?.filter(|base| *base != commit) {
+            log::warn!(
+                "`{revision}` has commits that yours lacks, and their gains will look like your \
+                 slowdowns; both branches share {base}"
+            );
+        }
         let jobs = self.jobs(&new, &history, &clock)?;
         let prepared = old
             .switch_to(&git, &commit, self.observer)

@@ -197,6 +197,7 @@ impl<'a> Runner<'a> {
             let (mut outcome, mut samples, took) = self.turn(job, left(), is_first)?;
             // A loose filter in a template also brings the benchmarks of other targets.
             samples.retain(|sample| owners.of(&sample.benchmark) == owners.of(&job.target.name));
+            history.hand_on_directions(&mut samples);
             let rows: Vec<_> = samples.iter().map(|sample| pasts.row(&detector, sample)).collect();
             outcome.changes = if let Some(baseline) = self.baseline {
                 let old = baseline.named_like(&samples.iter().map(|it| &it.benchmark).collect());

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use bench_prioritizer::detection::Verdict;
+use bench_prioritizer::gate::Gate;
 use bench_prioritizer::harness::Results;
 use bench_prioritizer::{History, Store};
 
@@ -108,4 +110,25 @@ fn asv_s_results_are_a_history_in_both_of_its_formats() {
     let last = |name| history.series(name).last().map(|(_, row)| (row.value, row.unit)).unwrap();
     assert_eq!(last("s.track_n"), (Some(3.0), "objects".into()));
     assert_eq!([last("s.time_x(p, 2)").0, last("s.time_x(q, 1)").0], [Some(2.0), None]);
+}
+
+#[test]
+fn a_suite_in_which_bigger_is_better_stays_so_and_may_have_any_dates() {
+    let run = |at: u32| {
+        let bench =
+            format!(r#"{{"name":"hits","unit":"%","value":{}}}"#, 40 * (1 + at / 10) + at % 2);
+        format!(
+            r#"{{"commit":{{"id":"v{at}"}},"date":"2025-08-15","tool":"customBiggerIsBetter",
+            "benches":[{bench}]}}"#
+        )
+    };
+    let runs = Vec::from_iter((0..20).map(run)).join(",");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("data.json");
+    fs::write(&path, format!(r#"{{"entries":{{"Cache":[{runs}]}}}}"#)).unwrap();
+    let (gate, mut history) = (Gate::default(), History::read(&path).unwrap());
+    let worse = Results::parse(r#"[{"name":"hits","unit":"%","value":20}]"#, "new").unwrap();
+    assert_eq!(gate.record(&mut history, "v20", &worse).unwrap()[0].verdict, Verdict::Slower);
+    let step = &gate.timeline(&history).unwrap().changes[0];
+    assert_eq!((&*step.version, step.verdict), ("v10", Verdict::Faster));
 }

@@ -133,6 +133,15 @@ fn a_table_sorted_by_benchmark_is_read_unless_it_hides_the_order_of_versions() {
 
 /// Never change the file: users have histories in this format.
 #[test]
+fn format_2_stays_readable() {
+    let (store, _folder) = store_with(include_str!("../data/history-format-2.csv"));
+    let mut history = store.load().unwrap();
+    assert_eq!(history.to_csv(), text(&store));
+    let owed = bench_prioritizer::gate::Gate::default().accept(&mut history, &[]);
+    assert_eq!(owed.unwrap(), ["reach"]);
+}
+
+#[test]
 fn format_1_stays_readable() {
     let (store, _folder) = store_with(include_str!("../data/history-format-1.csv"));
     let (before, history) = (text(&store), store.load().unwrap());
