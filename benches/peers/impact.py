@@ -62,14 +62,14 @@ def pytest_unconfigure():
 class Project:
     root: Path
     package: str
+    keeps_bytecode: bool = False
 
     def variables(self) -> dict[str, str]:
         search_path = [self.root / Path(self.package).parent, WORK / "plugins"]
         return {
             **os.environ,
             "PYTHONPATH": os.pathsep.join(map(str, search_path)),
-            # An edit within the same second would otherwise leave stale bytecode.
-            "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTHONDONTWRITEBYTECODE": "" if self.keeps_bytecode else "1",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
             "PYTHONHASHSEED": "0",
             "TIMES": str(self.root.with_suffix(".times")),
@@ -117,14 +117,21 @@ def pytest() -> list[object]:
     return [sys.executable, "-m", "pytest", *OPTIONS]
 
 
-def install(requirement: str, package: str) -> Project:
+def write_module(path: Path, content: bytes) -> None:
+    path.write_bytes(content)
+    # After an edit within the same second, Python would take the old bytecode.
+    for bytecode in path.parent.glob(f"__pycache__/{path.stem}.*"):
+        bytecode.unlink()
+
+
+def install(requirement: str, package: str, keeps_bytecode: bool = False) -> Project:
     name = requirement.replace("==", "-")
     if not (WORK / name).exists():
         download = ["download", "-q", "--no-deps", "--no-binary", requirement.split("==")[0]]
         subprocess.run([sys.executable, "-m", "pip", *download, requirement], cwd=WORK, check=True)
         with tarfile.open(WORK / f"{name}.tar.gz") as archive:
             archive.extractall(WORK, filter="data")
-    return Project(WORK / name, package)
+    return Project(WORK / name, package, keeps_bytecode)
 
 
 def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, Any]]:
@@ -138,8 +145,8 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
         path = project.root / fault.path
         original = path.read_bytes()
         try:
-            path.write_bytes(fault.text.encode())
-            truth = project.plain(timeout=10 * whole["cpu"])
+            write_module(path, fault.text.encode())
+            truth = project.plain(timeout=10 + 10 * whole["cpu"])
             # A test that is named after the time of day cannot be compared between runs.
             failed = (set(truth["failed"]) & set(whole["seconds"])) - set(whole["failed"])
             if truth["broken"] or not failed:
@@ -148,7 +155,7 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
         except subprocess.TimeoutExpired:
             continue
         finally:
-            path.write_bytes(original)
+            write_module(path, original)
             for database in project.root.glob(".testmondata*"):
                 database.unlink()
             for database, content in stored.items():
@@ -169,7 +176,8 @@ def judge_faults(project: Project, count: int, seed: int) -> Iterator[dict[str, 
 
 def fault_rows() -> Iterator[list[object]]:
     for requirement, package in PROJECTS.items():
-        rows = list(judge_faults(install(requirement, package), FAULTS_PER_PROJECT, seed=1))
+        project = install(requirement, package, keeps_bytecode=True)
+        rows = list(judge_faults(project, FAULTS_PER_PROJECT, seed=1))
         cells: list[object] = [requirement, len(rows)]
         for tool in ("sbst", "testmon"):
             cells.append(sum(row[tool][0] > 0 for row in rows))
@@ -189,7 +197,7 @@ def recording_rows() -> Iterator[list[object]]:
 
 
 def history_rows(folder: str, package: str, commits: str = "100") -> Iterator[list[object]]:
-    project = Project(Path(folder).resolve(), package)
+    project = Project(Path(folder).resolve(), package, keeps_bytecode=True)
     listed, _ = project.run("git", "rev-list", "--first-parent", f"-{int(commits) + 1}", "HEAD")
     rows: dict[str, list[tuple[float, bool, float]]] = {}
     project.forget()
