@@ -20,7 +20,7 @@ pub struct Module<'a> {
     pub imports: HashMap<String, Import>,
     /// The names that are assigned to outside any function or class.
     pub variables: HashSet<String>,
-    /// Those of them that start as an empty container, and so are there to be filled.
+    /// Those of them, and attributes such as `self.seen`, that start empty and so are there to be filled.
     pub empty_containers: HashSet<String>,
     /// The names of its classes and functions, other than nested ones.
     pub definitions: HashSet<String>,
@@ -61,16 +61,19 @@ impl<'a> Module<'a> {
             "function_definition" | "class_definition" if is_outermost() => {
                 self.definitions.insert(tokens::field(node, "name", self.source));
             }
-            "assignment" if is_outermost() => {
-                let targets =
-                    node.child_by_field_name("left").map(tokens::targets).unwrap_or_default();
-                let names = targets.into_iter().filter(|target| target.kind() == "identifier");
-                let names: Vec<String> = names.map(|name| self.text(name).into()).collect();
+            "assignment" => {
                 let value = tokens::field(node, "right", self.source);
-                if ["{}", "[]", "dict()", "list()", "set()"].contains(&value.as_str()) {
-                    self.empty_containers.extend(names.iter().cloned());
+                let is_empty = ["{}", "[]", "dict()", "list()", "set()"].contains(&value.as_str());
+                let targets = node.child_by_field_name("left").map(tokens::targets);
+                for target in targets.unwrap_or_default() {
+                    let is_variable = target.kind() == "identifier" && is_outermost();
+                    if is_variable {
+                        self.variables.insert(self.text(target).into());
+                    }
+                    if is_empty && (is_variable || target.kind() == "attribute") {
+                        self.empty_containers.insert(self.text(target).into());
+                    }
                 }
-                self.variables.extend(names);
             }
             "call" if keepers::is_cache(self.chain(node).last()) => {
                 let arguments = node.child_by_field_name("arguments").map(syntax::children);

@@ -181,6 +181,19 @@ fn a_test_that_starts_another_program_runs_after_any_change() {
 
 #[test]
 #[ignore = "needs pytest"]
+fn a_test_that_mocks_the_system_sees_no_call_of_ours() {
+    let project = Project::new("python3", &["tests/test_mock.py"]);
+    let test = "from unittest import mock\ndef test_mock():\n    \
+        with mock.patch('os.getcwd') as getcwd:\n        open('README.md').close()\n    \
+        getcwd.assert_not_called()\n";
+    project.edit("tests/test_mock.py", "", test);
+    assert!(project.tests().run().unwrap().passed);
+    project.edit("README.md", "Notes", "Words");
+    assert_eq!(selected(&project.tests().select().unwrap()), names("mock"));
+}
+
+#[test]
+#[ignore = "needs pytest"]
 fn without_the_plugin_the_command_runs_as_it_is() {
     let mut project = Project::new("python3", &[]);
     project.command.insert(1, "-E".into());

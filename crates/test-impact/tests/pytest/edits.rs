@@ -74,7 +74,7 @@ const BREAKING: &[Edit] = &[
     ("shop/late.py", "1 / 1", "1 / 0", "late[1] late[2]"),
     (STOCK, "\"bolt\"", "\"\"", "tardy[1] tardy[2]"),
     (STOCK, "def spare_part", "def other_part", "tardy[1] tardy[2]"),
-    (STOCK, "return 4", "return 5", "shelves[1] shelves[2]"),
+    (STOCK, "return 4", "return 5", "shelves[1] shelves[2] store[1] store[2]"),
     (STOCK, "return 8", "return 9", "price[1] price[2]"),
     (STOCK, "return 3", "return 4", "weight[1] weight[2]"),
     (STOCK, "return 2", "return 1", "room[1] room[2]"),
@@ -147,19 +147,25 @@ fn samples() -> Vec<Edit> {
 
 #[test]
 #[ignore = "needs pytest"]
-fn a_file_that_a_library_keeps_counts_for_later_tests() {
+fn what_a_library_loads_once_counts_for_later_tests() {
     let project = Project::new("python3", &["tests/test_page.py"]);
-    let library = "import pathlib\ncache = {}\ndef render(name):\n    \
-        return cache.get(name) or cache.setdefault(name, pathlib.Path(name).read_text())\n";
-    let tests = "import sys\nsys.path.append('site-packages')\nfrom engine import render\n\
-        def test_one():\n    assert render('page') == 'a'\n\
-        def test_two():\n    assert render('page') == 'a'\n";
+    let library = "import importlib, pathlib\ncache, tables = {}, []\n\
+        def render(name):\n    \
+            return cache.get(name) or cache.setdefault(name, pathlib.Path(name).read_text())\n\
+        def route():\n    \
+            tables or tables.append(importlib.import_module('shop.routes').HOME)\n    \
+            return tables[0]\n";
+    let tests = "import sys\nsys.path.append('site-packages')\nfrom engine import render, route\n\
+        def test_one():\n    assert render(route()) == 'a'\n\
+        def test_two():\n    assert render(route()) == 'a'\n";
     fs::create_dir(project.path("site-packages")).unwrap();
     project.edit("site-packages/engine.py", "", library);
     project.edit("tests/test_page.py", "", tests);
+    project.edit("shop/routes.py", "", "HOME = 'page'\n");
     project.edit("page", "", "a");
     assert!(project.tests().run().unwrap().passed);
-    check(&project, &[("page", "a", "b", "one two")], true);
+    let edits = [("page", "a", "b", "one two"), ("shop/routes.py", "page", "lost", "one two")];
+    check(&project, &edits, true);
 }
 
 #[test]
@@ -194,4 +200,16 @@ fn only_a_full_run_must_reach_the_coverage_that_is_asked_for() {
 
     project.edit("shop/untested.py", "", &"print()\n".repeat(100));
     assert!(!project.tests().all(true).run().unwrap().passed);
+}
+
+#[test]
+#[ignore = "needs Hypothesis"]
+fn hypothesis_reading_every_module_selects_nothing() {
+    let project = Project::new("python3", &["tests/test_any.py", "tests/test_cart.py"]);
+    let test = "from hypothesis import given, settings, strategies\n\
+        @settings(deadline=None, database=None)\n@given(strategies.integers())\n\
+        def test_any(number):\n    assert number == number\n";
+    project.edit("tests/test_any.py", "", test);
+    assert!(project.tests().run().unwrap().passed);
+    check(&project, &[(CART, "// 100", "// 10", "total")], true);
 }

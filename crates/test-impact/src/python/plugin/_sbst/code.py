@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
-from os.path import basename, isfile, realpath
+from os.path import basename, realpath
 from types import FrameType
 
 from . import project
@@ -32,7 +32,8 @@ def path_of(frame: FrameType) -> str | None:
     if name != loaded and isinstance(loaded, str) and basename(loaded) == basename(name):
         name = loaded
     if name not in paths:
-        is_file = name.endswith(".py") and isfile(name)
+        may_be_own = name.endswith(".py") and not name.startswith(project.INSTALLED)
+        is_file = may_be_own and project.is_file(name)
         paths[name] = project.name_of(realpath(name)) if is_file else None
     return paths[name]
 

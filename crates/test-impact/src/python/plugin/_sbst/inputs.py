@@ -14,27 +14,19 @@ from .code import is_standard, module_of, path_of
 from .tracer import TRACER
 
 # What these read says nothing of the tests. pytest's settings are noted by the plugin.
-TOOLS = ("_pytest.", "_sbst.", "coverage.", "execnet.", "importlib.metadata", "pytest_cov", "xdist")
+# Hypothesis reads every loaded module, to draw on its constants.
+TOOLS = (
+    *("_pytest.", "_sbst.", "coverage.", "execnet.", "hypothesis.", "importlib.metadata"),
+    *("pytest_cov", "xdist"),
+)
 IMPORTERS = ("importlib._bootstrap", "_frozen_importlib", "zipimport")
 # These start programs only to learn about the machine.
 MACHINE = ("platform", "ctypes.util", "uuid", "multiprocessing", "execnet")
 STARTS = ("os.exec", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen")
 # These read no file that their arguments do not name, and run no other program.
 SIMPLE_PROGRAMS = {
-    *(
-        "cat",
-        "echo",
-        "false",
-        "head",
-        "less",
-        "more",
-        "sleep",
-        "sort",
-        "tail",
-        "true",
-        "uname",
-        "wc",
-    )
+    *("cat", "echo", "false", "head", "less", "more"),
+    *("sleep", "sort", "tail", "true", "uname", "wc"),
 }
 
 written: set[str] = set()
@@ -60,6 +52,7 @@ def watch(hook: hooks.Monitoring | hooks.Tracing) -> None:
             hook.give_way(event)
             return
         try:
+            project.require_real_files()
             handlers[event](event, arguments, sys._getframe().f_back)
         except Exception:  # noqa: BLE001
             # An error here would be the test's, which has done nothing wrong.
@@ -88,10 +81,6 @@ def is_for_a_cache(frame: FrameType | None) -> bool:
             return True
         frame = frame.f_back
     return False
-
-
-def note_for_all_tests(file: str) -> None:
-    TRACER.log.add([TRACER.log.number("session")], [TRACER.log.number("file", file)])
 
 
 def forget_sources() -> None:
@@ -123,7 +112,7 @@ def on_read(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> 
     if path and not is_for_a_tool(frame) and os.path.abspath(path) not in written:
         name = project.name_of(path)
         if name is not None and not name.endswith(".py") and is_for_a_cache(frame):
-            note_for_all_tests(name)
+            TRACER.note_for_all_tests("file", name)
         elif name is not None:
             TRACER.note("file", name)
 
@@ -141,7 +130,7 @@ def on_import(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -
     """Only a compiled extension comes with its file's name. Its calls cannot be seen."""
     name = project.name_of(arguments[1]) if arguments[1] else None
     if name is not None:
-        note_for_all_tests(name)
+        TRACER.note_for_all_tests("file", name)
 
 
 def on_unpickle(event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import sys
 import weakref
 from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -64,15 +63,10 @@ def is_made_unseen(kind: type) -> bool:
     # pytest makes a new object of a test class for each test.
     if any(own.__name__.startswith("Test") for own in classes):
         return False
-    own_classes = [own for own in classes if is_of_project(own)]
+    own_classes = [own for own in classes if project.may_have_module(str(own.__module__))]
     return bool(own_classes) and not any(
         name in vars(own) for own in own_classes for name in CONSTRUCTORS
     )
-
-
-def is_of_project(kind: type) -> bool:
-    path = getattr(sys.modules.get(kind.__module__), "__dict__", {}).get("__file__")
-    return isinstance(path, str) and not project.is_installed(path)
 
 
 def arguments(frame: FrameType) -> list[Any]:

@@ -36,9 +36,34 @@ TOOLS_FOLDERS = {
     *("dist-packages", "site-packages"),
 }
 
+# Even pyfakefs, which searches each module for them, leaves these alone in a tuple.
+REAL = (os.stat, os.lstat, os.getcwd)
+
+
+def require_real_files() -> None:
+    """A test that has replaced these may count the calls, so we must make none."""
+    if (os.stat, os.lstat, os.getcwd) != REAL:
+        raise RuntimeError("the test has replaced a part of the os module")
+
+
+def is_file(path: str) -> bool:
+    try:
+        return S_ISREG(REAL[0](path).st_mode)
+    except (OSError, ValueError):
+        return False
+
 
 def is_installed(path: str) -> bool:
     return path.startswith(INSTALLED) or "site-packages" in path or "dist-packages" in path
+
+
+def may_have_module(name: str) -> bool:
+    """False only for a module that is loaded, and that is installed or built in."""
+    values = getattr(sys.modules.get(name), "__dict__", None)
+    if values is None:
+        return True
+    path = values.get("__file__")
+    return not is_installed(path) if isinstance(path, str) else "__path__" in values
 
 
 def name_of(path: str) -> str | None:

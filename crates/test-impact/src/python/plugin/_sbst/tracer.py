@@ -16,7 +16,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from . import project
-from .code import GET_VARIABLE, IMPORT_MODULE, Code, Shortcuts, module_of, path_of
+from .code import GET_VARIABLE, IMPORT_MODULE, Code, Shortcuts, is_standard, module_of, path_of
 from .log import BLIND, NOTHING, Log
 from .objects import SharedObjects, arguments, docstring_owners
 
@@ -74,6 +74,12 @@ class Tracer:
 
     def note(self, *fact: Any) -> None:
         self.add(self.log.number(*fact))
+
+    def note_for_all_tests(self, *fact: Any) -> None:
+        if self.is_child:
+            self.note(*fact)
+        else:
+            self.log.add(self.background[:1], [self.log.number(*fact)])
 
     def add(self, fact: int) -> None:
         self.facts.add(fact)
@@ -140,9 +146,7 @@ class Tracer:
         elif code.checks_presence:
             self.note_presence(frame)
         elif code_object is IMPORT_MODULE:
-            # pytest asks for each test module, and for nothing in it that it does not report.
-            if frame.f_back and not module_of(frame.f_back).startswith("_pytest"):
-                self.note("module", str(frame.f_locals.get("name")).rpartition(".")[2])
+            self.note_module(frame)
         elif code.is_constructor and self.is_lasting():
             for new in arguments(frame)[:1]:
                 self.shared.note_made(new)
@@ -200,8 +204,23 @@ class Tracer:
         if caller and isinstance(name, str):
             self.note("variable", name)
 
+    def note_module(self, frame: FrameType) -> None:
+        caller, name = frame.f_back, str(frame.f_locals.get("name"))
+        # pytest asks for each test module, and for nothing in it that it does not report.
+        if caller is None or module_of(caller).startswith("_pytest"):
+            return
+        stem, file = name.rpartition(".")[2], caller.f_code.co_filename
+        package = str(frame.f_locals.get("package") or name).partition(".")[0]
+        is_by_library = project.is_installed(file) and not is_standard(file)
+        if is_by_library and project.may_have_module(package):
+            # A framework loads such a module once, as Django does with a table of URLs.
+            self.note_for_all_tests("module", stem)
+        else:
+            self.note("module", stem)
+
     def note_presence(self, frame: FrameType) -> None:
         for path in arguments(frame)[:1] if frame.f_back and path_of(frame.f_back) else ():
+            project.require_real_files()
             is_path = type(path) is str or type(path).__module__.startswith("pathlib")
             name = project.name_of(str(path)) if is_path else None
             if name is not None:

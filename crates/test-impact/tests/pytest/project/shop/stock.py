@@ -49,6 +49,16 @@ class Crate(list):
         return self.volume
 
 
+class Store:
+    def __init__(self):
+        self.layout = {}
+
+    def shelves(self):
+        if not self.layout:
+            fill(self.layout)
+        return self.layout["shelves"]
+
+
 def listing():
     return []
 
@@ -56,3 +66,4 @@ def listing():
 PRICES = collections.defaultdict(first_price)
 WEIGHTS = Weights()
 CRATE = Crate()
+STORE = Store()

@@ -13,6 +13,11 @@ def test_shelves(turn):
 
 
 @twice
+def test_store(turn):
+    assert stock.STORE.shelves() == 4
+
+
+@twice
 def test_price(turn):
     assert stock.PRICES["pen"] == 8
 
