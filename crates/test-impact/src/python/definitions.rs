@@ -71,8 +71,22 @@ impl Outline<'_> {
         }
         if !is_test {
             keepers::note(module, *whole, &place.common_attributes, &names, &mut body);
+            self.units.extend(self.marks(definition, place));
         }
         self.units.extend([header, body]);
+    }
+
+    /// The decorators of a method. One such as `abstractmethod` or `validates("name")` changes the
+    /// class for tests that never call the method.
+    fn marks(&self, method: &Definition<'_>, place: &Place) -> Option<Unit> {
+        let (class, first) = (place.class?, *method.decorators.first()?);
+        let fingerprint = tokens::fingerprint(method.whole, self.module.source, &[method.inner]);
+        let name = format!("a decorator of `{}{}`", place.prefix, method.name);
+        let mut unit = Unit::new(name, Kind::Text, fingerprint, syntax::lines(first));
+        let given = method.decorators.iter().flat_map(|&decorator| arguments(decorator));
+        unit.mentions = given.flat_map(|value| mentions::of(self.module, value, &[])).collect();
+        unit.binds.push(class);
+        Some(unit)
     }
 
     fn class(&mut self, definition: &Definition<'_>, place: &Place) {

@@ -125,9 +125,12 @@ impl<'a, 't> Function<'a, 't> {
                         self.stores.push(module.chain(value));
                     }
                 }
+                // Whatever its name, a method of a cache can be given a key and a value.
+                let may_fill_cache = arguments.len() > 1 && callee.words().any(is_cache);
                 if matches!(callee.last(), "setattr" | "__setattr__") {
                     self.stores.extend(arguments.first().map(|&object| module.chain(object)));
                 } else if callee.attributes.pop().is_some_and(|method| STORING.contains(&&*method))
+                    || may_fill_cache
                 {
                     self.stores.push(callee);
                 }

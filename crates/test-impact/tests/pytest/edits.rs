@@ -60,6 +60,7 @@ const BREAKING: &[Edit] = &[
     (RATES, "MARGIN = 1", "MARGIN = 2", "evaluated"),
     ("shop/payments.py", "fee = 3", "fee = 4", "plugin"),
     ("shop/units.py", "12", "13", "measure[dozen] source[1] source[2]"),
+    (STOCK, "def deliver", "@abc.abstractmethod\n    def deliver", "supplier"),
     // What runs once for many tests.
     (CART, "\"hello\"", "\"hi\"", "welcome_first welcome_second"),
     ("tests/conftest.py", "upper", "lower", "welcome_first welcome_second"),
@@ -75,6 +76,7 @@ const BREAKING: &[Edit] = &[
     (STOCK, "\"bolt\"", "\"\"", "tardy[1] tardy[2]"),
     (STOCK, "def spare_part", "def other_part", "tardy[1] tardy[2]"),
     (STOCK, "return 4", "return 5", "shelves[1] shelves[2] store[1] store[2]"),
+    (STOCK, "return 14", "return 15", "delay[1] delay[2]"),
     (STOCK, "return 8", "return 9", "price[1] price[2]"),
     (STOCK, "return 3", "return 4", "weight[1] weight[2]"),
     (STOCK, "return 2", "return 1", "room[1] room[2]"),

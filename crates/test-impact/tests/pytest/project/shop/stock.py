@@ -1,3 +1,4 @@
+import abc
 import collections
 
 _shelves = {}
@@ -59,6 +60,29 @@ class Store:
         return self.layout["shelves"]
 
 
+class Supplier(abc.ABC):
+    def deliver(self):
+        pass
+
+
+class Notes:
+    def __init__(self):
+        self.known = {}
+
+    def remember(self, key, value):
+        self.known[key] = value
+
+
+def lead_time():
+    return 14
+
+
+def delay(article):
+    if article not in CACHE.known:
+        CACHE.remember(article, lead_time())
+    return CACHE.known[article]
+
+
 def listing():
     return []
 
@@ -67,3 +91,4 @@ PRICES = collections.defaultdict(first_price)
 WEIGHTS = Weights()
 CRATE = Crate()
 STORE = Store()
+CACHE = Notes()

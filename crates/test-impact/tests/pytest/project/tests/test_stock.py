@@ -44,6 +44,15 @@ def test_source(turn):
     assert "#" not in inspect.getsource(units)
 
 
+@twice
+def test_delay(turn):
+    assert stock.delay("pen") == 14
+
+
+def test_supplier():
+    assert stock.Supplier()
+
+
 def test_listing():
     assert stock.listing() == []
 
