@@ -1,3 +1,4 @@
+import abc
 import collections
 
 _shelves = {}
@@ -49,6 +50,39 @@ class Crate(list):
         return self.volume
 
 
+class Store:
+    def __init__(self):
+        self.layout = {}
+
+    def shelves(self):
+        if not self.layout:
+            fill(self.layout)
+        return self.layout["shelves"]
+
+
+class Supplier(abc.ABC):
+    def deliver(self):
+        pass
+
+
+class Notes:
+    def __init__(self):
+        self.known = {}
+
+    def remember(self, key, value):
+        self.known[key] = value
+
+
+def lead_time():
+    return 14
+
+
+def delay(article):
+    if article not in CACHE.known:
+        CACHE.remember(article, lead_time())
+    return CACHE.known[article]
+
+
 def listing():
     return []
 
@@ -56,3 +90,5 @@ def listing():
 PRICES = collections.defaultdict(first_price)
 WEIGHTS = Weights()
 CRATE = Crate()
+STORE = Store()
+CACHE = Notes()

@@ -13,6 +13,11 @@ def test_shelves(turn):
 
 
 @twice
+def test_store(turn):
+    assert stock.STORE.shelves() == 4
+
+
+@twice
 def test_price(turn):
     assert stock.PRICES["pen"] == 8
 
@@ -37,6 +42,15 @@ def test_tardy(turn):
 @twice
 def test_source(turn):
     assert "#" not in inspect.getsource(units)
+
+
+@twice
+def test_delay(turn):
+    assert stock.delay("pen") == 14
+
+
+def test_supplier():
+    assert stock.Supplier()
 
 
 def test_listing():
