@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from workspace import ROOT, blocks, output
 
@@ -35,12 +36,18 @@ cargo() {
 """
 
 
+def is_serde(message: dict[str, Any]) -> bool:
+    """Whether this is the optimized build of serde, whose traits the pages derive."""
+    is_named = message.get("target", {}).get("name") == "serde"
+    return is_named and message["profile"]["opt_level"] != "0"
+
+
 def build() -> list[str]:
     """Builds what `cargo test` does, and gives rustdoc's options to link its libraries."""
     options = ["-L", f"dependency={BUILDS}/deps"]
     messages = output("cargo", "test", "--workspace", "--no-run", "-q", "--message-format=json")
     for message in map(json.loads, messages.splitlines()):
-        if message.get("package_id", "").startswith("path+"):
+        if message.get("package_id", "").startswith("path+") or is_serde(message):
             rlibs = [file for file in message.get("filenames", []) if file.endswith(".rlib")]
             options += [f"--extern={message['target']['name']}={rlib}" for rlib in rlibs]
     return options

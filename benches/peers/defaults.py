@@ -29,5 +29,5 @@ def row(algorithm: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    algorithms = ["nsga2", "nsga3", "spea2", "ibea", "mocell"]
+    algorithms = ["nsga2", "nsga3", "spea2", "ibea", "mocell", "moead", "sms"]
     print_table(["Algorithm", "Geometric mean", "Best", "Worst"], map(row, algorithms))

@@ -16,10 +16,12 @@ mod report;
 mod search;
 pub mod steps;
 mod survival;
+mod triangle;
 
 pub use algorithm::{
-    Algorithm, DifferentialEvolution, GeneticAlgorithm, HillClimbing, Ibea, MoCell, Nsga2, Nsga3,
-    Paes, RandomSearch, Spea2,
+    AdaptivePareto, AgeMoea, Algorithm, Annealing, CmaEs, DifferentialEvolution, GeneticAlgorithm,
+    HillClimbing, Ibea, MoCell, ModelBased, MoeaD, Nsga2, Nsga3, Paes, RandomSearch, Shade,
+    SmsEmoa, Spea2,
 };
 pub use core_metrics::Points;
 pub use directions::das_dennis;
@@ -36,7 +38,7 @@ pub use sbst_traits::{
     Budget, CancelToken, Deadline, Evaluation, Observer, Optimizer, Problem, Progress, Scored,
     Seed, SettingError, StopReason,
 };
-pub use search::{Evolution, Search, SearchBuilder, minimize};
+pub use search::{Evolution, Search, SearchBuilder, minimize, minimize_with_seed};
 
 /// The generator behind every random choice: fast, portable, and seeded from the search's [`Seed`].
 pub type SearchRng = rand::rngs::Xoshiro256PlusPlus;

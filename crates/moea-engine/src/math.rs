@@ -51,6 +51,43 @@ pub(crate) fn pow(base: f64, exponent: f64) -> f64 {
     exp2(exponent * log2(base))
 }
 
+/// e to the power `x`.
+#[inline(always)]
+pub(crate) fn exp(x: f64) -> f64 {
+    exp2(x * LOG2_E)
+}
+
+/// The natural logarithm of `x ≥ 0`.
+#[inline(always)]
+pub(crate) fn ln(x: f64) -> f64 {
+    log2(x) * LN_2
+}
+
+/// `a - b`, kept finite.
+#[inline(always)]
+pub(crate) fn gap(a: f64, b: f64) -> f64 {
+    min(max(a - b, f64::MIN), f64::MAX)
+}
+
+/// The dot product, summed in a fixed order that vectorizes.
+#[inline(always)]
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    let halves: [f64; 4] = std::array::from_fn(|lane| sums[lane] + sums[lane + 4]);
+    let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
+    (halves[0] + halves[2]) + (halves[1] + halves[3]) + rest
+}
+
+/// Adds `factor` times `other` to `sum`.
+#[inline(always)]
+pub(crate) fn add_multiple(sum: &mut [f64], factor: f64, other: &[f64]) {
+    sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += factor * other);
+}
+
 /// An exponent, with a cheaper way to raise to the small whole numbers that are nearly always used.
 #[derive(Clone, Copy)]
 pub(crate) enum Exponent {

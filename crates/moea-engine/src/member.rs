@@ -21,12 +21,16 @@ pub struct Member {
     pub evaluation: Evaluation,
     /// The strategy's verdict for mating; lower is better. It starts at 0, and must stay finite.
     pub fitness: f64,
+    /// Where the solution lies in the unit cube. It is empty unless the strategy
+    /// [asks for it](crate::steps::Strategy::needs_coordinates).
+    #[serde(default, skip_serializing_if = "<[f64]>::is_empty")]
+    pub coordinates: Box<[f64]>,
 }
 
 impl Member {
     #[inline]
     pub(crate) fn new(slot: Slot, evaluation: &Evaluation) -> Self {
-        Self { slot, evaluation: evaluation.clone(), fitness: 0.0 }
+        Self { slot, evaluation: evaluation.clone(), fitness: 0.0, coordinates: Box::default() }
     }
 
     /// The objective values; empty for a failure.
@@ -39,6 +43,12 @@ impl Member {
     #[inline]
     pub fn violation(&self) -> f64 {
         self.evaluation.violation()
+    }
+
+    /// Whether it was evaluated, and violates a constraint.
+    #[inline]
+    pub fn is_infeasible(&self) -> bool {
+        !self.evaluation.is_failed() && !self.evaluation.is_feasible()
     }
 
     /// Deb's constrained dominance: less violation wins, and the objectives decide between equals.
@@ -70,6 +80,21 @@ pub(crate) fn points_of<'a>(members: impl IntoIterator<Item = &'a Member>) -> Op
     let mut rows = members.into_iter().map(Member::objectives).peekable();
     rows.peek()?;
     Points::from_rows(rows).ok()
+}
+
+/// The first of the best members by a single objective, unless all failed.
+pub(crate) fn best_of<'a>(members: impl IntoIterator<Item = &'a Member>) -> Option<&'a Member> {
+    members.into_iter().min_by(|a, b| a.by_value(b)).filter(|best| !best.evaluation.is_failed())
+}
+
+/// Replaces `champion` by the best of `rivals` if that is better, and says whether it did.
+pub(crate) fn challenge(champion: &mut Option<Member>, rivals: &[Member]) -> bool {
+    let beats = |rival: &&Member| champion.as_ref().is_none_or(|best| rival.by_value(best).is_lt());
+    let winner = best_of(rivals).filter(beats);
+    if let Some(winner) = winner {
+        *champion = Some(winner.clone());
+    }
+    winner.is_some()
 }
 
 /// Moves the members with the least violation to the front and counts them. Failures never count.

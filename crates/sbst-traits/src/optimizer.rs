@@ -24,6 +24,11 @@ pub trait Optimizer {
     /// With nothing feasible they are the least violating ones. Failures are never among them.
     fn best(&self) -> Vec<Scored<Self::Solution>>;
 
+    /// The name of its method, or of those that it has chosen so far.
+    fn method(&self) -> Option<String> {
+        None
+    }
+
     /// Whether it comes to have nothing left to try, so that it may run without any limit.
     fn ends_by_itself(&self) -> bool {
         false

@@ -1,11 +1,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
+use super::adaptive::Adaptive;
+use super::auto::Undecided;
 use super::differential::Trials;
 use super::generational::Generations;
 use super::hill_climbing::Climb;
 use super::mocell::Grid;
+use super::moead::Decomposition;
 use super::paes::Walk;
+use super::relay::Relay;
 use crate::steps::{Member, Recipe, Strategy};
 use crate::{Error, SearchRng};
 
@@ -23,6 +27,10 @@ pub(crate) enum State {
     Walk(Walk),
     Trials(Trials),
     Climb(Climb),
+    Undecided(Undecided),
+    Relay(Box<Relay>),
+    Adaptive(Box<Adaptive>),
+    Decomposition(Decomposition),
 }
 
 /// Calls a method of whichever strategy `state` holds.
@@ -34,6 +42,10 @@ macro_rules! on_any {
             State::Walk(strategy) => strategy.$($call)*,
             State::Trials(strategy) => strategy.$($call)*,
             State::Climb(strategy) => strategy.$($call)*,
+            State::Undecided(strategy) => strategy.$($call)*,
+            State::Relay(strategy) => strategy.$($call)*,
+            State::Adaptive(strategy) => strategy.$($call)*,
+            State::Decomposition(strategy) => strategy.$($call)*,
         }
     };
 }
@@ -47,6 +59,9 @@ impl Strategy for BuiltIn {
         if objectives > 1 && self.algorithm.is_single_objective() {
             let algorithm = self.algorithm.name();
             return Err(Error::SingleObjectiveOnly { algorithm, found: objectives });
+        }
+        if let State::Undecided(undecided) = &self.state {
+            self.state = undecided.decide(objectives)?;
         }
         on_any!(&mut self.state, prepare(objectives))
     }
@@ -65,6 +80,18 @@ impl Strategy for BuiltIn {
 
     fn others(&self) -> &[Member] {
         on_any!(&self.state, others())
+    }
+
+    fn conclude(&mut self) {
+        on_any!(&mut self.state, conclude());
+    }
+
+    fn needs_coordinates(&self) -> bool {
+        on_any!(&self.state, needs_coordinates())
+    }
+
+    fn method(&self) -> Option<String> {
+        Some(on_any!(&self.state, method()).unwrap_or_else(|| self.algorithm.name().to_owned()))
     }
 
     fn ends_by_itself(&self) -> bool {

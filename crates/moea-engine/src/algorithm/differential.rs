@@ -2,7 +2,7 @@ use rand::RngExt;
 use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
-use super::{State, require_population};
+use super::{State, Task, require_population};
 use crate::steps::{Member, Recipe, Strategy};
 use crate::{Error, SearchRng};
 
@@ -36,7 +36,7 @@ impl DifferentialEvolution {
         Self { crossover_rate_per_gene: rate, ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         require_population(self.population, 4)?;
         require_within("the differential weight", self.weight, 0.0..=2.0)?;
         require_within("crossover_rate_per_gene", self.crossover_rate_per_gene, 0.0..=1.0)?;

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{State, require_population};
+use super::{DEFAULT_POPULATION, State, require_population};
 use crate::steps::{Member, Recipe, Strategy, Survival, Tournament};
 use crate::survival::Rule;
 use crate::{Error, SearchRng};
@@ -70,5 +70,36 @@ impl Strategy for Generations {
 
     fn result(&self) -> &[Member] {
         &self.population
+    }
+}
+
+/// A (μ + μ) genetic algorithm from random solutions, which ends after so many evaluations.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Genetic {
+    generations: Generations,
+    left: u64,
+}
+
+impl Genetic {
+    pub fn new(evaluations: u64) -> Self {
+        let size = (evaluations.isqrt() as usize).clamp(2, DEFAULT_POPULATION);
+        Self { generations: Generations::new(size, Rule::Lowest), left: evaluations }
+    }
+
+    pub fn population(&self) -> &[Member] {
+        &self.generations.population
+    }
+
+    pub fn absorb(&mut self, children: &[Member], rng: &mut SearchRng) {
+        self.left = self.left.saturating_sub(children.len() as u64);
+        self.generations.absorb(children, rng);
+    }
+
+    pub fn propose(&mut self, plan: &mut Vec<Recipe>, rng: &mut SearchRng) {
+        if self.population().is_empty() {
+            plan.resize(self.generations.size, Recipe::Random);
+        } else if self.left > 0 {
+            self.generations.propose(plan, rng);
+        }
     }
 }

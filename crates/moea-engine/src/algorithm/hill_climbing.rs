@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::State;
+use super::{State, Task};
 use crate::steps::{Member, Recipe, Strategy};
 use crate::{Error, SearchRng};
 
@@ -25,7 +25,8 @@ impl HillClimbing {
         Self { restart: false }
     }
 
-    pub(super) fn start(&self, moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, task: &Task) -> Result<State, Error> {
+        let moves = task.moves;
         Ok(State::Climb(Climb {
             restart: self.restart,
             moves,

@@ -4,7 +4,7 @@ use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{MOST_MEMBERS, State, require_population};
+use super::{MOST_MEMBERS, State, Task, require_population};
 use crate::archive::Archive;
 use crate::math::{min, vectorized};
 use crate::member::points_of;
@@ -51,7 +51,7 @@ impl MoCell {
         Self { batch: cells, ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         require_population(self.population, 1)?;
         require_within("the archive", self.archive, 1..=MOST_MEMBERS)?;
         require_within("the batch", self.batch, 1..=self.population)?;

@@ -2,7 +2,7 @@ use core_metrics::pareto::Dominance;
 use sbst_traits::require_within;
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_MEMBERS, State};
+use super::{MOST_MEMBERS, State, Task};
 use crate::archive::Archive;
 use crate::math::{max, min, vectorized};
 use crate::steps::{Member, Recipe, Strategy};
@@ -31,7 +31,7 @@ impl Paes {
         Self { bisections, ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         require_within("the archive", self.archive, 1..=MOST_MEMBERS)?;
         require_within("bisections", self.bisections, 1..=20)?;
         Ok(State::Walk(Walk { settings: self.clone(), current: None, archive: Archive::default() }))

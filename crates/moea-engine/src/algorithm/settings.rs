@@ -4,13 +4,12 @@ use sbst_traits::{SettingError, require_within};
 use serde::{Deserialize, Serialize};
 
 use super::generational::Generations;
-use super::{DEFAULT_POPULATION, MOST_MEMBERS, State};
+use super::{MOST_MEMBERS, State, Task};
 use crate::Error;
-use crate::survival::{DEFAULT_INDICATOR, DEFAULT_KAPPA, Indicator, Niching, Rule, Truncation};
-
-pub(super) fn undecided() -> State {
-    State::Generations(Generations::new(DEFAULT_POPULATION, Rule::Undecided))
-}
+use crate::survival::volume::NEAR_REFERENCE;
+use crate::survival::{
+    DEFAULT_INDICATOR, DEFAULT_KAPPA, Geometry, Indicator, Niching, Rule, Truncation,
+};
 
 /// NSGA-II: survival by front, then by crowding distance.
 ///
@@ -39,7 +38,7 @@ impl Nsga2 {
         Self { offspring, ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         let mut generations = Generations::new(self.population, Rule::Crowding(self.truncation));
         generations.offspring = self.offspring;
         let state = generations.start()?;
@@ -79,7 +78,7 @@ impl Nsga3 {
         Self { directions: Some(directions), ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         if let Some(directions) = &self.directions {
             require_within(
                 "the number of reference directions",
@@ -130,7 +129,7 @@ impl Spea2 {
         Self { population, classic: true }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         Generations::new(self.population, Rule::Strength { classic: self.classic }).start()
     }
 }
@@ -168,7 +167,7 @@ impl Ibea {
         Self { kappa, ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         // Below this, e^(1 / kappa) overflows.
         require_within("kappa", self.kappa, 0.002..=1000.0)?;
         if let Indicator::Hypervolume { reference } = self.indicator {
@@ -176,6 +175,57 @@ impl Ibea {
         }
         let rule = Rule::Indicator { indicator: self.indicator, kappa: self.kappa };
         Generations::new(self.population, rule).start()
+    }
+}
+
+/// SMS-EMOA: survival by front, then by the hypervolume that each member alone adds. Beyond three objectives
+/// that is estimated.
+///
+/// Beume, Naujoks and Emmerich, "SMS-EMOA: Multiobjective Selection Based on Dominated Hypervolume".
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SmsEmoa {
+    population: usize,
+    classic: bool,
+}
+
+impl SmsEmoa {
+    /// With a whole generation of children at a time, binary tournaments, and the reference point a tenth of
+    /// the front's range beyond it.
+    pub fn new(population: usize) -> Self {
+        Self { population, classic: false }
+    }
+
+    /// As published: one child at a time, from random parents. The reference point is a whole range beyond the front.
+    pub fn classic(population: usize) -> Self {
+        Self { population, classic: true }
+    }
+
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
+        let reference = if self.classic { 2.0 } else { NEAR_REFERENCE };
+        let mut generations = Generations::new(self.population, Rule::Volume { reference });
+        if self.classic {
+            (generations.offspring, generations.tournament) = (1, 1);
+        }
+        generations.start()
+    }
+}
+
+/// AGE-MOEA: survival by front, then by distances in the norm that fits the front's shape.
+///
+/// Panichella, "An Adaptive Evolutionary Algorithm Based on Non-Euclidean Geometry for Many-Objective Optimization".
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AgeMoea {
+    population: usize,
+}
+
+impl AgeMoea {
+    /// As published, with the objectives scaled as [`Nsga3`] does it.
+    pub fn new(population: usize) -> Self {
+        Self { population }
+    }
+
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
+        Generations::new(self.population, Rule::Geometry(Geometry::default())).start()
     }
 }
 
@@ -205,7 +255,7 @@ impl GeneticAlgorithm {
         Self { tournament: entrants, ..self }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         require_within("elites", self.elites, 0..=self.population)?;
         require_within("the tournament", self.tournament, 1..=self.population.max(2))?;
         let mut generations = Generations::new(self.population, Rule::Lowest);
@@ -226,7 +276,7 @@ impl RandomSearch {
         Self { archive }
     }
 
-    pub(super) fn start(&self, _moves: usize) -> Result<State, Error> {
+    pub(super) fn start(&self, _task: &Task) -> Result<State, Error> {
         let mut generations = Generations::new(self.archive, Rule::Crowding(Truncation::Stepwise));
         generations.tournament = 0;
         generations.start()

@@ -140,6 +140,10 @@ impl<O: Optimizer> Optimizer for Driver<O> {
         self.optimizer.best()
     }
 
+    fn method(&self) -> Option<String> {
+        self.optimizer.method()
+    }
+
     fn ends_by_itself(&self) -> bool {
         self.optimizer.ends_by_itself()
     }

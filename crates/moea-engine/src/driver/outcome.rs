@@ -19,6 +19,9 @@ pub struct Outcome<S> {
     pub first_error: Option<String>,
     /// Why the run ended.
     pub stop: StopReason,
+    /// The algorithm that ran, which tells what [`minimize`](crate::minimize) chose.
+    #[serde(default)]
+    pub method: Option<String>,
     /// The best objective values after each number of evaluations that [`Runner::trace`](crate::Runner::trace)
     /// asked for, if there were any by then.
     #[serde(default)]

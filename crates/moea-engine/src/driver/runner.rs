@@ -126,6 +126,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             failures: tally.failures,
             first_error: tally.first_error.clone(),
             stop,
+            method: self.driver.method(),
             trace,
         })
     }

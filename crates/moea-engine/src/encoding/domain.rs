@@ -3,7 +3,7 @@ use std::fmt::{self, Display};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::Domain;
+use super::{Axis, Domain};
 use crate::SearchRng;
 use crate::math::{max, min};
 use crate::operators::polynomial_mutation;
@@ -47,6 +47,10 @@ impl Domain for RealRange {
     #[inline]
     fn nearest(&self, number: f64) -> f64 {
         min(max(number, self.0), self.1)
+    }
+
+    fn axis(&self) -> Option<Axis> {
+        Some(if self.0 < self.1 { Axis::Real } else { Axis::Integer(1) })
     }
 
     /// Up and down by a quarter of the range, a sixteenth, and so on to a millionth.
@@ -104,6 +108,10 @@ impl Domain for IntegerRange {
     #[inline]
     fn nearest(&self, number: f64) -> i64 {
         (number.round() as i64).max(self.0).min(self.1)
+    }
+
+    fn axis(&self) -> Option<Axis> {
+        Some(Axis::Integer(self.1.abs_diff(self.0) + 1))
     }
 
     /// Up and down by 1, 4, 16 and so on.
@@ -166,6 +174,10 @@ impl Domain for Choices {
         (number.round() as usize).min(self.moves())
     }
 
+    fn axis(&self) -> Option<Axis> {
+        Some(Axis::Choice(self.0 as u64))
+    }
+
     fn moves(&self) -> usize {
         self.0.saturating_sub(1)
     }
@@ -211,6 +223,10 @@ impl Domain for Bit {
 
     fn nearest(&self, number: f64) -> bool {
         number >= 0.5
+    }
+
+    fn axis(&self) -> Option<Axis> {
+        Some(Axis::Choice(2))
     }
 
     fn moves(&self) -> usize {

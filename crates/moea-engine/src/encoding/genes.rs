@@ -4,8 +4,10 @@ use rand::RngExt;
 use sbst_traits::{SettingError, require_within};
 use serde::{Deserialize, Serialize};
 
+use super::changes::Change;
 use super::{
-    Bit, Choices, Differential, Domain, Encoding, IntegerRange, MOST_GENES, RealRange, check_length,
+    Axis, Bit, Choices, Cube, Differential, Domain, Encoding, IntegerRange, MOST_GENES, RealRange,
+    check_length,
 };
 use crate::{Error, SearchRng, operators};
 
@@ -147,6 +149,17 @@ impl<D: Domain> Encoding for Genes<D> {
         });
     }
 
+    fn mutations(&self) -> usize {
+        Change::ALL.len()
+    }
+
+    fn mutate_with(&self, values: &mut Self::Solution, kind: usize, rng: &mut SearchRng) {
+        match Change::ALL.get(kind) {
+            Some(change) => change.apply(values, &self.domains, self.mutation_eta, rng),
+            None => self.mutate(values, rng),
+        }
+    }
+
     fn crossover(&self, a: &mut Self::Solution, b: &mut Self::Solution, rng: &mut SearchRng) {
         match self.crossover {
             Crossover::Sbx { eta } => {
@@ -204,6 +217,41 @@ impl<D: Domain> Encoding for Genes<D> {
     fn differential(&self) -> Option<&dyn Differential<Self::Solution>> {
         Some(self)
     }
+
+    fn cube(&self) -> Option<&dyn Cube<Self::Solution>> {
+        Some(self)
+    }
+}
+
+impl<D: Domain> Cube<Vec<D::Value>> for Genes<D> {
+    fn axes(&self) -> Option<Vec<Axis>> {
+        self.domains.iter().map(Domain::axis).collect()
+    }
+
+    fn coordinates(&self, values: &Vec<D::Value>) -> Vec<f64> {
+        let coordinate = |(domain, &value): (&D, _)| {
+            let (lower, upper) = stretch(domain);
+            if lower < upper { (domain.number(value) - lower) / (upper - lower) } else { 0.5 }
+        };
+        self.domains.iter().zip(values).map(coordinate).collect()
+    }
+
+    fn solution_at(&self, coordinates: &[f64]) -> Vec<D::Value> {
+        let value = |(domain, &coordinate): (&D, &f64)| {
+            let (lower, upper) = stretch(domain);
+            domain.nearest(lower * (1.0 - coordinate) + upper * coordinate)
+        };
+        self.domains.iter().zip(coordinates).map(value).collect()
+    }
+}
+
+/// The part of the number line that becomes a domain's axis. Choices are numbered from 0.
+#[inline]
+fn stretch(domain: &impl Domain) -> (f64, f64) {
+    domain.interval().unwrap_or_else(|| match domain.axis() {
+        Some(Axis::Choice(values)) => (-0.5, values as f64 - 0.5),
+        _ => (0.0, 0.0),
+    })
 }
 
 impl<D: Domain> Differential<Vec<D::Value>> for Genes<D> {

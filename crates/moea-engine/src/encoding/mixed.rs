@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, Domain, Genes, IntegerRange, RealRange};
+use super::{Axis, Choices, Domain, Genes, IntegerRange, RealRange};
 use crate::SearchRng;
 
 /// Real, integer and categorical variables in one vector.
@@ -136,6 +136,10 @@ impl Domain for Variable {
 
     fn nearest(&self, number: f64) -> Value {
         delegate!(self, |domain, wrap| wrap(domain.nearest(number)))
+    }
+
+    fn axis(&self) -> Option<Axis> {
+        delegate!(self, |domain, _| domain.axis())
     }
 
     fn moves(&self) -> usize {

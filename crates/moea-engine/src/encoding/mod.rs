@@ -9,8 +9,12 @@
 //! | [`Mixed`] | `Vec<Value>` | each variable as above | each variable as above |
 //! | [`Permutation`] | `Vec<usize>` | PMX | swap |
 //!
+//! The adaptive algorithms also choose among further [kinds of mutation](Encoding::mutations): for vectors, changing
+//! one gene or several, resetting or nudging one, and exchanging two; for orders, a swap, an insertion and an inversion.
+//!
 //! For any other type, implement [`Encoding`].
 
+mod changes;
 mod domain;
 mod genes;
 mod mixed;
@@ -23,7 +27,7 @@ pub use genes::{Binary, Categorical, Crossover, Genes, Integer, Real};
 pub use mixed::{Mixed, Value, Variable};
 pub use permutation::{Neighbourhood, Permutation, PermutationCrossover, PermutationMutation};
 
-pub use crate::operators::gene::{Domain, Item};
+pub use crate::operators::gene::{Axis, Domain, Item};
 use crate::{Error, SearchRng};
 
 /// The most genes or items that a built-in encoding takes.
@@ -67,6 +71,17 @@ pub trait Encoding {
 
     /// Changes a solution a little.
     fn mutate(&self, solution: &mut Self::Solution, rng: &mut SearchRng);
+
+    /// The number of kinds of mutation among which an adaptive algorithm may choose. By default 1.
+    fn mutations(&self) -> usize {
+        1
+    }
+
+    /// Makes a mutation of one `kind`, below [`mutations`](Self::mutations). By default it is
+    /// [`mutate`](Self::mutate).
+    fn mutate_with(&self, solution: &mut Self::Solution, _kind: usize, rng: &mut SearchRng) {
+        self.mutate(solution, rng);
+    }
 
     /// Turns two parents into two children. By default they stay as they are.
     fn crossover(&self, _a: &mut Self::Solution, _b: &mut Self::Solution, _rng: &mut SearchRng) {}
@@ -115,6 +130,23 @@ pub trait Encoding {
     fn differential(&self) -> Option<&dyn Differential<Self::Solution>> {
         None
     }
+
+    /// The solutions as points of the unit cube, for encodings that have a fixed list of variables.
+    fn cube(&self) -> Option<&dyn Cube<Self::Solution>> {
+        None
+    }
+}
+
+/// The view of an encoding that CMA-ES, SHADE and the model-based search need.
+pub trait Cube<S> {
+    /// The kind of each variable; `None` if any has none.
+    fn axes(&self) -> Option<Vec<Axis>>;
+
+    /// Where a solution lies on each axis, from 0 to 1.
+    fn coordinates(&self, solution: &S) -> Vec<f64>;
+
+    /// The solution that is nearest to these coordinates.
+    fn solution_at(&self, coordinates: &[f64]) -> S;
 }
 
 /// The arithmetic that differential evolution needs of an encoding.

@@ -26,6 +26,8 @@ pub enum PermutationCrossover {
     Pmx,
     /// [`operators::order_crossover`], which preserves which item follows which.
     Order,
+    /// [`operators::edge_crossover`], which preserves which items are neighbours, as on a round trip.
+    Edge,
 }
 
 /// How an order is mutated. One mutation is one move.
@@ -36,6 +38,20 @@ pub enum PermutationMutation {
     Swap,
     /// [`operators::insert_mutation`].
     Insert,
+    /// [`operators::inversion_mutation`].
+    Inversion,
+}
+
+impl PermutationMutation {
+    const ALL: [Self; 3] = [Self::Swap, Self::Insert, Self::Inversion];
+
+    fn apply<I>(self, order: &mut [I], rng: &mut SearchRng) {
+        match self {
+            Self::Swap => operators::swap_mutation(order, rng),
+            Self::Insert => operators::insert_mutation(order, rng),
+            Self::Inversion => operators::inversion_mutation(order, rng),
+        }
+    }
 }
 
 /// The swaps that hill climbing tries.
@@ -99,16 +115,22 @@ impl<I: Item> Encoding for Permutation<I> {
     }
 
     fn mutate(&self, order: &mut Vec<I>, rng: &mut SearchRng) {
-        match self.mutation {
-            PermutationMutation::Swap => operators::swap_mutation(order, rng),
-            PermutationMutation::Insert => operators::insert_mutation(order, rng),
-        }
+        self.mutation.apply(order, rng);
+    }
+
+    fn mutations(&self) -> usize {
+        PermutationMutation::ALL.len()
+    }
+
+    fn mutate_with(&self, order: &mut Vec<I>, kind: usize, rng: &mut SearchRng) {
+        PermutationMutation::ALL.get(kind).unwrap_or(&self.mutation).apply(order, rng);
     }
 
     fn crossover(&self, a: &mut Vec<I>, b: &mut Vec<I>, rng: &mut SearchRng) {
         match self.crossover {
             PermutationCrossover::Pmx => operators::partially_mapped_crossover(a, b, rng),
             PermutationCrossover::Order => operators::order_crossover(a, b, rng),
+            PermutationCrossover::Edge => operators::edge_crossover(a, b, rng),
         }
     }
 

@@ -119,6 +119,14 @@ pub fn insert_mutation<T>(items: &mut [T], rng: &mut SearchRng) {
     }
 }
 
+/// Reverses a random stretch of at least two items. On a round trip this is the 2-opt move.
+pub fn inversion_mutation<T>(items: &mut [T], rng: &mut SearchRng) {
+    if items.len() > 1 {
+        let (i, j) = distinct_pair(items.len(), rng);
+        items[i.min(j)..=i.max(j)].reverse();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

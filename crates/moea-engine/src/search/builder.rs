@@ -17,12 +17,20 @@ pub struct SearchBuilder<E: Encoding, A = Algorithm> {
     seed: Seed,
     rates: Rates,
     warm_start: Vec<E::Solution>,
+    planned: Option<u64>,
 }
 
 impl<E: Encoding, A> SearchBuilder<E, A> {
     pub(super) fn new(encoding: E, algorithm: A) -> Self {
         let rates = Rates { crossover: 0.9, mutation_per_individual: 1.0, allow_clones: false };
-        Self { encoding, algorithm, seed: Seed::default(), rates, warm_start: Vec::new() }
+        Self {
+            encoding,
+            algorithm,
+            seed: Seed::default(),
+            rates,
+            warm_start: Vec::new(),
+            planned: None,
+        }
     }
 
     /// Sets the seed. The default is fixed.
@@ -63,7 +71,7 @@ impl<E: Encoding, A> SearchBuilder<E, A> {
         self,
         start: impl FnOnce(A, &E) -> Result<S, Error>,
     ) -> Result<Search<E, S>, Error> {
-        let Self { encoding, algorithm, seed, rates, warm_start } = self;
+        let Self { encoding, algorithm, seed, rates, warm_start, .. } = self;
         encoding.validate()?;
         require_within("crossover_rate", rates.crossover, 0.0..=1.0)?;
         require_within("mutation_rate_per_individual", rates.mutation_per_individual, 0.0..=1.0)?;
@@ -87,9 +95,17 @@ impl<E: Encoding, A> SearchBuilder<E, A> {
 }
 
 impl<E: Encoding> SearchBuilder<E, Algorithm> {
+    /// Says how many evaluations the search will get in all. [`Algorithm::Auto`] chooses by that, and
+    /// annealing and SHADE pace themselves by it. It is no limit, and a longer run goes on searching.
+    pub fn plan_for(mut self, evaluations: impl Into<Option<u64>>) -> Self {
+        self.planned = evaluations.into();
+        self
+    }
+
     /// Checks every setting, and makes the first generation.
     pub fn build(self) -> Result<Search<E, BuiltIn>, Error> {
-        self.build_with(Algorithm::start)
+        let planned = self.planned;
+        self.build_with(|algorithm, encoding| algorithm.start(encoding, planned))
     }
 }
 

@@ -5,7 +5,7 @@ use sbst_traits::{Evaluation, Optimizer, Scored};
 use serde::{Deserialize, Serialize};
 
 use super::nursery::Nursery;
-use crate::member::{least_violating_first, points_of};
+use crate::member::{best_of, challenge, least_violating_first, points_of};
 use crate::steps::{Member, Recipe, Strategy};
 use crate::{Encoding, Error, SearchRng};
 
@@ -39,12 +39,26 @@ impl<E: Encoding, S: Strategy> Evolution<E, S> {
         }
     }
 
+    /// Gives the members their coordinates, if the strategy needs them.
+    fn locate(&self, members: &mut [Member]) {
+        if let Some(cube) = self.encoding.cube()
+            && self.strategy.needs_coordinates()
+        {
+            for member in members {
+                member.coordinates = cube.coordinates(self.nursery.solution(member.slot)).into();
+            }
+        }
+    }
+
     fn finish_generation(&mut self) {
         if self.objectives == Some(1) {
-            self.champion = best_of(self.champion.iter().chain(&self.told));
+            challenge(&mut self.champion, &self.told);
         }
-        self.strategy.absorb(&self.told, &mut self.rng);
-        self.told.clear();
+        let mut told = std::mem::take(&mut self.told);
+        self.locate(&mut told);
+        self.strategy.absorb(&told, &mut self.rng);
+        told.clear();
+        self.told = told;
         self.nursery.finish_generation(|| {
             let kept = self.strategy.result().iter().chain(self.strategy.others());
             kept.chain(&self.champion).map(|member| member.slot)
@@ -60,11 +74,6 @@ impl<E: Encoding, S: Strategy> Evolution<E, S> {
             }
         }
     }
-}
-
-/// The first of the best members by a single objective, unless all failed.
-fn best_of<'a>(members: impl Iterator<Item = &'a Member>) -> Option<Member> {
-    members.min_by(|a, b| a.by_value(b)).filter(|best| !best.evaluation.is_failed()).cloned()
 }
 
 impl<E: Encoding, S: Strategy + Clone> Optimizer for Evolution<E, S> {
@@ -103,8 +112,11 @@ impl<E: Encoding, S: Strategy + Clone> Optimizer for Evolution<E, S> {
         // A copy takes in an unfinished generation, so that stopping here does not alter the rest.
         let mut preview = self.strategy.clone();
         if !self.told.is_empty() {
-            preview.absorb(&self.told, &mut self.rng.clone());
+            let mut told = self.told.clone();
+            self.locate(&mut told);
+            preview.absorb(&told, &mut self.rng.clone());
         }
+        preview.conclude();
         let mut members = preview.result().to_vec();
         let leaders = least_violating_first(&mut members);
         let front = points_of(&members[..leaders])
@@ -131,6 +143,10 @@ impl<E: Encoding, S: Strategy + Clone> Optimizer for Evolution<E, S> {
             }
         }
         best
+    }
+
+    fn method(&self) -> Option<String> {
+        self.strategy.method()
     }
 
     fn ends_by_itself(&self) -> bool {

@@ -6,7 +6,7 @@ mod nursery;
 
 use std::borrow::Borrow;
 
-use sbst_traits::{Budget, Problem, Scored};
+use sbst_traits::{Budget, Problem, Scored, Seed};
 
 pub use self::builder::SearchBuilder;
 pub use self::evolution::Evolution;
@@ -14,7 +14,10 @@ use crate::algorithm::BuiltIn;
 use crate::steps::Strategy;
 use crate::{Algorithm, Driver, Encoding, Error, Outcome};
 
-/// Solves a problem in one call, with [`Algorithm::Auto`] and the default seed.
+/// Solves a problem in one call, with the default seed.
+///
+/// It [chooses the method](Algorithm::Auto) by the encoding, the budget's evaluations, the objectives and
+/// the constraints. [`Outcome::method`] says which it chose.
 pub fn minimize<E, S, P>(
     encoding: E,
     problem: &P,
@@ -25,7 +28,24 @@ where
     S: ?Sized,
     P: Problem<S> + Sync + ?Sized,
 {
-    Search::new(encoding, Algorithm::Auto)?.run(problem, budget)
+    minimize_with_seed(encoding, problem, budget, Seed::default())
+}
+
+/// As [`minimize`], with a seed.
+pub fn minimize_with_seed<E, S, P>(
+    encoding: E,
+    problem: &P,
+    budget: Budget,
+    seed: impl Into<Seed>,
+) -> Result<Outcome<E::Solution>, Error>
+where
+    E: Encoding<Solution: Borrow<S> + Sync>,
+    S: ?Sized,
+    P: Problem<S> + Sync + ?Sized,
+{
+    let builder =
+        Search::builder(encoding, Algorithm::Auto).seed(seed).plan_for(budget.evaluations);
+    builder.build()?.run(problem, budget)
 }
 
 /// An evolutionary search in progress. [`run`](Driver::run) it, or step it as an

@@ -133,6 +133,15 @@ impl<S: Clone + PartialEq> Nursery<S> {
                 let child = self.copy(parent);
                 self.mutate_and_adopt(child, &[parent], encoding, rng);
             }
+            Recipe::Variant { parent, kind } => {
+                let mut child = self.copy(parent);
+                encoding.mutate_with(&mut child, kind, rng);
+                self.adopt_as_new(child, &[parent], encoding, rng);
+            }
+            Recipe::At(coordinates) => self.adopt(match encoding.cube() {
+                Some(cube) => cube.solution_at(&coordinates),
+                None => encoding.sample(rng),
+            }),
             Recipe::Neighbour { of, index } => {
                 let mut neighbour = self.copy(of);
                 if encoding.make_move(&mut neighbour, index, rng) {
@@ -173,7 +182,19 @@ impl<S: Clone + PartialEq> Nursery<S> {
         if rate == 1.0 || rng.random::<f64>() < rate {
             encoding.mutate(&mut child, rng);
         }
-        if !self.rates.allow_clones && rate > 0.0 {
+        self.adopt_as_new(child, parents, encoding, rng);
+    }
+
+    /// Mutates `child` for as long as it equals a parent, unless the rates allow that.
+    #[inline]
+    fn adopt_as_new(
+        &mut self,
+        mut child: S,
+        parents: &[Slot],
+        encoding: &impl Encoding<Solution = S>,
+        rng: &mut SearchRng,
+    ) {
+        if !self.rates.allow_clones && self.rates.mutation_per_individual > 0.0 {
             for _ in 0..ATTEMPTS {
                 if parents.iter().all(|&parent| *self.solution(parent) != child) {
                     break;

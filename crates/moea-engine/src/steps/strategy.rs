@@ -2,7 +2,7 @@ use crate::member::{Member, Slot};
 use crate::{Error, SearchRng};
 
 /// How to make a candidate from members that a strategy has kept.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Recipe {
     /// A random solution.
@@ -19,6 +19,16 @@ pub enum Recipe {
         /// The member that is copied.
         parent: Slot,
     },
+    /// A copy after [one kind of mutation](crate::Encoding::mutate_with).
+    Variant {
+        /// The member that is copied.
+        parent: Slot,
+        /// Which kind, below [`Encoding::mutations`](crate::Encoding::mutations).
+        kind: usize,
+    },
+    /// The solution at these coordinates of the [unit cube](crate::encoding::Cube). An encoding
+    /// without one gives a random solution.
+    At(Vec<f64>),
     /// A copy after one [move](crate::Encoding::make_move), or nothing if the move does not apply.
     Neighbour {
         /// The member that is copied.
@@ -74,6 +84,20 @@ pub trait Strategy {
     /// Any other members whose solutions are still needed.
     fn others(&self) -> &[Member] {
         &[]
+    }
+
+    /// Readies [`result`](Self::result) to be shown, as by choosing from an archive. It is called on a
+    /// clone, and only with several objectives.
+    fn conclude(&mut self) {}
+
+    /// Whether the children that it absorbs should have their [`coordinates`](Member::coordinates).
+    fn needs_coordinates(&self) -> bool {
+        false
+    }
+
+    /// What it is doing, for [`Outcome::method`](crate::Outcome::method).
+    fn method(&self) -> Option<String> {
+        None
     }
 
     /// Whether it comes to an empty plan, so that it may run without any limit.

@@ -3,28 +3,16 @@
 use core_metrics::{Points, pareto};
 
 use super::minimum::Minimum;
-use super::{Survivor, Truncation};
+use super::{Survivor, Truncation, by_fronts};
 
 pub(crate) fn select(points: &Points, keep: usize, truncation: Truncation) -> Vec<Survivor> {
-    let mut survivors = Vec::with_capacity(keep);
-    for (rank, front) in pareto::fronts(points).iter().enumerate() {
-        let room = keep - survivors.len();
-        if room == 0 {
-            break;
-        }
-        let values = points.select(front);
-        let kept = if front.len() > room && truncation == Truncation::Stepwise {
-            Thinning::new(&values).down_to(room)
+    by_fronts(points, keep, |front, room| {
+        if front.len() > room && truncation == Truncation::Stepwise {
+            Thinning::new(front).down_to(room)
         } else {
-            least_crowded(&values, room)
-        };
-        survivors.extend(kept.into_iter().map(|(at, distance)| Survivor {
-            index: front[at],
-            // The fraction stays below 1, so the rank always counts first.
-            fitness: rank as f64 + 1.0 / (2.0 + distance),
-        }));
-    }
-    survivors
+            least_crowded(front, room)
+        }
+    })
 }
 
 /// Up to `room` points with their distances in the whole front.

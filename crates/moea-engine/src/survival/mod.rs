@@ -4,18 +4,22 @@
 //! values of the members that tie for the least violation.
 
 pub(crate) mod crowding;
+mod geometry;
 mod indicator;
+pub(crate) mod isolation;
 mod minimum;
 mod nearest;
 mod niching;
 mod normalization;
 mod strength;
+pub(crate) mod volume;
 
 use core_metrics::{Points, pareto};
 use serde::{Deserialize, Serialize};
 
 use crate::member::{Member, least_violating_first, points_of};
 use crate::{Error, SearchRng};
+pub(crate) use geometry::Geometry;
 pub(crate) use niching::Niching;
 
 pub(crate) const DEFAULT_INDICATOR: Indicator = Indicator::Hypervolume { reference: 2.0 };
@@ -72,6 +76,11 @@ pub(crate) enum Rule {
         kappa: f64,
     },
     Lowest,
+    Volume {
+        reference: f64,
+    },
+    Geometry(Geometry),
+    Isolation,
 }
 
 impl Survival {
@@ -95,6 +104,22 @@ impl Survival {
     /// As [`Ibea`](crate::Ibea): by what the hypervolume would lose with each member.
     pub fn indicator() -> Self {
         Self(Rule::Indicator { indicator: DEFAULT_INDICATOR, kappa: DEFAULT_KAPPA })
+    }
+
+    /// As [`SmsEmoa`](crate::SmsEmoa): by front, then by the hypervolume that each member alone adds.
+    pub fn volume() -> Self {
+        Self(Rule::Volume { reference: volume::NEAR_REFERENCE })
+    }
+
+    /// As [`AgeMoea`](crate::AgeMoea): by front, then by distances that follow the front's shape. It learns the
+    /// objectives' ranges, so keep it from one generation to the next.
+    pub fn geometry() -> Self {
+        Self(Rule::Geometry(Geometry::default()))
+    }
+
+    /// As [`AdaptivePareto`](crate::AdaptivePareto): by front, then by how far each member is from being dominated.
+    pub fn isolation() -> Self {
+        Self(Rule::Isolation)
     }
 
     /// By the lowest values of the first objective.
@@ -125,6 +150,11 @@ impl Survival {
                 Rule::Indicator { indicator, kappa } => {
                     indicator::select(points, room, *indicator, *kappa)
                 }
+                Rule::Volume { reference } => by_fronts(points, room, |front, room| {
+                    volume::thin(&front.normalized(), room, *reference)
+                }),
+                Rule::Geometry(geometry) => geometry.select(points, room),
+                Rule::Isolation => isolation::select(points, room),
                 Rule::Lowest | Rule::Undecided => {
                     let order = pareto::sorted_by_objective(points, 0).into_iter().take(room);
                     order.map(|index| Survivor { index, fitness: points.row(index)[0] }).collect()
@@ -143,6 +173,29 @@ impl Rule {
             Self::Crowding(Truncation::Stepwise)
         }
     }
+}
+
+/// Keeps front after front. `thin` gives the places of up to `room` points of one, each with a merit from 0 up.
+fn by_fronts(
+    points: &Points,
+    keep: usize,
+    mut thin: impl FnMut(&Points, usize) -> Vec<(usize, f64)>,
+) -> Vec<Survivor> {
+    let mut survivors = Vec::with_capacity(keep);
+    for (rank, front) in pareto::fronts(points).iter().enumerate() {
+        let room = keep - survivors.len();
+        if room == 0 {
+            break;
+        }
+        survivors.extend(thin(&points.select(front), room).into_iter().map(|(at, merit)| {
+            Survivor {
+                index: front[at],
+                // The fraction stays below 1, so the rank always counts first.
+                fitness: rank as f64 + 1.0 / (2.0 + merit),
+            }
+        }));
+    }
+    survivors
 }
 
 /// Cuts `members` down to `keep` by a rule of your own, which need not know of constraints or failures.

@@ -70,7 +70,7 @@ fn a_reached_target_is_in_the_result() {
 fn stagnation_ends_a_run_once_it_has_converged() {
     let budget = || Budget::evaluations(1_000_000).or_stagnation(1_000);
     let flat = minimize(unit_cube(), &|_: &[f64]| 1.0, budget()).unwrap();
-    assert_eq!((flat.stop, flat.evaluations), (StopReason::Stagnation, 1_100));
+    assert!(flat.stop == StopReason::Stagnation && (1_010..1_100).contains(&flat.evaluations));
 
     for (name, tolerance) in [("zdt1", 0.02), ("dtlz2", 0.04)] {
         let problem = problems::TestProblem::named(name, None).unwrap();

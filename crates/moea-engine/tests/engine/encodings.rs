@@ -176,9 +176,18 @@ fn assert_solved<E: Encoding<Solution: Sync> + Clone>(
     cost: impl Fn(&E::Solution) -> f64 + Sync,
 ) {
     for (algorithm, _) in every_case(20).filter(|case| case.1 == 1) {
-        let unfit = matches!(algorithm, Algorithm::DifferentialEvolution(_))
-            && encoding.differential().is_none();
-        if !unfit && !matches!(algorithm, Algorithm::RandomSearch(_)) {
+        let axes = encoding.cube().and_then(|cube| cube.axes());
+        let fits = match algorithm {
+            Algorithm::DifferentialEvolution(_)
+            | Algorithm::Shade(_)
+            | Algorithm::ModelBased(_) => axes.is_some(),
+            Algorithm::CmaEs(_) => axes.is_some_and(|axes| {
+                !axes.iter().any(|axis| matches!(axis, encoding::Axis::Choice(_)))
+            }),
+            _ => true,
+        };
+        assert_eq!(Search::new(encoding.clone(), algorithm.clone()).is_ok(), fits, "{algorithm:?}");
+        if fits && !matches!(algorithm, Algorithm::RandomSearch(_)) {
             let mut search = Search::new(encoding.clone(), algorithm.clone()).unwrap();
             let outcome = search.run(&cost, Budget::evaluations(30_000).or_target([1e-3])).unwrap();
             assert_eq!(
@@ -223,4 +232,31 @@ fn a_result_has_each_tied_solution_once() {
     let mut search = Search::new(Permutation::new(3), Nsga2::new(200)).unwrap();
     let outcome = search.run(&|_: &[usize]| [1.0, 1.0], Budget::evaluations(200)).unwrap();
     assert_eq!(outcome.solutions.len(), 6);
+}
+
+#[test]
+fn edge_crossover_and_inversion_keep_the_neighbours_on_a_round_trip() {
+    use moea_engine::rand::SeedableRng;
+    let rng = &mut SearchRng::seed_from_u64(4);
+    let edges = |trip: &[usize]| -> std::collections::BTreeSet<_> {
+        trip.iter().zip(trip.iter().cycle().skip(1)).map(|(&a, &b)| (a.min(b), a.max(b))).collect()
+    };
+    let space = Permutation::new(50);
+    for _ in 0..50 {
+        let (mut a, mut b) = (space.sample(rng), space.sample(rng));
+        let inherited = &edges(&a) | &edges(&b);
+        operators::edge_crossover(&mut a, &mut b, rng);
+        for child in [&a, &b] {
+            assert!(space.check(child).is_ok() && edges(child).difference(&inherited).count() <= 8);
+        }
+
+        // The same trip from another start and the other way round has nothing else to give.
+        let before = edges(&a);
+        b = a.iter().rev().cycle().skip(7).take(50).copied().collect();
+        operators::edge_crossover(&mut a, &mut b, rng);
+        assert!(edges(&a) == before && edges(&b) == before);
+
+        operators::inversion_mutation(&mut a, rng);
+        assert!(edges(&a).difference(&before).count() <= 2);
+    }
 }

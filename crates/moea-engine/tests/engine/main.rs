@@ -1,5 +1,6 @@
 //! The engine through its public interface.
 
+mod automatic;
 mod budgets;
 mod checkpoints;
 mod constraints;
@@ -31,6 +32,12 @@ fn multi_objective(population: usize) -> Vec<Algorithm> {
         MoCell::classic(population).batch(population).into(),
         Paes::new(population).into(),
         RandomSearch::new(population).into(),
+        AdaptivePareto::new().population(population).into(),
+        AgeMoea::new(population).into(),
+        MoeaD::new(population).into(),
+        MoeaD::classic(population).into(),
+        SmsEmoa::new(population).into(),
+        SmsEmoa::classic(population).into(),
     ]
 }
 
@@ -40,6 +47,12 @@ fn single_objective(population: usize) -> Vec<Algorithm> {
         GeneticAlgorithm::new(population).elites(0).into(),
         DifferentialEvolution::new(population.max(4)).into(),
         HillClimbing::new().into(),
+        Annealing::new().into(),
+        CmaEs::new().into(),
+        CmaEs::classic().population(population.max(4)).into(),
+        ModelBased::new().batch(population).into(),
+        Shade::new().into(),
+        Shade::classic().population(population.max(4)).into(),
     ]
 }
 

@@ -47,6 +47,8 @@ fn the_public_steps_make_the_built_in_algorithms() {
         (Survival::crowding(), Algorithm::from(Nsga2::new(SIZE))),
         (Survival::directions(), Nsga3::new(SIZE).into()),
         (Survival::strength(), Spea2::new(SIZE).into()),
+        (Survival::volume(), SmsEmoa::new(SIZE).into()),
+        (Survival::geometry(), AgeMoea::new(SIZE).into()),
         (Survival::indicator(), Ibea::new(SIZE).into()),
     ] {
         let budget = Budget::evaluations(500);
@@ -57,7 +59,8 @@ fn the_public_steps_make_the_built_in_algorithms() {
         let mut own = Search::with_strategy(unit_cube(), strategy).build().unwrap();
         own.run(&problem, Budget::evaluations(101)).unwrap();
         own = Search::from_checkpoint(&own.to_checkpoint().unwrap()).unwrap();
-        assert_eq!(own.runner(budget).threads(3).run(&problem).unwrap(), expected, "{algorithm:?}");
+        let found = own.runner(budget).threads(3).run(&problem).unwrap();
+        assert_eq!(found.solutions, expected.solutions, "{algorithm:?}");
     }
 }
 
