@@ -43,6 +43,20 @@ pub enum Error {
         /// The number waiting.
         waiting: usize,
     },
+    /// A distance or a dependency names a coverage target that does not exist.
+    #[error("there is no target {target}: the {count} targets are numbered from 0")]
+    UnknownTarget {
+        /// The number that was named.
+        target: usize,
+        /// How many targets there are.
+        count: usize,
+    },
+    /// Coverage targets depend on each other in a cycle.
+    #[error("target {target} depends on itself; leave out the dependency that closes the cycle")]
+    DependencyCycle {
+        /// A target on the cycle.
+        target: usize,
+    },
     /// Nothing could ever stop the run.
     #[error("the run would never end: give the budget a limit, or add an observer that cancels it")]
     Endless,

@@ -3,6 +3,7 @@
 pub mod algorithm;
 mod archive;
 mod columns;
+pub mod coverage;
 mod directions;
 mod driver;
 pub mod encoding;
@@ -26,7 +27,7 @@ pub use algorithm::{
 pub use core_metrics::Points;
 pub use directions::das_dennis;
 pub use driver::{Driver, Outcome, Runner};
-pub use encoding::{Binary, Categorical, Encoding, Integer, Mixed, Permutation, Real};
+pub use encoding::{Binary, Categorical, Encoding, Integer, Mixed, Permutation, Real, Sequence};
 pub use error::{Error, Result};
 /// The version of `rand` that [`SearchRng`] belongs to.
 pub use rand;

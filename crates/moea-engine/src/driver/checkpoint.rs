@@ -4,13 +4,13 @@ use std::fmt::Display;
 #[cfg(feature = "files")]
 use std::{path::Path, time::Duration};
 
-use sbst_traits::{Format, Optimizer};
+use sbst_traits::Format;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::Driver;
+use super::{Driven, Driver};
 use crate::Error;
 
 const FORMAT: Format = Format::new("moea-engine checkpoint", &[part_tally_from_optimizer]);
@@ -29,7 +29,7 @@ struct Envelope<'a> {
     search: &'a RawValue,
 }
 
-impl<O: Optimizer + Serialize + DeserializeOwned> Driver<O> {
+impl<O: Driven + Serialize + DeserializeOwned> Driver<O> {
     /// The whole state as JSON, from which [`from_checkpoint`](Self::from_checkpoint) goes on to
     /// the identical result. It holds the optimizer with its settings, but not the problem.
     ///
@@ -132,7 +132,7 @@ fn has_become_real(stored: &Value, read: &Value) -> bool {
 }
 
 #[cfg(feature = "files")]
-impl<'a, O: Optimizer + Serialize + DeserializeOwned> super::Runner<'a, O> {
+impl<'a, O: Driven + Serialize + DeserializeOwned> super::Runner<'a, O> {
     /// [`Driver::save`]s to `path` when the run starts, whenever `interval` has passed, and when it
     /// ends. To resume, [`Driver::load`] it and run with the same budget.
     pub fn checkpoint(self, path: impl AsRef<Path> + 'a, interval: Duration) -> Self {

@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use sbst_traits::{Evaluation, Threads};
+use sbst_traits::Threads;
 
 use crate::Error;
 
@@ -23,12 +23,12 @@ impl Evaluator {
     }
 
     /// Sets `results` to the evaluations of the candidates that were begun before `stop` said so.
-    pub fn evaluate<S: Sync>(
+    pub fn evaluate<S: Sync, R: Send>(
         &mut self,
         candidates: &[S],
-        evaluate: impl Fn(&S) -> Evaluation + Sync,
+        evaluate: impl Fn(&S) -> R + Sync,
         stop: impl Fn() -> bool + Sync,
-        results: &mut Vec<Evaluation>,
+        results: &mut Vec<R>,
     ) {
         results.clear();
         let begun = candidates.iter().take_while(|_| !stop());

@@ -4,6 +4,7 @@
 //! generations, so neither the number of threads nor a pause changes where a search stops.
 
 mod checkpoint;
+mod driven;
 mod evaluate;
 mod outcome;
 mod runner;
@@ -14,6 +15,7 @@ use std::borrow::Borrow;
 use sbst_traits::{Budget, Evaluation, Optimizer, Problem, Scored};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::driven::Driven;
 pub use self::outcome::Outcome;
 pub use self::runner::Runner;
 use self::stagnation::Stagnation;
@@ -61,17 +63,17 @@ use crate::{Error, math};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Driver<O> {
     pub(crate) optimizer: O,
-    tally: Tally,
+    pub(crate) tally: Tally,
 }
 
 /// What the evaluations so far have shown.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-struct Tally {
+pub(crate) struct Tally {
     evaluations: u64,
-    failures: u64,
-    first_error: Option<String>,
+    pub failures: u64,
+    pub first_error: Option<String>,
     /// Known from the first successful evaluation.
-    objectives: Option<usize>,
+    pub objectives: Option<usize>,
     /// The lowest feasible value of each objective.
     ideal: Vec<f64>,
     /// Whether a generation has been evaluated only in part.
@@ -80,7 +82,7 @@ struct Tally {
     stagnation: Option<Stagnation>,
 }
 
-impl<O: Optimizer> Driver<O> {
+impl<O: Driven> Driver<O> {
     /// Takes over an optimizer, and counts its evaluations from now on.
     pub fn of(optimizer: O) -> Self {
         Self { optimizer, tally: Tally::default() }
@@ -96,6 +98,19 @@ impl<O: Optimizer> Driver<O> {
         self.tally.evaluations
     }
 
+    /// Starts to set up a run with threads, an observer or checkpoints.
+    pub fn runner(&mut self, budget: Budget) -> Runner<'_, O> {
+        Runner::new(self, budget)
+    }
+
+    /// The number of waiting candidates, which must be enough for `told` reports.
+    pub(crate) fn waiting_for(&mut self, told: usize) -> Result<usize, Error> {
+        let waiting = self.optimizer.waiting().len();
+        if told > waiting { Err(Error::TooManyEvaluations { told, waiting }) } else { Ok(waiting) }
+    }
+}
+
+impl<O: Optimizer> Driver<O> {
     /// Runs on this thread until the budget is spent.
     ///
     /// A budget's evaluations count from the start of the search, and its time from this call.
@@ -108,11 +123,6 @@ impl<O: Optimizer> Driver<O> {
     {
         self.runner(budget).run(problem)
     }
-
-    /// Starts to set up a run with threads, an observer or checkpoints.
-    pub fn runner(&mut self, budget: Budget) -> Runner<'_, O> {
-        Runner::new(self, budget)
-    }
 }
 
 impl<O: Optimizer> Optimizer for Driver<O> {
@@ -124,10 +134,8 @@ impl<O: Optimizer> Optimizer for Driver<O> {
     }
 
     fn tell(&mut self, evaluations: &[Evaluation]) -> Result<(), Error> {
-        let (told, waiting) = (evaluations.len(), self.ask().len());
-        if told > waiting {
-            return Err(Error::TooManyEvaluations { told, waiting });
-        } else if told > 0 {
+        let waiting = self.waiting_for(evaluations.len())?;
+        if !evaluations.is_empty() {
             let objectives = self.tally.objectives_after(evaluations)?;
             self.optimizer.tell(evaluations).map_err(|error| Error::of_optimizer(error.into()))?;
             self.tally.objectives = objectives;
@@ -163,7 +171,7 @@ impl Tally {
     }
 
     /// Counts the evaluations of the first few or all of the `waiting` candidates.
-    fn record(&mut self, evaluations: &[Evaluation], waiting: usize) {
+    pub fn record(&mut self, evaluations: &[Evaluation], waiting: usize) {
         let generation_end = self.evaluations + waiting as u64;
         self.evaluations += evaluations.len() as u64;
         self.is_within_generation = evaluations.len() < waiting;

@@ -37,7 +37,7 @@ impl<S> Outcome<S> {
     /// The solutions' objective values, for the indicators of [`core_metrics`].
     /// `None` if there are no solutions.
     pub fn front(&self) -> Option<Points> {
-        front_of(&self.solutions)
+        front_of(self.solutions.iter().map(Scored::objectives))
     }
 
     /// The IGD+ from the `truth` at each point of the trace and at the end, by evaluations. Fails if
@@ -70,7 +70,6 @@ impl<S> Outcome<S> {
     }
 }
 
-pub(super) fn front_of<S>(solutions: &[Scored<S>]) -> Option<Points> {
-    solutions.first()?;
-    Points::from_rows(solutions.iter().map(Scored::objectives)).ok()
+pub(super) fn front_of<'a>(rows: impl ExactSizeIterator<Item = &'a [f64]>) -> Option<Points> {
+    if rows.len() == 0 { None } else { Points::from_rows(rows).ok() }
 }

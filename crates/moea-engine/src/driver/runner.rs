@@ -2,6 +2,7 @@ use std::borrow::Borrow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use core_metrics::Points;
 use core_metrics::pareto::weakly_dominates;
 use sbst_traits::{
     Budget, Deadline, Evaluation, Observer, Optimizer, Problem, Progress, StopReason, require,
@@ -9,7 +10,7 @@ use sbst_traits::{
 
 use super::evaluate::Evaluator;
 use super::outcome::front_of;
-use super::{Driver, Outcome, Stagnation};
+use super::{Driven, Driver, Outcome, Stagnation};
 use crate::Error;
 
 /// Without a budget, a search gives up after this many failures and nothing to start from.
@@ -20,7 +21,7 @@ type Save<'a, O> = Box<dyn FnMut(&Driver<O>) -> Result<(), Error> + 'a>;
 /// One run of a search, with threads, an observer or checkpoints. Made by [`Driver::runner`].
 #[must_use]
 pub struct Runner<'a, O> {
-    driver: &'a mut Driver<O>,
+    pub(crate) driver: &'a mut Driver<O>,
     budget: Budget,
     threads: usize,
     observer: Option<&'a dyn Observer>,
@@ -31,7 +32,29 @@ pub struct Runner<'a, O> {
     may_have_target: bool,
 }
 
-impl<'a, O: Optimizer> Runner<'a, O> {
+impl<O: Optimizer> Runner<'_, O> {
+    /// Runs until the budget is spent or the observer cancels; see [`Driver::run`].
+    pub fn run<S, P>(mut self, problem: &P) -> Result<Outcome<O::Solution>, Error>
+    where
+        O::Solution: Borrow<S> + Sync,
+        S: ?Sized,
+        P: Problem<S> + Sync + ?Sized,
+    {
+        let (stop, trace) = self.drive(|solution| problem.evaluate(solution.borrow()))?;
+        let tally = &self.driver.tally;
+        Ok(Outcome {
+            solutions: self.driver.best(),
+            evaluations: tally.evaluations,
+            failures: tally.failures,
+            first_error: tally.first_error.clone(),
+            stop,
+            method: self.driver.method(),
+            trace,
+        })
+    }
+}
+
+impl<'a, O: Driven> Runner<'a, O> {
     pub(super) fn new(driver: &'a mut Driver<O>, budget: Budget) -> Self {
         Self {
             driver,
@@ -74,12 +97,13 @@ impl<'a, O: Optimizer> Runner<'a, O> {
         Self { checkpoints: Some((interval, Box::new(save))), ..self }
     }
 
-    /// Runs until the budget is spent or the observer cancels; see [`Driver::run`].
-    pub fn run<S, P>(mut self, problem: &P) -> Result<Outcome<O::Solution>, Error>
+    /// The one loop of every search. It gives the reason why it ended, and the trace.
+    pub(crate) fn drive(
+        &mut self,
+        evaluate: impl Fn(&O::Candidate) -> O::Report + Sync,
+    ) -> Result<(StopReason, Vec<(u64, Points)>), Error>
     where
-        O::Solution: Borrow<S> + Sync,
-        S: ?Sized,
-        P: Problem<S> + Sync + ?Sized,
+        O::Candidate: Sync,
     {
         self.prepare()?;
         let mut evaluator = Evaluator::new(self.threads)?;
@@ -96,7 +120,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             let total = self.budget.evaluations;
             let next_mark = self.marks.last().copied().unwrap_or(u64::MAX);
             let allowed = next_mark.min(total.unwrap_or(u64::MAX)) - self.driver.evaluations();
-            let waiting = self.driver.ask();
+            let waiting = self.driver.optimizer.waiting();
             let batch = &waiting[..allowed.min(waiting.len() as u64) as usize];
             // The first evaluation of a batch always runs, even when saves are due without pause.
             let has_begun = AtomicBool::new(false);
@@ -104,12 +128,13 @@ impl<'a, O: Optimizer> Runner<'a, O> {
                 |save: Deadline<'_>| has_begun.swap(true, Ordering::Relaxed) && save.cancelled();
             let pause =
                 || can_be_interrupted && deadline.cancelled() || next_save.is_some_and(is_due);
-            let evaluate = |solution: &O::Solution| problem.evaluate(solution.borrow());
-            evaluator.evaluate(batch, evaluate, pause, &mut results);
-            self.driver.tell(&results)?;
-            self.may_have_target |= results.iter().any(|result| self.reaches_target(result));
+            evaluator.evaluate(batch, &evaluate, pause, &mut results);
+            let counted = O::hand_in(self.driver, &results)?;
+            self.may_have_target |= counted.iter().any(|result| self.reaches_target(result));
             if let Some(mark) = self.marks.pop_if(|mark| *mark == self.driver.evaluations()) {
-                trace.extend(front_of(&self.driver.best()).map(|front| (mark, front)));
+                let best = self.driver.optimizer.best_evaluations();
+                let front = front_of(best.iter().map(Evaluation::objectives));
+                trace.extend(front.map(|front| (mark, front)));
             }
 
             let tally = &self.driver.tally;
@@ -119,16 +144,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             }
         };
         self.save()?;
-        let tally = &self.driver.tally;
-        Ok(Outcome {
-            solutions: self.driver.best(),
-            evaluations: tally.evaluations,
-            failures: tally.failures,
-            first_error: tally.first_error.clone(),
-            stop,
-            method: self.driver.method(),
-            trace,
-        })
+        Ok((stop, trace))
     }
 
     fn prepare(&mut self) -> Result<(), Error> {
@@ -137,11 +153,14 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             let has_nan = target.iter().any(|value| value.is_nan());
             require(!has_nan, "the target", format_args!("{target:?}"), "free of NaN")?;
         }
-        if *budget == Budget::unlimited() && self.observer.is_none() && !driver.ends_by_itself() {
+        if *budget == Budget::unlimited()
+            && self.observer.is_none()
+            && !driver.optimizer.is_finite()
+        {
             return Err(Error::Endless);
         }
         if budget.stagnation.is_some() && driver.tally.stagnation.is_none() {
-            let best: Vec<_> = driver.best().into_iter().map(|best| best.evaluation).collect();
+            let best = driver.optimizer.best_evaluations();
             driver.tally.stagnation = Some(Stagnation::new(&best, driver.evaluations()));
         }
         Ok(())
@@ -154,7 +173,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
             Some(StopReason::Target)
         } else if self.has_stalled() {
             Some(StopReason::Stagnation)
-        } else if self.driver.ask().is_empty() {
+        } else if self.driver.optimizer.waiting().is_empty() {
             Some(StopReason::Converged)
         } else if self.budget.evaluations.is_some_and(|total| spent >= total) {
             Some(StopReason::Evaluations)
@@ -173,7 +192,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
         if tally.is_within_generation || !std::mem::take(&mut self.may_have_target) {
             return Ok(false);
         }
-        Ok(self.driver.best().iter().any(|best| self.reaches_target(&best.evaluation)))
+        Ok(self.driver.optimizer.best_evaluations().iter().any(|best| self.reaches_target(best)))
     }
 
     fn reaches_target(&self, evaluation: &Evaluation) -> bool {
@@ -192,7 +211,7 @@ impl<'a, O: Optimizer> Runner<'a, O> {
         tally.objectives.is_none()
             && tally.failures >= MOST_FAILED_STARTS
             && self.budget == Budget::unlimited()
-            && self.driver.ends_by_itself()
+            && self.driver.optimizer.is_finite()
     }
 
     /// Saves a checkpoint if any are wanted, and gives the clock for the next.

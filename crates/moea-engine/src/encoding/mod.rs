@@ -8,6 +8,7 @@
 //! | [`Categorical`] | `Vec<usize>` | uniform | another choice |
 //! | [`Mixed`] | `Vec<Value>` | each variable as above | each variable as above |
 //! | [`Permutation`] | `Vec<usize>` | PMX | swap |
+//! | [`Sequence`] | a `Vec` of varying length | one point | delete, change and insert |
 //!
 //! The adaptive algorithms also choose among further [kinds of mutation](Encoding::mutations): for vectors, changing
 //! one gene or several, resetting or nudging one, and exchanging two; for orders, a swap, an insertion and an inversion.
@@ -18,14 +19,19 @@ mod changes;
 mod domain;
 mod genes;
 mod mixed;
+mod numbers;
 mod permutation;
+mod sequence;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use domain::{Bit, Choices, IntegerRange, RealRange};
 pub use genes::{Binary, Categorical, Crossover, Genes, Integer, Real};
 pub use mixed::{Mixed, Value, Variable};
+pub use numbers::{Number, NumberKind, Numbers};
 pub use permutation::{Neighbourhood, Permutation, PermutationCrossover, PermutationMutation};
+pub(crate) use sequence::cross_at_one_share;
+pub use sequence::{Sequence, Single};
 
 pub use crate::operators::gene::{Axis, Domain, Item};
 use crate::{Error, SearchRng};
@@ -112,6 +118,17 @@ pub trait Encoding {
     /// each pair of solutions that have the same objective values.
     fn fingerprint(&self, _solution: &Self::Solution) -> u64 {
         0
+    }
+
+    /// How long a solution is as a test. Of those that cover a target, the shortest is kept.
+    /// By default 1.
+    fn length(&self, _solution: &Self::Solution) -> usize {
+        1
+    }
+
+    /// The numbers inside a solution, for encodings that show them.
+    fn numbers(&self) -> Option<&dyn Numbers<Self::Solution>> {
+        None
     }
 
     /// The number of moves that hill climbing tries from each solution. By default 32.

@@ -4,6 +4,7 @@ mod automatic;
 mod budgets;
 mod checkpoints;
 mod constraints;
+mod coverage;
 mod encodings;
 mod own;
 mod perm;
