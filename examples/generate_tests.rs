@@ -107,7 +107,9 @@ impl Run<'_> {
                     || self.check(If::Leap400, Branch::equal(year % 400, 0)));
             28 + i64::from(is_leap)
         } else {
-            31 - i64::from(self.check(If::ShortMonth, is_short.into_iter().fold(is_short[0], Branch::or)))
+            31 - i64::from(
+                self.check(If::ShortMonth, is_short.into_iter().fold(is_short[0], Branch::or)),
+            )
         };
         if !self.check(If::DayExists, Branch::less_or_equal(day, last)) {
             return Err("the month has no such day");
@@ -138,7 +140,13 @@ impl Run<'_> {
     }
 
     /// Reads a `mark`, and then a number of this `width` between two bounds.
-    fn field(&mut self, mark: &[u8], width: usize, low: i64, high: i64) -> Result<i64, &'static str> {
+    fn field(
+        &mut self,
+        mark: &[u8],
+        width: usize,
+        low: i64,
+        high: i64,
+    ) -> Result<i64, &'static str> {
         let first = If::FirstOfFields as usize + 4 * self.field;
         self.field += 1;
         let mut check = |offset: usize, branch| self.distances.branch(first + offset - 1, branch);

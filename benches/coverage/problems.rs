@@ -4,7 +4,9 @@ use moea_engine::coverage::{
     Algorithm, Branch, Distances, Program, SearchBuilder, Shape, Subject, Targets, approach,
 };
 use moea_engine::encoding::IntegerRange;
-use moea_engine::{Binary, Budget, Encoding, Integer, Permutation, Real, SearchRng, Seed, Sequence};
+use moea_engine::{
+    Binary, Budget, Encoding, Integer, Permutation, Real, SearchRng, Seed, Sequence,
+};
 use rand::RngExt;
 use rand::seq::index::sample;
 
@@ -92,10 +94,13 @@ fn mostly_impossible(targets: usize) -> Problem {
 fn sums(targets: usize) -> Problem {
     let goals = drawn(targets, |rng| {
         let count = rng.random_range(1..=3);
-        Vec::from_iter(sample(rng, 30, count).into_iter().map(|at| (at, rng.random_range(0..=9_999))))
+        Vec::from_iter(
+            sample(rng, 30, count).into_iter().map(|at| (at, rng.random_range(0..=9_999))),
+        )
     });
     let subject = move |x: &[i64]| {
-        let gaps = |goal: &Vec<(usize, i64)>| goal.iter().map(|&(at, to)| (x[at] - to).abs()).sum::<i64>();
+        let gaps =
+            |goal: &Vec<(usize, i64)>| goal.iter().map(|&(at, to)| (x[at] - to).abs()).sum::<i64>();
         Vec::from_iter(goals.iter().map(|goal| gaps(goal) as f64))
     };
     problem(Integer::uniform(30, 0..=9_999), targets, subject)
@@ -132,7 +137,9 @@ fn bit_patterns(targets: usize) -> Problem {
     });
     let subject = move |bits: &[bool]| {
         let word = bits.iter().fold(0, |word, &bit| word << 1 | u64::from(bit));
-        Vec::from_iter(goals.iter().map(|(mask, goal)| f64::from(((word ^ goal) & mask).count_ones())))
+        Vec::from_iter(
+            goals.iter().map(|(mask, goal)| f64::from(((word ^ goal) & mask).count_ones())),
+        )
     };
     problem(Binary::new(64), targets, subject)
 }
@@ -171,7 +178,8 @@ fn chains(targets: usize) -> Problem {
         let first = x[0].rem_euclid(targets as i64 / 10) as usize * 10;
         let gap = |depth: usize| (x[depth + 1] - goals[first + depth]).abs() as f64;
         let stuck = (0..10).find(|&depth| gap(depth) > 0.0).unwrap_or(10);
-        let distance = |depth: usize| depth.checked_sub(stuck).map_or(0.0, |up| approach(up, gap(stuck)));
+        let distance =
+            |depth: usize| depth.checked_sub(stuck).map_or(0.0, |up| approach(up, gap(stuck)));
         Vec::from_iter((0..10).map(|depth| (first + depth, distance(depth))))
     };
     problem(Sequence::of_values(IntegerRange(-500, 500), 11..=11), targets, subject)

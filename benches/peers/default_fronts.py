@@ -107,7 +107,9 @@ def rivals(name: str, objectives: int) -> list[str]:
 def with_pymoo(name: str, objectives: int, algorithm: str, seed: int) -> dict[str, Any]:
     problem, method = problem_of(name, objectives), ALGORITHMS[algorithm](objectives)
     with warnings.catch_warnings(action="ignore"):
-        found, seconds = timed(lambda: minimize(problem, method, ("n_eval", EVALUATIONS), seed=seed))
+        found, seconds = timed(
+            lambda: minimize(problem, method, ("n_eval", EVALUATIONS), seed=seed)
+        )
     feasible = [one.F.tolist() for one in ([] if found.opt is None else found.opt) if one.feas]
     return {"front": feasible, "seconds": seconds}
 
@@ -124,7 +126,9 @@ def hypervolume(name: str, objectives: int, runs: list[dict[str, Any]]) -> float
     low, high = bounds(name, objectives)
     fronts = ((np.array(run["front"]).reshape(-1, objectives) - low) / (high - low) for run in runs)
     reference = [1.1] * objectives
-    return median(moocore.hypervolume(front, ref=reference) if len(front) else 0.0 for front in fronts)
+    return median(
+        moocore.hypervolume(front, ref=reference) if len(front) else 0.0 for front in fronts
+    )
 
 
 def best_rival(name: str, objectives: int) -> str:
@@ -153,7 +157,9 @@ def table(problems: list[tuple[str, int]]) -> None:
         for (name, objectives), (rival, ours, theirs, lead) in zip(problems, found, strict=True)
     ]
     _, ours, theirs, leads = zip(*found, strict=True)
-    rows.append(["Mean", f"{fmean(ours):.3f}", f"{fmean(theirs):.3f}", f"{geometric_mean(leads):.0f}"])
+    rows.append(
+        ["Mean", f"{fmean(ours):.3f}", f"{fmean(theirs):.3f}", f"{geometric_mean(leads):.0f}"]
+    )
     print_table(["Problem, objectives", "`minimize`", "pymoo's best", "Lead in CPU time"], rows)
 
 

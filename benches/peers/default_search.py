@@ -33,7 +33,14 @@ TARGETS = np.logspace(2, -8, 51)
 FEW_EVALUATIONS = 200
 # A function, and its real, integer and categorical variables.
 FEW = [
-    *["sphere-10-0-0", "ellipsoid-8-0-0", "rosenbrock-5-0-0", "ridge-10-0-0", "rastrigin-10-0-0", "alpine-6-0-0"],
+    *[
+        "sphere-10-0-0",
+        "ellipsoid-8-0-0",
+        "rosenbrock-5-0-0",
+        "ridge-10-0-0",
+        "rastrigin-10-0-0",
+        "alpine-6-0-0",
+    ],
     *["ackley-4-2-2", "steps-4-3-1", "few-10-5-5", "worst-3-2-1", "ridge-3-3-3", "rastrigin-2-2-4"],
 ]
 # A smaller regret counts as this, so that one solved problem cannot decide the mean.
@@ -46,7 +53,9 @@ ORDERS = ["tour-100", "tour-40", "assignment-30", "assignment-60", "shop-50", "s
 def served(*arguments: object) -> Iterator[Callable[[Any], list[float]]]:
     """A function from solutions to their costs, which our side computes."""
     command = [str(word) for word in (build("minimize"), *arguments)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
 
         def costs(solutions: Any) -> list[float]:
             assert server.stdin and server.stdout
@@ -83,7 +92,9 @@ class Bbob:
 def with_pycma(function: int, seed: int) -> dict[str, float]:
     problem, rng = Bbob(function, seed), np.random.default_rng(seed)
     options = {"bounds": [-5, 5], "maxfevals": BBOB_EVALUATIONS, "seed": seed, "verbose": -9}
-    _, seconds = timed(lambda: cma.fmin2(problem, lambda: rng.uniform(-4, 4, 10), 2.0, options, restarts=9))
+    _, seconds = timed(
+        lambda: cma.fmin2(problem, lambda: rng.uniform(-4, 4, 10), 2.0, options, restarts=9)
+    )
     return {"regret": problem.regret, "seconds": seconds}
 
 
@@ -93,7 +104,9 @@ def with_pagmo(function: int, seed: int) -> dict[str, float]:
     def restart() -> None:
         size = 10
         while (left := BBOB_EVALUATIONS - problem.spent) > 0:
-            method = pygmo.cmaes(left // size, sigma0=0.2, ftol=1e-12, xtol=1e-12, force_bounds=True, seed=seed)
+            method = pygmo.cmaes(
+                left // size, sigma0=0.2, ftol=1e-12, xtol=1e-12, force_bounds=True, seed=seed
+            )
             pygmo.algorithm(method).evolve(pygmo.population(problem, size, seed=seed + size))
             size *= 2
 
@@ -103,20 +116,37 @@ def with_pagmo(function: int, seed: int) -> dict[str, float]:
 
 def bbob() -> None:
     sides: dict[str, Callable[[int, int], dict[str, float]]] = {
-        "`minimize`": lambda function, seed: run_rust("minimize", "bbob", f"bbob{function}", BBOB_EVALUATIONS, seed),
+        "`minimize`": lambda function, seed: run_rust(
+            "minimize", "bbob", f"bbob{function}", BBOB_EVALUATIONS, seed
+        ),
         "pycma": with_pycma,
-        "`cmaes`": lambda function, seed: run_rust("minimize", "cmaes", f"bbob{function}", BBOB_EVALUATIONS, seed),
+        "`cmaes`": lambda function, seed: run_rust(
+            "minimize", "cmaes", f"bbob{function}", BBOB_EVALUATIONS, seed
+        ),
         "pagmo": with_pagmo,
     }
-    runs = {(side, function, seed): run(function, seed) for function in range(1, 25) for seed in SEEDS for side, run in sides.items()}
+    runs = {
+        (side, function, seed): run(function, seed)
+        for function in range(1, 25)
+        for seed in SEEDS
+        for side, run in sides.items()
+    }
 
     def reached(side: str, functions: range) -> str:
-        shares = (median((runs[side, function, seed]["regret"] <= TARGETS).mean() for seed in SEEDS) for function in functions)
+        shares = (
+            median((runs[side, function, seed]["regret"] <= TARGETS).mean() for seed in SEEDS)
+            for function in functions
+        )
         return f"{fmean(shares):.3f}"
 
     def row(side: str) -> list[str]:
         seconds = fmean(run["seconds"] for (own, _, _), run in runs.items() if own == side)
-        return [side, reached(side, range(1, 25, 2)), reached(side, range(2, 25, 2)), f"{1000 * seconds:.1f}"]
+        return [
+            side,
+            reached(side, range(1, 25, 2)),
+            reached(side, range(2, 25, 2)),
+            f"{1000 * seconds:.1f}",
+        ]
 
     print_table(["", "Targets reached, odd functions", "Even functions", "CPU ms"], map(row, sides))
 
@@ -144,10 +174,17 @@ def medians(runs: list[dict[str, float]]) -> tuple[float, float]:
 def few() -> None:
     rows, ratios = [], []
     for name in FEW:
-        pairs = [(run_rust("minimize", "tune", name, FEW_EVALUATIONS, seed), with_tpe(name, seed)) for seed in SEEDS]
-        (ours, our_time), (theirs, their_time) = (medians(list(side)) for side in zip(*pairs, strict=True))
+        pairs = [
+            (run_rust("minimize", "tune", name, FEW_EVALUATIONS, seed), with_tpe(name, seed))
+            for seed in SEEDS
+        ]
+        (ours, our_time), (theirs, their_time) = (
+            medians(list(side)) for side in zip(*pairs, strict=True)
+        )
         ratios.append((max(ours, LEAST_REGRET) / max(theirs, LEAST_REGRET), their_time / our_time))
-        rows.append([name, f"{ours:.2g}", f"{theirs:.2g}", f"{ratios[-1][0]:.2g}", f"{ratios[-1][1]:.0f}"])
+        rows.append(
+            [name, f"{ours:.2g}", f"{theirs:.2g}", f"{ratios[-1][0]:.2g}", f"{ratios[-1][1]:.0f}"]
+        )
     for half, own in (("Chosen on", ratios[::2]), ("Held out", ratios[1::2])):
         regret, lead = map(geometric_mean, zip(*own, strict=True))
         rows.append([half, "", "", f"{regret:.2g}", f"{lead:.0f}"])
@@ -167,10 +204,17 @@ CROSSOVERS = {"order": OrderCrossover, "edge": EdgeRecombinationCrossover}
 
 
 def with_pymoo_ga(name: str, crossover: str, population: int, seed: int) -> dict[str, float]:
-    method = GA(population, sampling=PermutationRandomSampling(), crossover=CROSSOVERS[crossover](), mutation=InversionMutation())
+    method = GA(
+        population,
+        sampling=PermutationRandomSampling(),
+        crossover=CROSSOVERS[crossover](),
+        mutation=InversionMutation(),
+    )
     with served("serve-order", name) as costs:
         problem = Order(int(name.split("-")[1]), costs)
-        found, seconds = timed(lambda: minimize(problem, method, ("n_eval", ORDER_EVALUATIONS), seed=seed))
+        found, seconds = timed(
+            lambda: minimize(problem, method, ("n_eval", ORDER_EVALUATIONS), seed=seed)
+        )
     return {"best": float(found.F[0]), "seconds": seconds}
 
 
@@ -179,9 +223,22 @@ def orders() -> None:
         # The first seed chooses pymoo's settings.
         settings = [("order", 20), ("order", 100), ("edge", 20)]
         best = min(settings, key=lambda own: with_pymoo_ga(name, *own, SEEDS[0])["best"])
-        pairs = [(run_rust("minimize", "order", name, ORDER_EVALUATIONS, seed), with_pymoo_ga(name, *best, seed)) for seed in SEEDS]
-        (ours, our_time), (theirs, their_time) = (medians(list(side)) for side in zip(*pairs, strict=True))
-        return [name, f"{ours:.4g}", f"{theirs:.4g} ({best[0]}, {best[1]})", f"{their_time / our_time:.0f}"]
+        pairs = [
+            (
+                run_rust("minimize", "order", name, ORDER_EVALUATIONS, seed),
+                with_pymoo_ga(name, *best, seed),
+            )
+            for seed in SEEDS
+        ]
+        (ours, our_time), (theirs, their_time) = (
+            medians(list(side)) for side in zip(*pairs, strict=True)
+        )
+        return [
+            name,
+            f"{ours:.4g}",
+            f"{theirs:.4g} ({best[0]}, {best[1]})",
+            f"{their_time / our_time:.0f}",
+        ]
 
     print_table(["Problem", "`minimize`", "pymoo's best", "Lead in CPU time"], map(row, ORDERS))
 

@@ -130,7 +130,8 @@ macro_rules! operands {
 operands!(i8, i16, i32, i64, i128, isize: 1.0, |a, b| a.abs_diff(b) as f64);
 operands!(u8, u16, u32, u64, u128, usize: 1.0, |a, b| a.abs_diff(b) as f64);
 operands!(char: 1.0, |a, b| u32::from(a).gap(b.into()));
-operands!(f32, f64: 0.0, |a, b| (f64::from(a) - f64::from(b)).abs());
+operands!(f64: 0.0, |a, b| (a - b).abs());
+operands!(f32: 0.0, |a, b| f64::from(a).gap(b.into()));
 
 /// Arcuri's `d / (d + 1)`, which maps a distance to between 0 and 1 and keeps the order.
 /// Infinity gives 1, and a negative distance NaN.

@@ -165,8 +165,10 @@ fn spring(x: &[f64]) -> Evaluation {
 fn speed_reducer(x: &[f64]) -> Evaluation {
     let &[width, module, teeth, l1, l2, d1, d2] = x else { return Evaluation::failed() };
     let (face, pitch) = (width * module * module, module * teeth);
-    let gears = 0.7854 * face * (3.3333 * teeth * teeth + 14.9334 * teeth - 43.0934);
-    let shaft = |l: f64, d: f64| d * d * (7.477 * d + 0.7854 * l - 1.508 * width);
+    #[expect(clippy::approx_constant, reason = "the published optimum is of this rounded value")]
+    let quarter_pi = 0.7854;
+    let gears = quarter_pi * face * (3.3333 * teeth * teeth + 14.9334 * teeth - 43.0934);
+    let shaft = |l: f64, d: f64| d * d * (7.477 * d + quarter_pi * l - 1.508 * width);
     let stress = |l: f64, d: f64, torsion: f64| {
         10.0 * (torsion + (745.0 * l / pitch).powi(2)).sqrt() / d.powi(3)
     };

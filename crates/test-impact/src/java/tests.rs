@@ -47,7 +47,7 @@ fn reached(old: &str, new: &str) -> String {
     let (before, after) = (tree(SOURCE), tree(&SOURCE.replacen(old, new, 1)));
     let changes = change::between(&before, &after, None);
     let files = [&before, &after].map(|tree| (PATH, tree.units(PATH)));
-    let spread = Spread::new(&changes, files.into_iter(), &BTreeMap::new());
+    let spread = Spread::new(&changes, files.into_iter(), |_| false, &BTreeMap::new());
     if spread.reaches(Symbol::EVERYTHING) {
         return "everything".into();
     }

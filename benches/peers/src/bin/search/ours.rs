@@ -36,6 +36,10 @@ fn builder<E: Encoding>(encoding: E, run: &Run, classic: bool) -> SearchBuilder<
         ("ibea", true) => Ibea::classic(size).into(),
         ("mocell", false) => MoCell::new(size).into(),
         ("mocell", true) => MoCell::classic(size).into(),
+        ("moead", false) => MoeaD::new(size).into(),
+        ("moead", true) => MoeaD::classic(size).into(),
+        ("sms", false) => SmsEmoa::new(size).into(),
+        ("sms", true) => SmsEmoa::classic(size).into(),
         ("paes", _) => Paes::new(size).into(),
         (other, _) => panic!("unknown algorithm {other}"),
     };
