@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::SearchRng;
 
-/// The share of the draws that is spread evenly, so that an operator can prove itself asuccesses.
+/// The share of the draws that is spread evenly, so that an operator can prove itself again.
 const EXPLORATION: f64 = 0.15;
 
 /// Chooses among operators, each by the square of how often it has succeeded of late.

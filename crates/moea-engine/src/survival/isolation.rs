@@ -6,11 +6,11 @@
 //! Density Estimation for Pareto-Based Algorithms in Many-Objective Optimization".
 
 use core_metrics::Points;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 
 use super::{Survivor, by_fronts};
-use crate::math::vectorized;
 
-/// Rows are padded to a multiple of this, so that no loop has a scalar remainder.
 const LANES: usize = 16;
 /// Where the padding and the removed points lie: so far behind that no lead over them is the least.
 const FAR: f32 = 1e9;
@@ -22,19 +22,18 @@ pub(crate) fn select(points: &Points, keep: usize) -> Vec<Survivor> {
 /// Removes the least isolated point until `room` are left, and gives those with their isolation.
 pub(crate) fn thin(front: &Points, room: usize) -> Vec<(usize, f64)> {
     let mut crowd = Crowd::new(&front.normalized());
-    let mut squared = vec![f32::INFINITY; crowd.width()];
-    vectorized!({
+    let mut squared = vec![f32::INFINITY; front.len().next_multiple_of(LANES)];
+    dispatch!(Level::new(), simd => {
         for (point, squared) in squared.iter_mut().enumerate().take(front.len()) {
-            *squared = crowd.squared_isolation(point);
+            *squared = crowd.squared_isolation(simd, point);
         }
         // A removal only ever raises an isolation, so it is enough to renew the lowest until that one holds.
         let mut left = front.len();
         while left > room {
-            let lowest = least(&squared);
-            let point = squared.iter().position(|&own| own == lowest).unwrap_or(0);
-            squared[point] = crowd.squared_isolation(point);
+            let (point, lowest) = first_lowest(simd, &squared);
+            squared[point] = crowd.squared_isolation(simd, point);
             if squared[point] == lowest {
-                crowd.remove(point);
+                *crowd.first_value(point) = FAR;
                 squared[point] = f32::INFINITY;
                 left -= 1;
             }
@@ -42,61 +41,75 @@ pub(crate) fn thin(front: &Points, room: usize) -> Vec<(usize, f64)> {
         let mut kept = Vec::with_capacity(left);
         for point in (0..front.len()).filter(|&point| squared[point].is_finite()) {
             let renewed =
-                if left < front.len() { crowd.squared_isolation(point) } else { squared[point] };
+                if left < front.len() { crowd.squared_isolation(simd, point) } else { squared[point] };
             kept.push((point, f64::from(renewed.sqrt().min(1.0))));
         }
         kept
     })
 }
 
-/// Points of the unit cube, objective by objective.
+/// Points of the unit cube in blocks, each of which has one vector of lanes for each objective.
 struct Crowd {
-    columns: Vec<Vec<f32>>,
-    leads: Vec<f32>,
+    vectors: Vec<[f32; LANES]>,
+    /// The values of the point that is being measured.
+    own: Vec<f32>,
 }
 
 impl Crowd {
     fn new(points: &Points) -> Self {
-        let width = (points.len() + 1).next_multiple_of(LANES);
-        let column = |objective| {
-            let mut column: Vec<f32> = points.column(objective).map(|value| value as f32).collect();
-            column.resize(width, FAR);
-            column
-        };
-        Self { columns: (0..points.objectives()).map(column).collect(), leads: vec![0.0; width] }
-    }
-
-    fn width(&self) -> usize {
-        self.leads.len()
-    }
-
-    fn remove(&mut self, point: usize) {
-        self.columns[0][point] = FAR;
+        let objectives = points.objectives();
+        let mut vectors = vec![[FAR; LANES]; points.len().div_ceil(LANES) * objectives];
+        for (point, row) in points.rows().enumerate() {
+            for (vector, &value) in vectors[point / LANES * objectives..].iter_mut().zip(row) {
+                vector[point % LANES] = value as f32;
+            }
+        }
+        Self { vectors, own: vec![0.0; objectives] }
     }
 
     #[inline(always)]
-    fn squared_isolation(&mut self, point: usize) -> f32 {
-        self.leads.fill(0.0);
-        self.leads[point] = FAR * FAR;
-        for column in &self.columns {
-            let own = column[point];
-            let chunks =
-                self.leads.as_chunks_mut::<LANES>().0.iter_mut().zip(column.as_chunks::<LANES>().0);
-            for (leads, others) in chunks {
-                *leads = std::array::from_fn(|lane| {
-                    let advantage = if others[lane] > own { others[lane] - own } else { 0.0 };
-                    leads[lane] + advantage * advantage
-                });
-            }
+    fn first_value(&mut self, point: usize) -> &mut f32 {
+        &mut self.vectors[point / LANES * self.own.len()][point % LANES]
+    }
+
+    #[inline(always)]
+    fn squared_isolation<S: Simd>(&mut self, simd: S, point: usize) -> f32 {
+        let block = &self.vectors[point / LANES * self.own.len()..];
+        for (own, vector) in self.own.iter_mut().zip(block) {
+            *own = vector[point % LANES];
         }
-        least(&self.leads)
+        // The point steps aside, so that it is not compared with itself.
+        *self.first_value(point) = FAR;
+        let mut least = f32x16::splat(simd, FAR * FAR);
+        for block in self.vectors.chunks_exact(self.own.len()) {
+            let mut leads = f32x16::splat(simd, 0.0);
+            for (others, &own) in block.iter().zip(&self.own) {
+                let advantages = (f32x16::from_slice(simd, others) - own).max(0.0);
+                leads += advantages * advantages;
+            }
+            least = least.min(leads);
+        }
+        *self.first_value(point) = self.own[0];
+        least.reduce_min()
     }
 }
 
-/// The bits of numbers from 0 up are in the order of the numbers, and integers reduce in any order.
+/// The first place of the lowest value, with that value.
 #[inline(always)]
-fn least(values: &[f32]) -> f32 {
-    f32::from_bits(values.iter().fold(u32::MAX, |least, value| least.min(value.to_bits())))
+fn first_lowest<S: Simd>(simd: S, values: &[f32]) -> (usize, f32) {
+    let blocks = values.as_chunks::<LANES>().0;
+    let mut lowest = f32x16::splat(simd, f32::INFINITY);
+    for block in blocks {
+        lowest = lowest.min(f32x16::from_slice(simd, block));
+    }
+    let lowest = lowest.reduce_min();
+    for (at, block) in blocks.iter().enumerate() {
+        let matches = f32x16::from_slice(simd, block).simd_eq(lowest).to_bitmask();
+        if matches != 0 {
+            return (at * LANES + matches.trailing_zeros() as usize, lowest);
+        }
+    }
+    (0, lowest)
 }
 
 #[cfg(test)]
