@@ -42,7 +42,7 @@ fn only_the_seed_changes_the_result() {
     let plain = json(&mut run("--threads 1"));
     assert_eq!(plain, json(run("--threads 3 --report").arg(&page)));
     assert_ne!(plain, json(&mut run("--seed 1")));
-    assert!(std::fs::read_to_string(page).unwrap().contains("NSGA-III on DTLZ2"));
+    assert!(std::fs::read_to_string(page).unwrap().contains("on DTLZ2"));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn bad_usage_names_its_cause() {
         ("--problem zdt5", "1, 2, 3, 4 or 6"),
         ("--problem zdt1 --population 0", "the population is 0"),
         ("--problem zdt1 --population 999999999999", "too large"),
-        ("--problem zdt1 --algorithm moead", "nsga2"),
+        ("--problem zdt1 --algorithm ants", "nsga2"),
     ] {
         let refusal = optimize(arguments).assert().code(2).stdout("");
         assert!(

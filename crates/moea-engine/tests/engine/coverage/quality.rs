@@ -82,20 +82,22 @@ fn the_default_needs_no_numbers() {
 
 #[test]
 fn a_generated_program_keeps_to_its_dependencies() {
-    let program = Program::generate(Shape { nesting: 0.8, ..Shape::default() }, 7).unwrap();
-    let suite =
-        cover(program.encoding(), program.targets(), &program, Budget::evaluations(2_000)).unwrap();
-    let stored = serde_json::to_value(program.targets()).unwrap();
-    let pairs: Vec<(usize, usize)> =
-        serde_json::from_value(stored["dependencies"].clone()).unwrap();
-    assert!(pairs.len() > 50 && suite.covered.len() > 30);
-    for Test { covers, .. } in &suite.tests {
-        assert!(
-            pairs
-                .iter()
-                .all(|(target, before)| !covers.contains(target) || covers.contains(before))
-        );
+    let mut nested = 0;
+    for seed in 0..8 {
+        let program = Program::generate(Shape { nesting: 0.8, ..Shape::default() }, seed).unwrap();
+        let budget = Budget::evaluations(2_000);
+        let suite = cover(program.encoding(), program.targets(), &program, budget).unwrap();
+        let stored = serde_json::to_value(program.targets()).unwrap();
+        let pairs: Vec<(usize, usize)> =
+            serde_json::from_value(stored["dependencies"].clone()).unwrap();
+        for Test { covers, .. } in &suite.tests {
+            for (target, before) in pairs.iter().filter(|(target, _)| covers.contains(target)) {
+                assert!(covers.contains(before), "{target} is covered without {before}");
+                nested += 1;
+            }
+        }
+        assert!(program.run(&[vec![]]).error().is_some());
     }
-    assert!(program.run(&[vec![]]).error().is_some());
+    assert!(nested > 100, "only {nested} dependencies were put to the test");
     assert!(Program::generate(Shape { flags: 0.9, ..Shape::default() }, 0).is_err());
 }

@@ -60,9 +60,9 @@ class Store:
         return self.layout["shelves"]
 
 
-class Supplier(abc.ABC):
+class Supplier(abc.ABC):  # noqa: B024
     def deliver(self):
-        pass
+        return []
 
 
 class Notes:
