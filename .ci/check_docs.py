@@ -39,7 +39,7 @@ cargo() {
 def is_serde(message: dict[str, Any]) -> bool:
     """Whether this is the optimized build of serde, whose traits the pages derive."""
     is_named = message.get("target", {}).get("name") == "serde"
-    return is_named and message["profile"]["opt_level"] != "0"
+    return bool(is_named and message["profile"]["opt_level"] != "0")
 
 
 def build() -> list[str]:

@@ -5,6 +5,7 @@ All of pymoo's algorithms get two seeds. The best of them then gets eleven, as w
 
 import sys
 import warnings
+from collections.abc import Callable
 from functools import cache
 from statistics import fmean, geometric_mean, median
 from typing import Any
@@ -42,7 +43,7 @@ HELD_OUT = [
 ]
 
 
-class Cec2009(Problem):
+class Cec2009(Problem):  # type: ignore[misc]
     def __init__(self, number: int) -> None:
         self.inner = pygmo.problem(pygmo.cec2009(number, False, 30))
         lower, upper = self.inner.get_bounds()
@@ -52,7 +53,7 @@ class Cec2009(Problem):
         out["F"] = np.array([self.inner.fitness(row) for row in x])
 
 
-class Inverted(Problem):
+class Inverted(Problem):  # type: ignore[misc]
     def __init__(self, number: int, objectives: int) -> None:
         variables = objectives + (4 if number == 1 else 9)
         self.inner = get_problem(f"dtlz{number}", n_var=variables, n_obj=objectives)
@@ -84,7 +85,7 @@ def directions(objectives: int) -> Any:
     return get_reference_directions("energy", objectives, POPULATION, seed=1)
 
 
-ALGORITHMS = {
+ALGORITHMS: dict[str, Callable[[int], Any]] = {
     "NSGA-II": lambda _: NSGA2(POPULATION),
     "NSGA-III": lambda objectives: NSGA3(directions(objectives)),
     "SMS-EMOA": lambda _: SMSEMOA(POPULATION),

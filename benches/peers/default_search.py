@@ -191,7 +191,7 @@ def few() -> None:
     print_table(["Problem", "`minimize`", "TPE", "Ratio of regrets", "Lead in CPU time"], rows)
 
 
-class Order(Problem):
+class Order(Problem):  # type: ignore[misc]
     def __init__(self, items: int, costs: Callable[[Any], list[float]]) -> None:
         super().__init__(n_var=items, xl=0, xu=items - 1, vtype=int)
         self.costs = costs
@@ -222,7 +222,7 @@ def orders() -> None:
     def row(name: str) -> list[str]:
         # The first seed chooses pymoo's settings.
         settings = [("order", 20), ("order", 100), ("edge", 20)]
-        best = min(settings, key=lambda own: with_pymoo_ga(name, *own, SEEDS[0])["best"])
+        best = min(settings, key=lambda own: with_pymoo_ga(name, own[0], own[1], SEEDS[0])["best"])
         pairs = [
             (
                 run_rust("minimize", "order", name, ORDER_EVALUATIONS, seed),
