@@ -1,7 +1,7 @@
 """`minimize` with one objective, beside the specialist for each kind of problem.
 
 `bbob` has pycma, pagmo and the `cmaes` crate, `few` has Optuna's TPE, and `orders` has pymoo. Each
-figure is over eleven seeds at equal evaluations. The defaults were chosen on every other problem.
+figure is over eleven seeds at equal evaluations.
 """
 
 import json
@@ -124,6 +124,9 @@ def bbob() -> None:
             "minimize", "cmaes", f"bbob{function}", BBOB_EVALUATIONS, seed
         ),
         "pagmo": with_pagmo,
+        "The function alone, at random points": lambda function, seed: run_rust(
+            "minimize", "function", f"bbob{function}", BBOB_EVALUATIONS, seed
+        ),
     }
     runs = {
         (side, function, seed): run(function, seed)

@@ -73,16 +73,23 @@ enum Step {
 pub(crate) struct Itinerary {
     last: Option<Step>,
     explorations: u32,
-    /// Whether a sweep has ever found nothing.
+    sweeps: u32,
+    /// Whether a sweep has ever found nothing, or found that the variables are linked.
     are_sweeps_useless: bool,
     /// The evaluations that the first descent took, which show how large an unknown neighbourhood is.
     descent: Option<u64>,
 }
 
 impl Itinerary {
-    pub(super) fn next(&mut self, standing: &Standing, rng: &mut SearchRng) -> Leg {
+    pub(super) fn next(
+        &mut self,
+        standing: &Standing,
+        ended: Option<&Leg>,
+        rng: &mut SearchRng,
+    ) -> Leg {
+        let are_linked = matches!(ended, Some(Leg::Sweep(sweep)) if sweep.has_found_links());
         match self.last {
-            Some(Step::Sweep) => self.are_sweeps_useless |= !standing.has_gained,
+            Some(Step::Sweep) => self.are_sweeps_useless |= are_linked || !standing.has_gained,
             Some(Step::Descend) => self.descent = self.descent.or(Some(standing.spent)),
             _ => {}
         }
@@ -90,6 +97,8 @@ impl Itinerary {
         let step = match self.last {
             None if suits_a_model(task) => Step::Model,
             Some(Step::Model) => Step::Descend,
+            // Among linked variables, the valley that a sweep ends in is nothing special.
+            _ if are_linked && self.sweeps == 1 => Step::Explore,
             _ if task.numbers() > 0 => self.step_among_numbers(standing),
             _ if !task.axes.is_empty() || task.mutations > 1 => Step::Anneal,
             // Nothing is known of the encoding, so each kind of search gets its turn.
@@ -117,6 +126,10 @@ impl Itinerary {
             {
                 Step::Sweep
             }
+            // The champion is at the bottom of its valley, and a closer look may find a better one.
+            Some(Step::Polish) if is_plain && self.sweeps > 0 && !self.are_sweeps_useless => {
+                Step::Sweep
+            }
             Some(Step::Evolve) => Step::Polish,
             _ if is_plain => Step::Explore,
             _ => Step::Evolve,
@@ -130,7 +143,10 @@ impl Itinerary {
             Step::Model => Leg::ModelBased(
                 ModelBased::new().run(task, standing.share_of_left(0.6, 0).max(ALWAYS_FEW)),
             ),
-            Step::Sweep => Leg::Sweep(Sweep::new(task.axes.len(), rng)),
+            Step::Sweep => {
+                self.sweeps += 1;
+                Leg::Sweep(Sweep::new(&task.axes, self.sweeps - 1, rng))
+            }
             Step::Descend => Leg::Annealing(Annealing::new().descent(task, annealing_share(0.6))),
             Step::Polish => {
                 let step_size = if standing.legs == 1 { FIRST_POLISH } else { LATER_POLISH };
@@ -138,8 +154,9 @@ impl Itinerary {
                     .cma_es(cma::Start { step_size, ..start(standing, 0, standing.best_point()) })
             }
             Step::Explore => {
+                let restarts = self.explorations;
                 self.explorations += 1;
-                standing.cma_es(start(standing, self.explorations, standing.anywhere(rng)))
+                standing.cma_es(start(standing, restarts, standing.centre(restarts, rng)))
             }
             Step::Evolve => standing.shade(&Shade::new(), 0.85),
             Step::Breed => Leg::Genetic(Genetic::new(annealing_share(0.5))),

@@ -73,15 +73,14 @@ impl Relay {
     fn begin_leg(&mut self, known: &[Member], rng: &mut SearchRng) {
         let standing = &mut self.standing;
         let mut leg = match &mut self.course {
-            Course::Auto(itinerary) => itinerary.next(standing, rng),
+            Course::Auto(itinerary) => itinerary.next(standing, self.leg.as_ref(), rng),
             Course::Annealing(settings) => Leg::Annealing(settings.run(
                 &standing.task,
                 standing.task.moves,
                 standing.share_of_left(1.0, annealing::USUAL_EVALUATIONS),
             )),
             Course::CmaEs(settings) => {
-                let centre =
-                    if standing.legs == 0 { standing.best_point() } else { standing.anywhere(rng) };
+                let centre = standing.centre(standing.legs, rng);
                 standing.cma_es(settings.run(
                     &standing.task,
                     standing.legs,
@@ -110,8 +109,11 @@ impl Standing {
         self.champion.iter().flat_map(|champion| &champion.coordinates).copied().collect()
     }
 
-    /// The champion, with a random value on each axis that has an order.
-    pub fn anywhere(&self, rng: &mut SearchRng) -> Vec<f64> {
+    /// Where CMA-ES starts: at the champion, and in a restart at random on each axis that has an order.
+    pub fn centre(&self, restarts: u32, rng: &mut SearchRng) -> Vec<f64> {
+        if restarts == 0 {
+            return self.best_point();
+        }
         let axes = self.task.axes.iter().zip(self.best_point());
         axes.map(|(axis, own)| if axis.is_ordered() { rng.random_range(0.1..0.9) } else { own })
             .collect()

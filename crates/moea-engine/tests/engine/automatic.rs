@@ -162,7 +162,7 @@ fn it_solves_the_smooth_functions_of_bbob() {
 
 #[test]
 fn cma_es_needs_as_many_evaluations_as_pycma() {
-    // pycma takes about 5,000 on the rotated ellipsoid in ten variables.
+    // On this rotated ellipsoid pycma takes 4,200 to 14,700 with 21 seeds, and 7,000 in the median.
     let problem = TestProblem::bbob(10).unwrap();
     for algorithm in [CmaEs::new(), CmaEs::classic()] {
         let budget = Budget::evaluations(50_000).or_target([problem.optimum().unwrap() + 1e-8]);
@@ -171,8 +171,24 @@ fn cma_es_needs_as_many_evaluations_as_pycma() {
                 Search::builder(problem.encoding(), algorithm.clone()).seed(seed).build().unwrap();
             search.run(&problem, budget.clone()).unwrap().evaluations as f64
         });
-        assert!((3_500.0..6_000.0).contains(&spent), "{algorithm:?}: {spent}");
+        assert!((4_000.0..8_000.0).contains(&spent), "{algorithm:?}: {spent}");
     }
+}
+
+#[test]
+fn a_sweep_goes_on_only_while_the_variables_act_independently() {
+    let regret = |function| {
+        let problem = TestProblem::bbob(function).unwrap();
+        median_of_seeds(|seed| {
+            let budget = Budget::evaluations(10_000);
+            let outcome = minimize_with_seed(problem.encoding(), &problem, budget, seed).unwrap();
+            outcome.solutions[0].objectives()[0] - problem.optimum().unwrap()
+        })
+    };
+    // The valleys of the skewed Rastrigin function lie closer than the first sweep's samples.
+    assert!(regret(4) < 1e-8);
+    // Polishing a sweep's result on Schaffer's rotated function ends near 1.
+    assert!(regret(17) < 0.2);
 }
 
 #[test]

@@ -7,7 +7,10 @@ use std::io::stdin;
 
 use moea_engine::encoding::{Value, Variable};
 use moea_engine::problems::TestProblem;
-use moea_engine::{Budget, Nsga3, Outcome, Permutation, Search, minimize_with_seed};
+use moea_engine::rand::SeedableRng;
+use moea_engine::{
+    Budget, Encoding, Nsga3, Outcome, Permutation, Problem, Search, SearchRng, minimize_with_seed,
+};
 use sbst_peers::timed;
 use serde_json::json;
 
@@ -42,6 +45,14 @@ fn main() {
             let problem = bbob();
             let (best, seconds) =
                 timed(|| with_cmaes::run(&problem, number(2) as usize, number(3)));
+            json!({ "regret": best - problem.optimum().expect("BBOB's optimum"), "seconds": seconds })
+        }
+        "function" => {
+            let (problem, rng) = (bbob(), &mut SearchRng::seed_from_u64(number(3)));
+            let encoding = problem.encoding();
+            let points = Vec::from_iter((0..number(2)).map(|_| encoding.sample(rng)));
+            let values = points.iter().map(|point| problem.evaluate(point).objectives()[0]);
+            let (best, seconds) = timed(|| values.fold(f64::INFINITY, f64::min));
             json!({ "regret": best - problem.optimum().expect("BBOB's optimum"), "seconds": seconds })
         }
         "optimum" => json!(bbob().optimum()),
