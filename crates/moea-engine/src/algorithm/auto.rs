@@ -46,6 +46,10 @@ impl Strategy for Undecided {
     fn result(&self) -> &[Member] {
         &[]
     }
+
+    fn method(&self) -> Option<String> {
+        Some("random sampling".to_owned())
+    }
 }
 
 /// The kinds of leg that a search for one objective goes through.
@@ -74,6 +78,7 @@ pub(crate) struct Itinerary {
     last: Option<Step>,
     explorations: u32,
     sweeps: u32,
+    has_polished: bool,
     /// Whether a sweep has ever found nothing, or found that the variables are linked.
     are_sweeps_useless: bool,
     /// The evaluations that the first descent took, which show how large an unknown neighbourhood is.
@@ -131,6 +136,10 @@ impl Itinerary {
                 Step::Sweep
             }
             Some(Step::Evolve) => Step::Polish,
+            // The first exploration has left the champion's valley, and found none as good.
+            Some(Step::Explore) if self.explorations == 1 && !has_gained && !self.has_polished => {
+                Step::Polish
+            }
             _ if is_plain => Step::Explore,
             _ => Step::Evolve,
         }
@@ -141,7 +150,7 @@ impl Itinerary {
         let annealing_share = |share| standing.share_of_left(share, annealing::USUAL_EVALUATIONS);
         match step {
             Step::Model => Leg::ModelBased(
-                ModelBased::new().run(task, standing.share_of_left(0.6, 0).max(ALWAYS_FEW)),
+                ModelBased::new().run(task, standing.share_of_left(0.6, MOST_FEW).max(ALWAYS_FEW)),
             ),
             Step::Sweep => {
                 self.sweeps += 1;
@@ -149,6 +158,7 @@ impl Itinerary {
             }
             Step::Descend => Leg::Annealing(Annealing::new().descent(task, annealing_share(0.6))),
             Step::Polish => {
+                self.has_polished = true;
                 let step_size = if standing.legs == 1 { FIRST_POLISH } else { LATER_POLISH };
                 standing
                     .cma_es(cma::Start { step_size, ..start(standing, 0, standing.best_point()) })
@@ -172,7 +182,7 @@ impl Itinerary {
 fn suits_a_model(task: &Task) -> bool {
     let few = (100 * task.numbers() as u64).clamp(ALWAYS_FEW, MOST_FEW);
     (1..=MOST_MODELLED).contains(&task.axes.len())
-        && task.planned.is_some_and(|planned| planned <= few)
+        && task.plan.evaluations.is_some_and(|planned| planned <= few)
 }
 
 /// The start of CMA-ES, within what the evaluations that are left can pay for.

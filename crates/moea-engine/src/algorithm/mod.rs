@@ -70,6 +70,7 @@ pub use shade::Shade;
 pub use crate::survival::{Indicator, Truncation};
 
 use self::built_in::State;
+pub(crate) use self::task::Plan;
 use self::task::Task;
 use crate::{Encoding, Error};
 
@@ -138,11 +139,7 @@ algorithms! {
 
 impl Algorithm {
     /// Checks the settings, and that the encoding suits them.
-    pub(crate) fn start(
-        self,
-        encoding: &impl Encoding,
-        planned: Option<u64>,
-    ) -> Result<BuiltIn, Error> {
+    pub(crate) fn start(self, encoding: &impl Encoding, plan: Plan) -> Result<BuiltIn, Error> {
         let needs_differences = matches!(self, Self::DifferentialEvolution(_));
         require(
             !needs_differences || encoding.differential().is_some(),
@@ -150,7 +147,7 @@ impl Algorithm {
             self.name(),
             "one that needs no differences between solutions, such as the genetic algorithm",
         )?;
-        Ok(BuiltIn { state: self.first_state(&Task::new(encoding, planned))?, algorithm: self })
+        Ok(BuiltIn { state: self.first_state(&Task::new(encoding, plan))?, algorithm: self })
     }
 
     /// Whether it takes only problems with one objective.

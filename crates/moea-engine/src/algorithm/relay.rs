@@ -135,10 +135,10 @@ impl Standing {
         Leg::Shade(settings.run(&self.task, self.share_of_left(share, usual)))
     }
 
-    /// A share of the evaluations that are [left](Task::left). It is at least two, since a leg counts the champion
+    /// A share of the evaluations that are left and [safe to spend](Task::safe_to_spend). It is at least two, since a leg counts the champion
     /// that it starts from.
     pub fn share_of_left(&self, share: f64, usual: u64) -> u64 {
-        ((self.task.left(self.spent, usual) as f64 * share) as u64).max(2)
+        ((self.task.safe_to_spend(self.spent, usual) as f64 * share) as u64).max(2)
     }
 }
 
@@ -222,6 +222,10 @@ impl Strategy for Relay {
     }
 
     fn method(&self) -> Option<String> {
-        (!self.methods.is_empty()).then(|| self.methods.join(", then "))
+        match self.course {
+            Course::Auto(_) if self.methods.is_empty() => Some("random sampling".to_owned()),
+            Course::Auto(_) => Some(self.methods.join(", then ")),
+            _ => None,
+        }
     }
 }

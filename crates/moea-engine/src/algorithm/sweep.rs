@@ -146,7 +146,7 @@ impl Sweep {
             return self.line.extend(self.best.clone());
         }
         if self.link == Link::Unseen && self.witnesses.is_none() {
-            let mut ranked: Vec<&Member> = children.iter().collect();
+            let mut ranked: Vec<&Member> = successes(children).collect();
             ranked.sort_by(|a, b| a.by_value(b));
             let places = ranked.iter().take(WITNESSES).map(|member| member.coordinates[axis]);
             self.witnesses = Some((axis, places.collect()));
@@ -164,10 +164,15 @@ fn moved(member: &Member, axis: usize, place: f64) -> Recipe {
     Recipe::At(point)
 }
 
-/// The pairs in which the later member is the better.
+fn successes(members: &[Member]) -> impl Iterator<Item = &Member> {
+    members.iter().filter(|member| !member.evaluation.is_failed())
+}
+
+/// The pairs in which the later member is the better. A failure says nothing of that.
 fn swaps(members: &[Member]) -> usize {
+    let members: Vec<&Member> = successes(members).collect();
     let better_than = |at: usize| {
-        members[at + 1..].iter().filter(|later| later.by_value(&members[at]).is_lt()).count()
+        members[at + 1..].iter().filter(|later| later.by_value(members[at]).is_lt()).count()
     };
     (0..members.len()).map(better_than).sum()
 }

@@ -225,7 +225,8 @@ impl<D: Domain> Encoding for Genes<D> {
 
 impl<D: Domain> Cube<Vec<D::Value>> for Genes<D> {
     fn axes(&self) -> Option<Vec<Axis>> {
-        self.domains.iter().map(Domain::axis).collect()
+        let has_axis = has_axis(&self.domains);
+        self.domains.iter().filter(|&domain| has_axis(domain)).map(Domain::axis).collect()
     }
 
     fn coordinates(&self, values: &Vec<D::Value>) -> Vec<f64> {
@@ -233,16 +234,29 @@ impl<D: Domain> Cube<Vec<D::Value>> for Genes<D> {
             let (lower, upper) = stretch(domain);
             if lower < upper { (domain.number(value) - lower) / (upper - lower) } else { 0.5 }
         };
-        self.domains.iter().zip(values).map(coordinate).collect()
+        let mut coordinates = Vec::with_capacity(values.len());
+        let (genes, has_axis) = (self.domains.iter().zip(values), has_axis(&self.domains));
+        coordinates.extend(genes.filter(|&(domain, _)| has_axis(domain)).map(coordinate));
+        coordinates
     }
 
     fn solution_at(&self, coordinates: &[f64]) -> Vec<D::Value> {
-        let value = |(domain, &coordinate): (&D, &f64)| {
+        let (mut coordinates, has_axis) = (coordinates.iter().copied(), has_axis(&self.domains));
+        let value = |domain: &D| {
             let (lower, upper) = stretch(domain);
-            domain.nearest(lower * (1.0 - coordinate) + upper * coordinate)
+            let own = if has_axis(domain) { coordinates.next() } else { None }.unwrap_or(0.5);
+            domain.nearest(lower * (1.0 - own) + upper * own)
         };
-        self.domains.iter().zip(coordinates).map(value).collect()
+        self.domains.iter().map(value).collect()
     }
+}
+
+/// Says which genes get an axis. One with a single value gets none, and so costs a search nothing, unless all are such.
+#[inline]
+fn has_axis<D: Domain>(domains: &[D]) -> impl Fn(&D) -> bool + use<D> {
+    let is_fixed = |domain: &D| matches!(domain.axis(), Some(Axis::Integer(1) | Axis::Choice(1)));
+    let are_all_fixed = domains.iter().all(is_fixed);
+    move |domain| are_all_fixed || !is_fixed(domain)
 }
 
 /// The part of the number line that becomes a domain's axis. Choices are numbered from 0.

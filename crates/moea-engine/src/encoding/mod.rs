@@ -156,7 +156,7 @@ pub trait Encoding {
 
 /// The view of an encoding that CMA-ES, SHADE and the model-based search need.
 pub trait Cube<S> {
-    /// The kind of each variable; `None` if any has none.
+    /// The kind of each variable; `None` if any has none. The built-in encodings leave out those with one value.
     fn axes(&self) -> Option<Vec<Axis>>;
 
     /// Where a solution lies on each axis, from 0 to 1.

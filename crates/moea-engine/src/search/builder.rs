@@ -1,9 +1,9 @@
 use rand::SeedableRng;
-use sbst_traits::{Seed, require_within};
+use sbst_traits::{Budget, Seed, require_within};
 
 use super::nursery::{Nursery, Rates};
 use super::{Evolution, Search};
-use crate::algorithm::BuiltIn;
+use crate::algorithm::{BuiltIn, Plan};
 use crate::steps::Strategy;
 use crate::{Algorithm, Driver, Encoding, Error, SearchRng};
 
@@ -17,7 +17,7 @@ pub struct SearchBuilder<E: Encoding, A = Algorithm> {
     seed: Seed,
     rates: Rates,
     warm_start: Vec<E::Solution>,
-    planned: Option<u64>,
+    plan: Plan,
 }
 
 impl<E: Encoding, A> SearchBuilder<E, A> {
@@ -29,7 +29,7 @@ impl<E: Encoding, A> SearchBuilder<E, A> {
             seed: Seed::default(),
             rates,
             warm_start: Vec::new(),
-            planned: None,
+            plan: Plan::default(),
         }
     }
 
@@ -95,17 +95,20 @@ impl<E: Encoding, A> SearchBuilder<E, A> {
 }
 
 impl<E: Encoding> SearchBuilder<E, Algorithm> {
-    /// Says how many evaluations the search will get in all. [`Algorithm::Auto`] chooses by that, and
-    /// annealing and SHADE pace themselves by it. It is no limit, and a longer run goes on searching.
-    pub fn plan_for(mut self, evaluations: impl Into<Option<u64>>) -> Self {
-        self.planned = evaluations.into();
+    /// Says what budget the search will get in all. [`Algorithm::Auto`] chooses by its evaluations, and
+    /// annealing and SHADE pace themselves by them. It is no limit, and a longer run goes on searching.
+    ///
+    /// A limit on time or stagnation may end the search much sooner, so with one they make runs of doubling length.
+    pub fn plan_for(mut self, budget: &Budget) -> Self {
+        let may_end_early = budget.time.is_some() || budget.stagnation.is_some();
+        self.plan = Plan { evaluations: budget.evaluations, may_end_early };
         self
     }
 
     /// Checks every setting, and makes the first generation.
     pub fn build(self) -> Result<Search<E, BuiltIn>, Error> {
-        let planned = self.planned;
-        self.build_with(|algorithm, encoding| algorithm.start(encoding, planned))
+        let plan = self.plan;
+        self.build_with(|algorithm, encoding| algorithm.start(encoding, plan))
     }
 }
 

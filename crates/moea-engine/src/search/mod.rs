@@ -43,8 +43,7 @@ where
     S: ?Sized,
     P: Problem<S> + Sync + ?Sized,
 {
-    let builder =
-        Search::builder(encoding, Algorithm::Auto).seed(seed).plan_for(budget.evaluations);
+    let builder = Search::builder(encoding, Algorithm::Auto).seed(seed).plan_for(&budget);
     builder.build()?.run(problem, budget)
 }
 

@@ -9,7 +9,7 @@ use core_metrics::Points;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 
-use super::{Survivor, by_fronts};
+use super::{Survivor, by_fronts, unit_front};
 
 const LANES: usize = 16;
 /// Where the padding and the removed points lie: so far behind that no lead over them is the least.
@@ -21,7 +21,7 @@ pub(crate) fn select(points: &Points, keep: usize) -> Vec<Survivor> {
 
 /// Removes the least isolated point until `room` are left, and gives those with their isolation.
 pub(crate) fn thin(front: &Points, room: usize) -> Vec<(usize, f64)> {
-    let mut crowd = Crowd::new(&front.normalized());
+    let mut crowd = Crowd::new(&unit_front(front));
     let mut squared = vec![f32::INFINITY; front.len().next_multiple_of(LANES)];
     dispatch!(Level::new(), simd => {
         for (point, squared) in squared.iter_mut().enumerate().take(front.len()) {

@@ -11,12 +11,14 @@ mod minimum;
 mod nearest;
 mod niching;
 mod normalization;
+mod scale;
 mod strength;
 pub(crate) mod volume;
 
 use core_metrics::{Points, pareto};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::scale::unit_front;
 use crate::member::{Member, least_violating_first, points_of};
 use crate::{Error, SearchRng};
 pub(crate) use geometry::Geometry;
@@ -151,7 +153,7 @@ impl Survival {
                     indicator::select(points, room, *indicator, *kappa)
                 }
                 Rule::Volume { reference } => by_fronts(points, room, |front, room| {
-                    volume::thin(&front.normalized(), room, *reference)
+                    volume::thin(&unit_front(front), room, *reference)
                 }),
                 Rule::Geometry(geometry) => geometry.select(points, room),
                 Rule::Isolation => isolation::select(points, room),

@@ -78,8 +78,10 @@ fn assert_resumes<E>(
         + Serialize
         + DeserializeOwned,
 {
-    let mut search =
-        Search::builder(encoding, Algorithm::Auto).plan_for(evaluations).build().unwrap();
+    let mut search = Search::builder(encoding, Algorithm::Auto)
+        .plan_for(&Budget::evaluations(evaluations))
+        .build()
+        .unwrap();
     // Running past the plan must work too.
     let all = Budget::evaluations(evaluations * 3 / 2);
     let whole = search.clone().runner(all.clone()).threads(3).run(&problem).unwrap();

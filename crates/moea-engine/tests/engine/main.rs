@@ -6,6 +6,7 @@ mod checkpoints;
 mod constraints;
 mod coverage;
 mod encodings;
+mod misleading;
 mod own;
 mod perm;
 mod problems;

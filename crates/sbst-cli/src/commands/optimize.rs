@@ -215,7 +215,7 @@ impl Args {
             self.evaluations.or(budget.time.is_none().then_some(DEFAULT_EVALUATIONS));
         budget.stagnation = self.stagnation;
         let builder = Search::builder(problem.encoding(), algorithm).seed(self.seed.get());
-        let mut search = builder.allow_clones(self.classic).plan_for(budget.evaluations).build()?;
+        let mut search = builder.allow_clones(self.classic).plan_for(&budget).build()?;
         // The text shows only the start, and the page a curve whose steps grow by half.
         let marks =
             successors(Some(self.population.unwrap_or(DEFAULT_POPULATION) as u64), |mark| {

@@ -56,8 +56,10 @@ impl AdaptivePareto {
     }
 
     pub(super) fn start(&self, task: &Task) -> Result<State, Error> {
-        let affordable =
-            task.planned.map_or(usize::MAX, |planned| (0.42 * (planned as f64).sqrt()) as usize);
+        let affordable = task
+            .plan
+            .evaluations
+            .map_or(usize::MAX, |planned| (0.42 * (planned as f64).sqrt()) as usize);
         let size = self.population.unwrap_or(affordable.clamp(8, DEFAULT_POPULATION));
         require_population(size, 1)?;
         require_within("the number of solutions", self.solutions, 1..=LARGEST_RESULT)?;

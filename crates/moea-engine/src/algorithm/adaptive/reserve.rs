@@ -4,7 +4,7 @@ use core_metrics::{Points, pareto};
 use serde::{Deserialize, Serialize};
 
 use crate::member::{Member, least_violating_first, points_of};
-use crate::survival::{isolation, volume};
+use crate::survival::{isolation, unit_front, volume};
 
 /// It keeps at least this many members for each that the result will have.
 const SPARE: usize = 4;
@@ -39,7 +39,7 @@ impl Reserve {
     pub fn conclude(&mut self) {
         let wanted = self.wanted;
         self.keep(|front| isolation::thin(front, SPARE * wanted));
-        self.keep(|front| volume::thin(&front.normalized(), wanted, volume::NEAR_REFERENCE));
+        self.keep(|front| volume::thin(&unit_front(front), wanted, volume::NEAR_REFERENCE));
     }
 
     /// Keeps those of the least violating and non-dominated members that `thin` chooses.

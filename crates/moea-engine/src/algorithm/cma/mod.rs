@@ -56,7 +56,7 @@ impl CmaEs {
             has_numbers,
             "the algorithm for this encoding",
             "CMA-ES",
-            "one that needs no numbers, such as annealing",
+            "one that needs no numbers, such as SHADE or annealing",
         )?;
         let population = self.first_population(task);
         require_population(population, 4)?;

@@ -19,6 +19,8 @@ const FINEST_DEVIATION: f64 = 1e-15;
 const RESOLUTION: f64 = 2e-13;
 /// A run is hopeless once its values differ by less than this share of how far they are behind.
 const HOPELESS: f64 = 1e-3;
+/// How often the failures of a generation are drawn again, while they are more than half of it.
+const MOST_REDRAWS: usize = 10;
 /// Beyond this many variables, correlations would take too long to learn.
 pub(crate) const MOST_CORRELATED: usize = 1_000;
 
@@ -43,6 +45,9 @@ pub(crate) struct Run {
     least_deviations: Vec<f64>,
     /// The draws of the generation that is being evaluated, one after another.
     draws: Vec<f64>,
+    /// The members for the first of those draws, while the rest is drawn again.
+    successes: Vec<Member>,
+    redraws: usize,
     record: Option<f64>,
     best: Option<Member>,
     /// The generations since `best` was found, and for how many the values have hardly differed.
@@ -70,6 +75,8 @@ impl Run {
             moving,
             least_deviations,
             draws: Vec::new(),
+            successes: Vec::new(),
+            redraws: 0,
             record,
             best: None,
             stalled: 0,
@@ -81,9 +88,10 @@ impl Run {
         if self.is_over() {
             return;
         }
-        let values = self.distribution.population() * self.moving.len();
+        let kept = self.draws.len();
+        let values = self.distribution.population() * self.moving.len() - kept;
         self.draws.extend((0..values).map(|_| rng.sample::<f64, _>(StandardNormal)));
-        plan.extend(self.draws.chunks(self.moving.len()).map(|draw| {
+        plan.extend(self.draws[kept..].chunks(self.moving.len()).map(|draw| {
             let mut point = self.distribution.point(draw);
             point.iter_mut().for_each(|x| *x = fold(*x));
             if point.len() == self.centre.len() {
@@ -96,13 +104,23 @@ impl Run {
     }
 
     pub fn absorb(&mut self, children: &[Member]) {
+        let earlier = std::mem::take(&mut self.successes);
         let mut ranked: Vec<(&Member, &[f64])> =
-            children.iter().zip(self.draws.chunks(self.moving.len())).collect();
+            earlier.iter().chain(children).zip(self.draws.chunks(self.moving.len())).collect();
         if ranked.is_empty() {
             return;
         }
         ranked.sort_by(|a, b| a.0.by_value(b.0));
-        let is_better = challenge(&mut self.best, &children[..ranked.len()]);
+        // The better half moves the distribution, and a failure there would move it at random.
+        let sound = ranked.partition_point(|(member, _)| !member.evaluation.is_failed());
+        if sound < ranked.len() / 2 && self.redraws < MOST_REDRAWS {
+            self.successes = ranked[..sound].iter().map(|&(member, _)| member.clone()).collect();
+            self.draws = ranked[..sound].iter().flat_map(|&(_, draw)| draw).copied().collect();
+            self.redraws += 1;
+            return;
+        }
+        self.redraws = 0;
+        let is_better = challenge(&mut self.best, std::slice::from_ref(ranked[0].0));
         self.stalled = if is_better { 0 } else { self.stalled + 1 };
         let is_level = self.is_level(ranked[0].0, ranked[ranked.len() * 3 / 4].0);
         self.level = if is_level { self.level + 1 } else { 0 };
