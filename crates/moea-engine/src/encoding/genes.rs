@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::Change;
 use super::{
-    Axis, Bit, Choices, Cube, Differential, Domain, Encoding, IntegerRange, MOST_GENES, RealRange,
-    check_length,
+    Axis, Bit, Choices, Cube, Differential, Domain, Encoding, IntegerRange, MOST_GENES, Numbers,
+    RealRange, check_length,
 };
 use crate::{Error, SearchRng, operators};
 
@@ -212,6 +212,10 @@ impl<D: Domain> Encoding for Genes<D> {
             values[gene] = domain.moved(before, index);
         }
         values[gene] != before
+    }
+
+    fn numbers(&self) -> Option<&dyn Numbers<Self::Solution>> {
+        Some(self)
     }
 
     fn differential(&self) -> Option<&dyn Differential<Self::Solution>> {

@@ -1,5 +1,5 @@
-use moea_engine::Permutation;
-use moea_engine::encoding::RealRange;
+use moea_engine::encoding::{RealRange, Value, Variable};
+use moea_engine::{Encoding, Integer, Mixed, Permutation, Real};
 
 use super::*;
 
@@ -61,6 +61,23 @@ fn the_default_solves_for_numbers_in_few_evaluations() {
         let spent = median((0..11).map(once).collect());
         assert!(spent < 400, "{name}: {spent}");
     }
+}
+
+#[test]
+fn the_default_solves_for_numbers_in_every_encoding_that_has_them() {
+    fn solves<E>(space: E, second: impl Fn(&E::Solution) -> f64 + Sync) -> bool
+    where
+        E: Encoding<Solution: Sync>,
+    {
+        let gap = |test: &E::Solution| vec![(second(test) - 123_456.0).abs()];
+        cover(space, 1, &gap, Budget::evaluations(300)).unwrap().uncovered.is_empty()
+    }
+    let wide = 0..=1_000_000_000;
+    assert!(solves(Integer::uniform(3, wide.clone()), |x| x[1] as f64));
+    assert!(solves(Real::uniform(3, 0.0..=1e9), |x| x[1]));
+    let mixed = Mixed::new([Variable::choice(3), Variable::integer(wide.clone())]);
+    assert!(solves(mixed, |x: &Vec<Value>| x[1].as_f64()));
+    assert!(solves(Sequence::new(Integer::uniform(2, wide), 1..=3), |calls| calls[0][1] as f64));
 }
 
 #[test]
