@@ -42,7 +42,7 @@ fn only_the_seed_changes_the_result() {
     let plain = json(&mut run("--threads 1"));
     assert_eq!(plain, json(run("--threads 3 --report").arg(&page)));
     assert_ne!(plain, json(&mut run("--seed 1")));
-    assert!(std::fs::read_to_string(page).unwrap().contains("on DTLZ2"));
+    assert!(std::fs::read_to_string(page).unwrap().contains("<h1>DTLZ2 by "));
 }
 
 #[test]
