@@ -62,7 +62,7 @@ class Store:
 
 class Supplier(abc.ABC):  # noqa: B024
     def deliver(self):
-        return []
+        return "goods"
 
 
 class Notes:
